@@ -1,0 +1,1 @@
+"""Problem and Answer, and the notation that a Problem is written in."""

@@ -1,0 +1,17 @@
+"""The errors that whyso raises. Each message is complete and meant for the user."""
+
+
+class WhysoError(Exception):
+    """The base of every error that whyso raises on purpose."""
+
+
+class InvalidInput(WhysoError, ValueError):
+    """A question, problem or file is malformed."""
+
+
+class LimitExceeded(InvalidInput):
+    """The input is past a stated size limit."""
+
+
+class NotSetUp(WhysoError):
+    """Something that the method needs, such as the reader's weights, is not available."""

@@ -1,0 +1,11 @@
+"""The stated limits. Input past one is refused before any work is done on it."""
+
+QUESTION_CHARACTERS = 20_000
+QUESTION_PHRASES = 60
+PROBLEM_BYTES = 2_000_000
+LINE_CHARACTERS = 5_000
+LINES = 20_000
+VARIABLES = 2_000
+STATES = 100
+NESTING = 20
+SOLVE_SECONDS = 5.0

@@ -1,0 +1,1 @@
+"""Turns English into a Problem with no language model."""

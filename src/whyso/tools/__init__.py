@@ -1,0 +1,1 @@
+"""What a graph or an outside agent can call."""
