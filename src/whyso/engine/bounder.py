@@ -1,0 +1,335 @@
+"""Bounds a weighted sum of probabilities, by ever more costly steps, until it is a point or proved tight."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from whyso.engine.derivation import Deriver
+from whyso.engine.estimand import ONE, Atom, Either, Identifier, Polynomial, Quotient, Unidentified
+from whyso.engine.formula import Formula, Operation, Term, is_closed, operation, weighted_sum
+from whyso.engine.intervals import Interval, is_point, meet, plus, times
+from whyso.engine.knowledge import Knowledge, Ratio
+from whyso.engine.model import Model
+from whyso.engine.network import Network
+from whyso.engine.polynomial import Evaluator
+from whyso.engine.stops import Conflict, OutOfTime, TooLarge, Undefined
+from whyso.engine.witness import Population, population_at
+from whyso.problem.syntax import Event, Fact, Potential, Probability
+
+Weights: TypeAlias = Mapping[Probability, Fraction]
+Way: TypeAlias = Literal["cancels", "table", "estimand", "worlds", "elimination", "trivial"]
+Limit: TypeAlias = Literal["size", "time"]
+_Estimands: TypeAlias = dict[Probability, tuple[Polynomial, Polynomial]]
+
+_TIGHTENING_ROUNDS = 3
+
+
+@dataclass
+class Bound:
+    interval: Interval
+    way: Way = "trivial"
+    formula: Formula | None = None
+    tight: bool = False
+    populations: list[Population] = field(default_factory=list)  # that reach the low and the high end
+
+    def narrow(self, interval: Interval, way: Way) -> bool:
+        """Take in other bounds on the same quantity, and say whether they were any better."""
+        old, self.interval = self.interval, meet(self.interval, interval)
+        if interval[0] == interval[1]:
+            self.interval = interval
+        better = self.way == "trivial" or (self.interval[1] - self.interval[0]) < (old[1] - old[0]) - 1e-9
+        self.way = way if better else self.way
+        return better
+
+
+class Bounder:
+    """Raises Conflict where the facts fit no model, and Undefined where the query's condition fits none."""
+
+    def __init__(self, model: Model, facts: Sequence[Fact], explain: bool = False, points_only: bool = False) -> None:
+        self.model = model
+        self.limits: set[Limit] = set()
+        self._facts = facts
+        self._explain = explain
+        self._points_only = points_only
+        self._network: Network | None = None
+        if not model.is_small:
+            with self._within_limits():
+                self._network = Network(model.worlds, facts, model.deadline)
+        if self._network is None or self._network.unused or model.assumptions:
+            _ = self.evaluator
+
+    @property
+    def unchecked(self) -> bool:
+        """Whether a limit kept some statements from being checked against the others."""
+        checked_as_network = self._network is not None and not (self._network.unused or self.model.assumptions)
+        return not checked_as_network and self.evaluator is None
+
+    @property
+    def options_disagree(self) -> bool:
+        evaluator = self.__dict__.get("evaluator")
+        return bool(evaluator and evaluator.options_disagree)
+
+    @cached_property
+    def evaluator(self) -> Evaluator | None:
+        with self._within_limits():
+            return Evaluator(self._knowledge(self._facts, with_query=False), self.model.deadline)
+        return None
+
+    def _within_limits(self) -> "_Limited":
+        return _Limited(self.limits)
+
+    def _knowledge(self, facts: Sequence[Fact], with_query: bool) -> Knowledge:
+        knowledge = self.model.knowledge(facts, with_query)
+        conditions = [Probability(term.given) for term in self.model.asked if term.given]
+        try:
+            knowledge.suppose_possible(c.event for c in conditions if knowledge.table.holds(c))
+        except Conflict:
+            raise Undefined from None
+        return knowledge
+
+    def bound(self, weights: Weights) -> Bound:
+        terms: dict[Probability, Fraction] = {}
+        for probability, weight in weights.items():
+            simplest = self.model.simplest(probability)
+            terms[simplest] = terms[simplest] + weight if simplest in terms else weight
+        self._check_conditions([term for term, weight in terms.items() if not weight])
+        terms = {term: weight for term, weight in terms.items() if weight}
+        if not terms:
+            return Bound((Fraction(0), Fraction(0)), "cancels", Fraction(0), tight=True)
+        bound = Bound(_trivial(terms))
+        if not all(map(self.model.has_states, terms)):
+            return bound
+        for step in self._by_elimination, self._by_table, self._by_estimand, self._by_worlds:
+            with self._within_limits():
+                step(terms, bound)
+            if is_point(bound.interval):
+                bound.tight = True
+            # An estimand may explain a value for which the table found no formula.
+            unexplained = step == self._by_table and bound.formula is not None and not is_closed(bound.formula)
+            if bound.tight and not unexplained:
+                break
+        return bound
+
+    def ratio(self, top: Weights, bottom: Weights) -> Interval | None:
+        """The bounds of one sum over another, taken together where all their terms share a condition."""
+        terms = [{self.model.simplest(p): w for p, w in side.items()} for side in (top, bottom)]
+        givens = {term.given for side in terms for term in side}
+        comparable = len(givens) == 1 and list(map(len, terms)) == [len(top), len(bottom)]
+        if comparable and min(bottom.values()) > 0 and all(self.model.has_states(p) for side in terms for p in side):
+            with self._within_limits():
+                given = givens.pop()
+                upper, lower = (self._worlds.row([(w, p.event) for p, w in side.items()], given) for side in terms)
+                return self._worlds.cone.range(upper, lower)
+        return None
+
+    def _check_conditions(self, cancelled: Sequence[Probability]) -> None:
+        """A term that cancels still needs a possible condition."""
+        for given in {term.given for term in cancelled if term.given}:
+            if self.bound({Probability(given): Fraction(1)}).interval[1] <= 0:
+                raise Undefined
+
+    def _by_elimination(self, terms: Weights, bound: Bound) -> None:
+        if self._network is not None:
+            parts = [(w, Term(p, self._network.probability(p), "solved")) for p, w in terms.items()]
+            total: Interval = Fraction(0), Fraction(0)
+            for weight, part in parts:
+                total = plus(total, times((weight, weight), part.bounds))
+            bound.narrow(total, "elimination")
+            bound.formula = weighted_sum(parts)
+
+    def _by_table(self, terms: Weights, bound: Bound) -> None:
+        if self.evaluator is None or not all(map(self.evaluator.knowledge.table.holds, terms)):
+            return
+        knowledge = self.evaluator.knowledge
+        if bound.narrow(_total(knowledge.ratios(terms)), "table") and self._explain:
+            bound.formula = self._derived(terms, knowledge, self._deriver)
+
+    def _by_estimand(self, terms: Weights, bound: Bound) -> None:
+        evaluator = self.evaluator
+        if evaluator is None:
+            return
+        open_estimands = []
+        for identifier, estimands in self._estimands(terms):
+            value = self._value(terms, estimands, evaluator)
+            if value is None:
+                open_estimands.append((identifier, estimands))
+                continue
+            formula = self._formula(terms, estimands, evaluator) if self._explain else None
+            closed = formula is None or is_closed(formula)
+            if bound.narrow((value, value), "estimand") or closed:
+                bound.way, bound.formula = "estimand", formula
+            if closed:
+                return
+        for identifier, estimands in reversed(open_estimands):
+            if not is_point(bound.interval):
+                better = bound.narrow(self._range(terms, estimands, identifier, evaluator), "estimand")
+                if better and self._explain:
+                    bound.formula = self._formula(terms, estimands, evaluator)
+
+    def _by_worlds(self, terms: Weights, bound: Bound) -> None:
+        if self.evaluator is None:
+            return
+        knowledge = self._worlds
+        for _ in range(_TIGHTENING_ROUNDS + 1):
+            ratios = knowledge.ratios(terms)
+            if bound.narrow(_total(ratios), "worlds"):
+                bound.formula = None
+            if is_point(bound.interval) or self._points_only:
+                break
+            reached = all(abs(a - b) < 1e-8 for a, b in zip(_total(ratios), bound.interval, strict=True))
+            if reached and self._reach_both_ends(knowledge, ratios, bound):
+                bound.way = "worlds"
+                break
+            if not knowledge.tighten():
+                break
+        if self._explain and bound.way == "worlds":
+            deriver = Deriver(knowledge, self.model.irrelevant, self.model.deadline)
+            bound.formula = self._derived(terms, knowledge, deriver)
+            if is_point(bound.interval) and not is_closed(bound.formula):
+                self._reach_both_ends(knowledge, ratios, bound)
+
+    def _reach_both_ends(self, knowledge: Knowledge, ratios: list[Ratio], bound: Bound) -> bool:
+        if not self.model.is_faithful:
+            return False
+        found = []
+        for high in [False] if is_point(bound.interval) else [False, True]:
+            population = population_at(knowledge, ratios, high, self.model.deadline)
+            if population is None:
+                return False
+            found.append(population)
+        bound.tight, bound.populations = True, found
+        return True
+
+    @cached_property
+    def _worlds(self) -> Knowledge:
+        """The table with the query's counterfactuals as columns, told what is identified about each of them."""
+        if self.evaluator is not None and self.model.table(with_query=True) is self.evaluator.knowledge.table:
+            return self.evaluator.knowledge
+        identified = [fact for event in self._single_world_events() for fact in self._identified(event)]
+        return self._knowledge([*self._facts, *identified], with_query=True)
+
+    def _single_world_events(self) -> Iterator[Event]:
+        sizes = self.model.worlds.sizes
+        if not any(self.model.worlds.graph.siblings.values()):
+            return  # spreading along the independences finds them all
+        for potential in dict.fromkeys(p for term in self.model.asked for p in term.potentials() if p.setting):
+            causes = [Potential(name) for name, value in potential.setting if isinstance(value, int)]
+            for state in range(sizes[potential.variable]):
+                alone = frozenset({(potential, state)})
+                yield alone
+                yield from (alone | {(cause, own)} for cause in causes for own in range(sizes[cause.variable]))
+
+    def _identified(self, event: Event) -> Iterator[Fact]:
+        terms = {Probability(event): Fraction(1)}
+        for _, estimands in self._estimands(terms) if self.evaluator else ():
+            value = self._value(terms, estimands, self.evaluator) if self.evaluator else None
+            if value is not None and not self.options_disagree:
+                yield Fact.that(Probability(event), value)
+                return
+
+    def _estimands(self, terms: Weights) -> Iterator[tuple[Identifier, _Estimands]]:
+        for identifier in self.model.identifiers(terms):
+            with suppress(TooLarge):
+                yield identifier, {term: identifier.conditional(term) for term in terms}
+
+    def _value(self, terms: Weights, estimands: _Estimands, evaluator: Evaluator) -> Fraction | None:
+        total = Fraction(0)
+        for term, (top, bottom) in estimands.items():
+            upper, lower = evaluator.total(top), evaluator.total(bottom)
+            if lower == 0:
+                raise Undefined
+            if upper is None or lower is None:
+                return None
+            total += terms[term] * upper / lower
+        return total
+
+    def _range(self, terms: Weights, estimands: _Estimands, identifier: Identifier, evaluator: Evaluator) -> Interval:
+        by_denominator: dict[Polynomial, dict[Probability, Fraction]] = {}
+        for term, (_, bottom) in estimands.items():
+            by_denominator.setdefault(bottom, {})[term] = terms[term]
+        total: Interval = Fraction(0), Fraction(0)
+        for bottom, own in by_denominator.items():
+            tops = [(weight, estimands[term][0]) for term, weight in own.items()]
+            found = evaluator.bounds(tops, identifier) if bottom == ONE else evaluator.quotient_bounds(tops, bottom)
+            total = plus(total, meet(_trivial(own), found))
+        return total
+
+    @cached_property
+    def _deriver(self) -> Deriver:
+        assert self.evaluator is not None
+        return Deriver(self.evaluator.knowledge, self.model.irrelevant, self.model.deadline)
+
+    def _derived(self, terms: Weights, knowledge: Knowledge, deriver: Deriver) -> Formula:
+        values = {term: knowledge.pinned(term) for term in terms}
+        if None in values.values():
+            for assumption in self.model.assumptions:
+                if assumption.kind == "constant_effect" and (formula := deriver.constant_effect(assumption, terms)):
+                    return formula
+        parts = [
+            Term(term, _total(knowledge.ratios({term: Fraction(1)})), "open") if v is None else deriver.term(term, v)
+            for term, v in values.items()
+        ]
+        return weighted_sum(list(zip(terms.values(), parts, strict=True)))
+
+    def _formula(self, terms: Weights, estimands: _Estimands, evaluator: Evaluator) -> Formula:
+        known: dict[Atom, Formula] = {}
+
+        def of_atom(atom: Atom) -> Formula:
+            value = evaluator.value(atom)
+            match atom:
+                case Quotient(top, bottom):
+                    return Operation("/", (of_polynomial(top), of_polynomial(bottom)))
+                case Either(options):
+                    return of_polynomial(next((o for o in options if evaluator.total(o) is not None), options[0]))
+                case Unidentified(event):
+                    return Term(Probability(event), evaluator.range(atom), "open")
+            return Term(atom, evaluator.range(atom), "open") if value is None else self._deriver.term(atom, value)
+
+        def of_polynomial(polynomial: Polynomial) -> Formula:
+            for atom in (atom for monomial in polynomial for atom in monomial if atom not in known):
+                known[atom] = of_atom(atom)
+            products = []
+            for monomial in polynomial:
+                # Beside a zero, the other factors need not be known.
+                zeros = [atom for atom in monomial if evaluator.value(atom) == 0]
+                unknown = any(evaluator.value(atom) is None for atom in monomial)
+                products.append(operation("*", [known[atom] for atom in (zeros[:1] if zeros and unknown else monomial)]))
+            return operation("+", products)
+
+        parts = []
+        for term, (top, bottom) in estimands.items():
+            one, alone = {term: Fraction(1)}, {term: (top, bottom)}
+            value = self._value(one, alone, evaluator)
+            how = of_polynomial(top) if bottom == ONE else Operation("/", (of_polynomial(top), of_polynomial(bottom)))
+            if value is None:
+                found = evaluator.quotient_bounds([(Fraction(1), top)], bottom)
+                parts.append((terms[term], Term(term, meet(_trivial(one), found), how)))
+            else:
+                parts.append((terms[term], Term(term, (value, value), how)))
+        return weighted_sum(parts)
+
+
+class _Limited:
+    """Ends a step that passes a limit, and notes which."""
+
+    def __init__(self, limits: set[Limit]) -> None:
+        self._limits = limits
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> bool:
+        if isinstance(error, TooLarge | OutOfTime):
+            self._limits.add("size" if isinstance(error, TooLarge) else "time")
+        return isinstance(error, TooLarge | OutOfTime)
+
+
+def _trivial(terms: Weights) -> Interval:
+    return sum(min(w, Fraction(0)) for w in terms.values()), sum(max(w, Fraction(0)) for w in terms.values())
+
+
+def _total(ratios: Sequence[Ratio]) -> Interval:
+    return sum(ratio.low for ratio in ratios), sum(ratio.high for ratio in ratios)

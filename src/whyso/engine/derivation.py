@@ -1,0 +1,175 @@
+"""Finds a short calculation, by the rules of probability, for a value that the engine has already pinned.
+
+It only explains: no result depends on it.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import TypeAlias
+
+from whyso.engine.cone import Cells
+from whyso.engine.formula import Formula, Operation, Term, operation
+from whyso.engine.knowledge import Knowledge
+from whyso.engine.stops import Deadline
+from whyso.engine.worlds import spelling
+from whyso.problem.syntax import Assumption, Event, Fact, Outcome, Potential, Probability
+
+_Rule: TypeAlias = tuple[Sequence[Probability], Callable[[Sequence[Formula]], Formula]]
+_MOST_EXPANSIONS = 120
+
+
+class Deriver:
+    def __init__(self, knowledge: Knowledge, irrelevant: Collection[Fact], deadline: Deadline) -> None:
+        self._knowledge = knowledge
+        self._table = knowledge.table
+        self._deadline = deadline
+        self._found: dict[Probability, Term] = {}
+        self._values: dict[Probability, Fraction | None] = {}
+        self._stated: dict[tuple[Cells, Cells], Term] = {}
+        self._irrelevant = {fact.probability for fact in irrelevant}
+        for fact in knowledge.facts:
+            if fact.text and fact.operator == "=" and (plain := fact.probability):
+                term = self._found[plain] = Term(plain, (fact.value, fact.value), fact)
+                self._stated[self._key(plain)] = term
+                self._stated.setdefault(self._key(self._table.reduced(plain)), term)
+
+    def term(self, probability: Probability, value: Fraction) -> Term:
+        """The probability with its calculation, or marked as having none."""
+        self._values[probability] = value
+        pending, rules = [probability], dict[Probability, list[_Rule]]()
+        for goal in pending:
+            self._deadline.left()
+            if self._known(probability) or len(rules) > _MOST_EXPANSIONS:
+                break
+            if goal in rules or self._known(goal):
+                continue
+            rules[goal] = []
+            for rule in self._rules(goal):
+                if all(self._value(part) is not None for part in rule[0]):
+                    rules[goal].append(rule)
+                    pending += rule[0]
+                    if all(map(self._known, rule[0])):
+                        break
+            self._apply(rules)
+        reason = "irrelevant" if probability in self._irrelevant else None
+        return self._found.get(probability) or Term(probability, (value, value), reason or "solved")
+
+    def constant_effect(self, assumption: Assumption, weights: Mapping[Probability, Fraction]) -> Formula | None:
+        """A constant effect as the change in the outcome over the change in the cause, across a third variable."""
+        treated, untreated = (Probability(frozenset({o})) for o in (assumption.treated, assumption.untreated))
+        if weights != {treated: 1, untreated: -1} or self._table.worlds.sizes[assumption.cause] > 2:
+            return None
+        cause = next((Potential(name), state) for name, state in assumption.treated[0].setting)
+        effect = Potential(assumption.treated[0].variable), assumption.treated[1]
+        for lever in self._table.independence([assumption.treated[0], assumption.untreated[0]], [])[1]:
+            parts = [Probability(frozenset({o}), frozenset({(lever, s)})) for o in (effect, cause) for s in (1, 0)]  # type: ignore[arg-type]
+            values = [value for value in map(self._value, parts) if value is not None]
+            if len(values) == 4 and values[2] != values[3] and not lever.setting:
+                known = tuple(map(self.term, parts, values))
+                return Operation("/", (Operation("-", known[:2]), Operation("-", known[2:])))
+        return None
+
+    def _apply(self, rules: Mapping[Probability, list[_Rule]]) -> None:
+        progress = True
+        while progress:
+            progress = False
+            for goal, own in rules.items():
+                ready = (rule for rule in own if goal not in self._found and all(p in self._found for p in rule[0]))
+                if rule := next(ready, None):
+                    self._note(goal, rule[1]([self._found[part] for part in rule[0]]))
+                    progress = True
+
+    def _note(self, probability: Probability, how: Formula | None) -> None:
+        value = self._value(probability)
+        assert value is not None
+        self._found[probability] = Term(probability, (value, value), "structure" if how is None else how)
+
+    def _value(self, probability: Probability) -> Fraction | None:
+        if probability not in self._values:
+            self._values[probability] = self._knowledge.pinned(probability)
+        return self._values[probability]
+
+    def _key(self, probability: Probability) -> tuple[Cells, Cells]:
+        given = self._table.cells(probability.given)
+        return self._table.cells(probability.event) & given, given
+
+    def _known(self, probability: Probability) -> bool:
+        """Whether it is found already, or is stated, certain, impossible or the complement of something stated."""
+        if probability in self._found:
+            return True
+        for top, bottom in self._key(probability), self._key(self._table.reduced(probability)):
+            if (top, bottom) in self._stated:
+                self._note(probability, self._stated[top, bottom])
+            elif (bottom - top, bottom) in self._stated:
+                self._note(probability, Operation("-", (Fraction(1), self._stated[bottom - top, bottom])))
+            elif not top or top == bottom:
+                self._note(probability, None)
+            else:
+                continue
+            return True
+        return False
+
+    def _rules(self, goal: Probability) -> Iterator[_Rule]:
+        event, given = goal
+        for same in self._rewordings(goal):
+            if same != goal:
+                yield [same], lambda parts: parts[0]
+        for outcome in _ordered(event) if len(event) > 1 else []:
+            one, rest = frozenset({outcome}), event - {outcome}
+            for first, second in (one, rest), (rest, one):
+                alone = [Probability(first, given)]
+                yield [*alone, Probability(second, given | first)], lambda parts: operation("*", parts)
+                if self._value(alone[0]) == 0:
+                    yield alone, lambda parts: parts[0]
+        for outcome in _ordered(given):
+            one, rest = frozenset({outcome}), given - {outcome}
+            yield [Probability(event | one, rest), Probability(one, rest)], lambda parts: operation("/", parts)
+        named = {self._table.worlds.column(potential) for potential in goal.potentials()}
+        for column in (column for column in self._table.columns if column not in named):
+            cases = [frozenset({(column, state)}) for state in range(self._table.worlds.sizes[column.variable])]
+            pairs = [p for case in cases for p in (Probability(case, given), Probability(event, given | case))]
+            yield pairs, lambda p: operation("+", [operation("*", p[i : i + 2]) for i in range(0, len(p), 2)])
+            yield [Probability(event | case, given) for case in cases], lambda parts: operation("+", parts)
+        for potential, state in _ordered(event):
+            rest = event - {(potential, state)}
+            states = [other for other in range(self._table.worlds.sizes[potential.variable]) if other != state]
+            others = [Probability(rest | {(potential, other)}, given) for other in states]
+            if rest:
+                yield [Probability(rest, given), *others], lambda parts: operation("-", parts)
+            else:
+                yield others, lambda parts: operation("-", [Fraction(1), *parts])
+
+    def _rewordings(self, goal: Probability) -> Iterator[Probability]:
+        """The same probability by independence, by consistency, or without an outcome that the rest imply."""
+        event, given = goal
+        table = self._table
+        yield table.reduced(goal)
+        for outcome in _ordered(event) if len(event) > 1 else []:
+            shorter = Probability(event - {outcome}, given)
+            if self._key(shorter) == self._key(goal):
+                yield shorter
+        for world in dict.fromkeys(column.setting for column in table.columns):
+            held = frozenset((Potential(name), value) for name, value in world if isinstance(value, int))
+            if not held or len(held) < len(world):
+                continue
+            observed = Probability(_moved(event, world, frozenset()), _moved(given, world, frozenset()) | held)
+            if self._same(Probability(event, given | held), observed) and self._independent(goal, held):
+                yield observed
+            forced = Probability(_moved(event, frozenset(), world), _moved(given - held, frozenset(), world))
+            if held <= given and self._same(goal, Probability(forced.event, forced.given | held)):
+                yield from [forced] * self._independent(forced, held)
+
+    def _same(self, first: Probability, second: Probability) -> bool:
+        return self._table.holds(second) and self._key(first) == self._key(second)
+
+    def _independent(self, probability: Probability, extra: Event) -> bool:
+        longer = Probability(probability.event, probability.given | extra)
+        return self._table.reduced(longer) == self._table.reduced(probability)
+
+
+def _ordered(event: Event) -> list[Outcome]:
+    return sorted(event, key=lambda outcome: spelling(outcome[0]))
+
+
+def _moved(event: Event, old: frozenset[tuple[str, int | Potential]], new: frozenset[tuple[str, int | Potential]]) -> Event:
+    return frozenset((Potential(p.variable, new) if p.setting == old else p, state) for p, state in event)

@@ -1,0 +1,140 @@
+"""Which further facts would settle a query."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import product
+from math import prod
+
+from whyso.engine.bounder import Bounder
+from whyso.engine.estimand import Identifier, with_states
+from whyso.engine.intervals import is_point
+from whyso.engine.measure import measure
+from whyso.engine.model import Model, subsets
+from whyso.engine.stops import Conflict, Deadline, OutOfTime, TooLarge, Undefined
+from whyso.engine.worlds import spelling
+from whyso.problem.syntax import Fact, ParsedProblem, Probability, Quantity, Statement, probabilities
+
+_MOST_CANDIDATES = 64
+
+
+class Search:
+    """Tries lists of candidates, from observations to experiments, by giving them values that favour nothing."""
+
+    def __init__(
+        self, problem: ParsedProblem, statements: Sequence[Statement], quantities: Sequence[Quantity], deadline: Deadline
+    ) -> None:
+        self._problem = problem
+        self._statements = statements
+        self._quantities = quantities
+        self._deadline = deadline
+        self._asked = [term for quantity in quantities for term in probabilities(quantity)]
+        self.finished = False
+
+    def run(self) -> list[Probability]:
+        """Probabilities that together pin the query. Empty where none were found."""
+        enough: list[Probability] = []
+        with suppress(OutOfTime):
+            model = Model(self._problem, self._statements, self._asked, self._deadline)
+            # An estimand's terms are enough by construction, so they stand even if time runs out.
+            enough = self._estimand_terms(model)
+            tables = self._table_entries(model)
+            for candidates in enough, tables, self._experiments(model), [*tables, *self._experiments(model)]:
+                with suppress(Conflict, Undefined, TooLarge):
+                    supposed = self._supposed(candidates) if 0 < len(candidates) <= _MOST_CANDIDATES else []
+                    if not supposed or not self._settles(supposed):
+                        continue
+                    enough = _about(supposed)
+                    for fact in reversed(list(supposed)):
+                        fewer = [other for other in supposed if other is not fact]
+                        if fewer and self._settles(fewer):
+                            supposed, enough = fewer, _about(fewer)
+                    break
+            self.finished = True
+        return enough
+
+    def _settles(self, supposed: list[Fact]) -> bool:
+        model = Model(self._problem, [*self._statements, *supposed], self._asked, self._deadline)
+        bounder = Bounder(model, model.facts, points_only=True)
+        settled = all(is_point(measure(quantity, bounder).interval) for quantity in self._quantities)
+        self._deadline.left()
+        return settled
+
+    def _supposed(self, candidates: list[Probability]) -> list[Fact]:
+        model = Model(self._problem, self._statements, candidates, self._deadline)
+        knowledge = model.knowledge(model.facts, with_query=True)
+        supposed = []
+        for number, candidate in enumerate(candidates):
+            simplest = model.simplest(candidate)
+            if not knowledge.cone.form(knowledge.table.cells(simplest.given)) or knowledge.pinned(simplest) is not None:
+                continue
+            (ratio,) = knowledge.ratios({simplest: Fraction(1)})
+            share = 0.35 + 0.3 * ((number + 1) * 0.6180339887 % 1)
+            value = Fraction(ratio.low + (ratio.high - ratio.low) * share).limit_denominator(10**6)
+            value = Fraction(ratio.low).limit_denominator(10**12) if is_point((ratio.low, ratio.high)) else value
+            knowledge.add(Fact.that(simplest, value))
+            supposed.append(Fact.that(candidate, value))
+        return supposed
+
+    def _estimand_terms(self, model: Model) -> list[Probability]:
+        """The unknown terms of the measurable estimand that has fewest."""
+        graph, unobserved = model.full.graph, self._problem.unobserved
+        named = set().union(*(p.names() for term in model.asked for p in term.potentials()))
+        stated = set(model.worlds.graph.nodes)
+        others = graph.ordered(graph.ancestors(named) - named - (unobserved - stated))
+        options = []
+        known = Bounder(model, model.facts).evaluator
+        if known is None:
+            return []
+        for extra in dict.fromkeys([tuple(v for v in others if v in stated), *subsets(others)]):
+            with suppress(TooLarge, Conflict, Undefined):
+                identifier = Identifier(model.full.projected({*named, *extra}), self._deadline)
+                parts = [part for term in model.asked for part in identifier.conditional(term)]
+                unknown = list(dict.fromkeys(atom for part in parts for atom in known.unknowns(part)))
+                plain = [atom for atom in unknown if isinstance(atom, Probability) and self._measurable(atom)]
+                if unknown and len(plain) == len(unknown):
+                    options.append(list(dict.fromkeys(self._as_event(atom) for atom in plain)))
+        return min(options, key=len, default=[])
+
+    def _table_entries(self, model: Model) -> list[Probability]:
+        """Every conditional needed to fill the joint table of the measurable variables in play."""
+        kept = set(model.worlds.graph.nodes) - self._problem.unobserved
+        for assumption in model.assumptions:
+            kept |= set(self._problem.graph.parents[assumption.cause]) - self._problem.unobserved
+        worlds = model.full.projected(kept)
+        if prod(worlds.sizes[variable] for variable in kept) > _MOST_CANDIDATES:
+            return []
+        identifier, entries = Identifier(worlds, self._deadline), []
+        for variable in worlds.graph.nodes:
+            pillow = identifier.pillow(variable)
+            given = sorted(potential.variable for potential, _ in pillow.given)
+            for *states, own in product(*(range(worlds.sizes[v]) for v in given), range(1, worlds.sizes[variable])):
+                entries.append(with_states(pillow, {**dict(zip(given, states, strict=True)), variable: own}))
+        return entries
+
+    def _experiments(self, model: Model) -> list[Probability]:
+        return list(dict.fromkeys(self._as_event(p) for p in self._single_worlds(model) if self._measurable(p)))
+
+    def _single_worlds(self, model: Model) -> Iterator[Probability]:
+        for term in model.asked:
+            worlds = {potential.setting for potential in term.potentials()}
+            outcomes = sorted(term.event | term.given, key=lambda outcome: spelling(outcome[0]))
+            parts = [term] if len(worlds) == 1 else [Probability(frozenset({outcome})) for outcome in outcomes]
+            for part in parts:
+                setting = next(iter(part.event))[0].setting
+                if setting and all(isinstance(value, int) for _, value in setting):
+                    yield part
+
+    def _measurable(self, probability: Probability) -> bool:
+        return all(self._problem.unobserved.isdisjoint(p.names()) for p in probability.potentials())
+
+    def _as_event(self, probability: Probability) -> Probability:
+        """Of two states, people state the second."""
+        (potential, _), *more = probability.event
+        if more or len(self._problem.states[potential.variable]) > 2:
+            return probability
+        return Probability(frozenset({(potential, 1)}), probability.given)
+
+
+def _about(facts: Sequence[Fact]) -> list[Probability]:
+    return [term for fact in facts for term in fact.terms()]

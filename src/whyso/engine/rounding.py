@@ -1,0 +1,129 @@
+"""What follows from the facts being rounded: numbers that fit together, and results that may flip."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from math import ceil, floor
+
+import numpy as np
+
+from whyso.engine.formula import Formula, is_closed, recalculate, terms
+from whyso.engine.intervals import Interval
+from whyso.engine.knowledge import Knowledge
+from whyso.engine.model import Model
+from whyso.engine.stops import Conflict, OutOfTime, TooLarge
+from whyso.problem.syntax import Event, Fact
+
+# A narrower range is below what the linear programs can tell from an empty one.
+_LEAST_SLACK = Fraction(1, 10**7)
+_MOST_CORNER_FACTS = 14
+
+
+def widened(facts: Sequence[Fact], share: Fraction = Fraction(1)) -> list[Fact]:
+    """The facts as ranges, each as wide as a share of its rounding."""
+    ranges = []
+    for fact in facts:
+        slack = max(fact.slack * share, _LEAST_SLACK)
+        if not fact.slack:
+            ranges.append(fact)
+            continue
+        if fact.operator != "<=":
+            ranges.append(replace(fact, operator=">=", value=fact.value - slack))
+        if fact.operator != ">=":
+            ranges.append(replace(fact, operator="<=", value=fact.value + slack))
+    return ranges
+
+
+def nearby(model: Model) -> Iterator[list[Fact]]:
+    """Numbers within rounding of the facts that are likely to fit together, the nearest first."""
+    if (evened := _evened(model)) != model.facts:
+        yield evened
+    with suppress(TooLarge, OutOfTime):
+        needed = _least_share(model)
+        for share in dict.fromkeys([needed, (needed + 1) / 2, Fraction(1)]):
+            with suppress(Conflict):
+                yield _fixed_in_turn(model, share, inward=Fraction(0))
+        for inward in Fraction(1, 10), Fraction(1, 2):
+            with suppress(Conflict):
+                yield _fixed_in_turn(model, Fraction(1), inward)
+
+
+def _evened(model: Model) -> list[Fact]:
+    """The facts with each whole distribution made to add up to 1, which needs no table."""
+    rows: dict[tuple[object, Event], dict[int, Fact]] = {}
+    for fact in model.facts:
+        if fact.operator == "=" and (plain := fact.probability) and len(plain.event) == 1:
+            ((potential, state),) = plain.event
+            rows.setdefault((potential, plain.given), {})[state] = fact
+    moved = {}
+    for row in rows.values():
+        ((potential, _),) = next(iter(row.values())).weights[0][1]
+        excess, slack = sum(fact.value for fact in row.values()) - 1, sum(fact.slack for fact in row.values())
+        if len(row) == model.worlds.sizes[potential.variable] and 0 < abs(excess) <= slack:
+            moved |= {fact: replace(fact, value=fact.value - excess * fact.slack / slack) for fact in row.values()}
+    return [moved.get(fact, fact) for fact in model.facts]
+
+
+def _knowledge(model: Model, facts: Sequence[Fact]) -> Knowledge:
+    try:
+        return model.knowledge(facts, with_query=True)
+    except TooLarge:
+        return model.knowledge(facts, with_query=False)
+
+
+def _least_share(model: Model) -> Fraction:
+    too_little, enough = Fraction(0), Fraction(1)
+    for _ in range(8):
+        share = (too_little + enough) / 2
+        try:
+            _knowledge(model, widened(model.facts, share))
+            enough = share
+        except Conflict:
+            too_little = share
+    return min(enough + Fraction(1, 256), Fraction(1))
+
+
+def _fixed_in_turn(model: Model, share: Fraction, inward: Fraction) -> list[Fact]:
+    """Give each rounded fact the nearest value that leaves room for the rest, keeping `inward` from the ends."""
+    knowledge = _knowledge(model, widened(model.facts, share))
+    if inward:
+        knowledge.tighten()
+    moved = {}
+    # Simple facts first: they pin the terms through which the graph constrains the others.
+    for fact in sorted(model.facts, key=lambda fact: (fact.operator != "=", len(fact.weights[0][1] | fact.given))):
+        if fact.slack:
+            ends = knowledge.range(knowledge.row(fact.weights, fact.given), knowledge.table.cells(fact.given))
+            moved[fact] = replace(fact, value=_nearest(fact, ends, inward))
+            knowledge.add(moved[fact])
+    return [moved.get(fact, fact) for fact in model.facts]
+
+
+def _nearest(fact: Fact, ends: Interval, inward: Fraction) -> Fraction:
+    low, high = map(Fraction, ends)
+    if low != high:
+        step, margin = max(fact.slack, _LEAST_SLACK) / 1000, (high - low) * inward
+        low = ceil((low + margin) / step - Fraction(1, 1000)) * step
+        high = floor((high - margin) / step + Fraction(1, 1000)) * step
+    if low > high:
+        low = high = (Fraction(ends[0]) + Fraction(ends[1])) / 2
+    if fact.operator == "=":
+        return min(max(fact.value, low), high)
+    return min(fact.value, high) if fact.operator == ">=" else max(fact.value, low)
+
+
+def range_within_rounding(formula: Formula | None) -> Interval | None:
+    """The formula's range over the corners of its facts' rounding, or None where it has no short closed form."""
+    if formula is None or not is_closed(formula):
+        return None
+    rounded = list({id(t.how): t.how for t in terms(formula) if isinstance(t.how, Fact) and t.how.slack}.values())
+    if len(rounded) > _MOST_CORNER_FACTS:
+        return None
+    corners = np.arange(2 ** len(rounded))
+    values = {
+        id(fact): np.clip(float(fact.value) + float(fact.slack) * (2 * (corners >> bit & 1) - 1), 0, 1)
+        for bit, fact in enumerate(rounded)
+    }
+    with np.errstate(all="ignore"):
+        results = np.asarray(recalculate(formula, lambda fact: values.get(id(fact), np.float64(fact.value))))
+    return (float(results.min()), float(results.max())) if np.isfinite(results).all() else None

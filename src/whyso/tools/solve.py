@@ -1,0 +1,38 @@
+"""Solves a Problem exactly, and words the result."""
+
+from math import isfinite
+
+from whyso.engine.cone import Real
+from whyso.engine.solve import solve as run_engine
+from whyso.problem import limits
+from whyso.problem.answer import Answer
+from whyso.problem.parse import parse
+from whyso.problem.problem import Problem
+from whyso.tools.explanation import explain, what_is_missing
+from whyso.tools.trace import steps
+
+
+def solve(problem: Problem, *, subject: str = "", find_missing: bool = True) -> Answer:
+    """`subject` names the quantity in a question's own words. Raises InvalidInput for a malformed problem."""
+    parsed = parse(problem)
+    result = run_engine(parsed, limits.SOLVE_SECONDS, find_missing)
+    missing = what_is_missing(parsed, result) if find_missing else []
+    return Answer(
+        method="solve",
+        status=result.status,
+        answer=None if result.holds is None else "yes" if result.holds else "no",
+        value=None if result.value is None else _tidy(result.value),
+        bounds=None if result.bounds is None else [_tidy(end) for end in result.bounds],
+        sharp=result.sharp,
+        fragile=result.fragile,
+        missing=missing,
+        sets=result.sets,
+        explanation=explain(parsed, result, subject, missing),
+        problem=problem,
+        trace=steps(parsed, result),
+    )
+
+
+def _tidy(number: Real) -> float | None:
+    """The number without floating-point noise. JSON has no infinity, so an unbounded end is None."""
+    return float(f"{float(number) + 0.0:.12g}") if isfinite(number) else None
