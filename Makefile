@@ -1,0 +1,59 @@
+# The first Python on the path that is new enough. To choose one: make test PYTHON=python3.13
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
+# The folder that holds paper-sample.jsonl, v1/ and v1.5.csv.
+CLADDER ?= ../shared/data/cladder
+
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+DOWHY := .venv-dowhy
+
+.PHONY: demo install test lint accuracy bench constraints
+.NOTPARALLEL:
+
+demo: $(INSTALLED)
+	@cat examples/question.txt
+	@echo
+	@$(BIN)/whyso ask - < examples/question.txt
+
+install: $(INSTALLED)
+
+test: $(INSTALLED)
+	$(BIN)/pytest -q
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+accuracy: $(INSTALLED)
+	$(BIN)/python benchmarks/accuracy.py --data $(CLADDER)
+
+# Every benchmark runs, and the target fails if any of them missed.
+bench: $(INSTALLED) $(DOWHY)/.installed
+	@status=0; \
+	for benchmark in accuracy http_latency hard_load server_memory; do \
+		$(BIN)/python benchmarks/$$benchmark.py --data $(CLADDER) || status=1; done; \
+	$(BIN)/python benchmarks/engine_speed.py --data $(CLADDER) --dowhy $(DOWHY)/bin/python || status=1; \
+	$(BIN)/python benchmarks/cold_start.py --dowhy $(DOWHY)/bin/python || status=1; \
+	exit $$status
+
+# Run this with the oldest supported Python, so that the pins install on all of them.
+constraints:
+	$(PYTHON) -m venv --clear .venv-constraints
+	.venv-constraints/bin/python -m pip install --quiet --editable '.[dev]'
+	.venv-constraints/bin/python -m pip freeze --exclude-editable > constraints.txt
+	rm -r .venv-constraints
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(if $(PYTHON),,$(error whyso needs Python 3.11 or later. Install one, or name it with PYTHON=))
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+# DoWhy is about 1 GB and pins older libraries, so it gets an environment of its own.
+$(DOWHY)/.installed: | $(INSTALLED)
+	$(BIN)/python -m venv $(DOWHY)
+	$(DOWHY)/bin/python -m pip install --quiet dowhy==0.14
+	touch $@

@@ -1,0 +1,42 @@
+"""Accuracy on CLadder with no language model. Exits with 1 if a figure is below its target."""
+
+import sys
+from typing import Any
+
+from harness import arguments, check, evaluate
+
+LEAST_RIGHT_BY_VARIANT = {"commonsensical": 98, "anticommonsensical": 95, "nonsensical": 91}
+MOST_WRONG_IN_A_VARIANT = 1.5
+LEAST_RIGHT_OVER_ALL_ROWS = 94
+
+
+def judge(name: str, results: list[dict[str, Any]], least_right: float, most_wrong: float | None = None) -> bool:
+    right, wrong, declined = (
+        100 * sum(result["outcome"] == outcome for result in results) / len(results)
+        for outcome in ("right", "wrong", "declined")
+    )
+    figure = f"{right:.1f}% right, {wrong:.1f}% wrong, {declined:.1f}% declined of {len(results):,}"
+    target = f"{least_right}% right" + (f", at most {most_wrong}% wrong" if most_wrong else "")
+    return check(name, figure, target, right >= least_right and wrong <= (most_wrong or 100))
+
+
+def main() -> bool:
+    parser = arguments(__doc__)
+    parser.add_argument("--limit", help="only the first questions of each file")
+    options = parser.parse_args()
+    flags = ["--concurrency", "2", *(["--limit", options.limit] if options.limit else [])]
+
+    sample = evaluate("questions", options.data / "paper-sample.jsonl", *flags)
+    sound = [result for result in sample if not result["groups"]["defect"]]
+    met = []
+    for variant, least_right in LEAST_RIGHT_BY_VARIANT.items():
+        results = [result for result in sound if result["groups"]["variant"] == variant]
+        met.append(judge(f"paper's sample, {variant}, no defect", results, least_right, MOST_WRONG_IN_A_VARIANT))
+    for name in ("v1", "v1.5.csv"):
+        results = evaluate("cladder", options.data / name, *flags)
+        met.append(judge(f"CLadder {name}, all rows", results, LEAST_RIGHT_OVER_ALL_ROWS))
+    return all(met)
+
+
+if __name__ == "__main__":
+    sys.exit(not main())

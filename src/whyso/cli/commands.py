@@ -1,0 +1,179 @@
+"""The commands and their options. Each imports what it needs when it runs, so that `--help` stays fast."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from whyso.decoding import parse_json, read_file, read_stream
+from whyso.evaluation.settings import DEFAULT_TOLERANCE, Settings
+from whyso.problem import limits
+from whyso.problem.errors import InvalidInput
+from whyso.problem.methods import Method
+
+if TYPE_CHECKING:
+    from whyso.evaluation.benchmark import Benchmark
+    from whyso.problem.answer import Answer
+
+# Plain help, because loading Rich to draw it takes longer than everything else together.
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+eval_app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Score a file of questions.")
+app.add_typer(eval_app, name="eval")
+
+_STANDARD_INPUT = "Standard input"
+_MOST_BYTES_IN_A_CHARACTER = 4
+
+AnswerAsJson = Annotated[bool, typer.Option("--json", help="Print the Answer as JSON, and nothing else.")]
+SummaryAsJson = Annotated[bool, typer.Option("--json", help="Print summary.json in place of the table.")]
+MethodOption = Annotated[Method, typer.Option(help="How to answer.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Add no conventional assumption.")]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Folder for the results. Default: a new one in runs/.")]
+Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Ask only the first N questions.")]
+Concurrency = Annotated[int, typer.Option(min=1, metavar="N", help="Answer up to N questions at a time.")]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"whyso {version('whyso')}")
+        raise typer.Exit
+
+
+@app.callback()
+def whyso(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Answers causal questions exactly and shows its work."""
+
+
+@app.command()
+def ask(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="The question, or - to read it from standard input.")],
+    method: MethodOption = "auto",
+    strict: Strict = False,
+    as_json: AnswerAsJson = False,
+) -> None:
+    """Answer a question written in English."""
+    if text == "-":
+        text = _read_standard_input(limits.QUESTION_CHARACTERS * _MOST_BYTES_IN_A_CHARACTER)
+    # Python hands over bytes that it could not decode as surrogates.
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise InvalidInput("The question holds bytes that are not text in this terminal's encoding.")
+
+    from whyso.graphs import entry
+
+    _print_answer(entry.ask(text, method=method, strict=strict), as_json)
+
+
+@app.command()
+def solve(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A Problem as JSON, or - to read standard input.")],
+    as_json: AnswerAsJson = False,
+) -> None:
+    """Solve a problem written in the notation."""
+    from whyso.problem.problem import Problem
+
+    if file == "-":
+        document = parse_json(_read_standard_input(limits.PROBLEM_BYTES), _STANDARD_INPUT)
+    else:
+        document = parse_json(read_file(Path(file), limits.PROBLEM_BYTES), file)
+    problem = Problem.of(document)
+
+    from whyso.graphs import entry
+
+    _print_answer(entry.solve(problem), as_json)
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port; 0 takes any free one.")] = 8000,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
+) -> None:
+    """Serve ask and solve over HTTP."""
+    from whyso.server.listening import listen
+
+    listen(host, port)
+
+
+@eval_app.command("cladder")
+def eval_cladder(
+    path: Annotated[
+        Path | None,
+        typer.Argument(metavar="PATH", help="v1 as JSON, a folder or a zip, or v1.5 as CSV. Default: download v1.5."),
+    ] = None,
+    question_set: Annotated[
+        str | None, typer.Option("--set", metavar="NAME", help="Which question file of a v1 folder or zip.")
+    ] = None,
+    out: Out = None,
+    method: MethodOption = "auto",
+    strict: Strict = False,
+    limit: Limit = None,
+    concurrency: Concurrency = 1,
+    as_json: SummaryAsJson = False,
+) -> None:
+    """Score the CLadder benchmark."""
+    from whyso.evaluation.cladder import read_cladder
+
+    _evaluate(read_cladder(path, question_set), Settings(method, strict, limit, concurrency), out, as_json)
+
+
+@eval_app.command("questions")
+def eval_questions(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="JSON Lines or CSV with a `question` column.")],
+    out: Out = None,
+    method: MethodOption = "auto",
+    strict: Strict = False,
+    limit: Limit = None,
+    concurrency: Concurrency = 1,
+    tolerance: Annotated[
+        float, typer.Option(metavar="X", help="How far a number may be from its `value` label.")
+    ] = DEFAULT_TOLERANCE,
+    as_json: SummaryAsJson = False,
+) -> None:
+    """Score your own questions."""
+    from whyso.evaluation.questions import read_questions
+
+    _evaluate(read_questions(file), Settings(method, strict, limit, concurrency, tolerance), out, as_json)
+
+
+def _read_standard_input(most_bytes: int) -> str:
+    if sys.stdin is None:
+        raise InvalidInput("Standard input is closed.")
+    return read_stream(sys.stdin.buffer, _STANDARD_INPUT, most_bytes)
+
+
+def _print_answer(answer: "Answer", as_json: bool) -> None:
+    if as_json:
+        typer.echo(answer.model_dump_json(indent=2, ensure_ascii=True))
+    else:
+        from whyso.cli.answer_view import show_answer
+
+        show_answer(answer)
+    if answer.status in ("unreadable", "inconsistent"):
+        raise typer.Exit(1)
+
+
+def _evaluate(benchmark: "Benchmark", settings: Settings, out: Path | None, as_json: bool) -> None:
+    from whyso.cli.evaluation_view import show_progress, show_summary
+    from whyso.evaluation.folder import unused_folder
+    from whyso.evaluation.runner import evaluate
+
+    folder = unused_folder(out, benchmark.name)
+    with show_progress(benchmark.source) as on_result:
+        summary = evaluate(benchmark, settings, folder, on_result)
+    if as_json:
+        typer.echo(summary.model_dump_json(indent=2, ensure_ascii=True))
+    else:
+        show_summary(summary, folder)
+    if summary.counts.failed:
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""Benchmarks, the runner and its reports. Labels never leave this package."""

@@ -1,0 +1,63 @@
+"""Compares an answer with its labels."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from whyso.evaluation.answering import Attempt
+from whyso.evaluation.benchmark import Question
+from whyso.problem.answer import Answer, Verdict
+
+Outcome = Literal["right", "wrong", "declined", "failed", "unlabelled"]
+
+# So that a difference of exactly the tolerance does not turn on binary rounding.
+_FLOAT_NOISE = 1e-9
+
+
+class Expected(BaseModel):
+    """A question's labels."""
+
+    answer: Verdict | None
+    value: float | None
+
+
+class Result(BaseModel):
+    """One line of results.jsonl."""
+
+    format_version: Literal[1] = 1
+    id: str | int
+    outcome: Outcome
+    expected: Expected
+    groups: dict[str, str]
+    question: str
+    error: str | None
+    result: Answer
+
+
+def score(question: Question, attempt: Attempt, tolerance: float) -> Result:
+    """Right means that every label is met, and wrong that one is contradicted."""
+    return Result(
+        id=question.id,
+        outcome=_outcome(question, attempt, tolerance),
+        expected=Expected(answer=question.answer, value=question.value),
+        groups=dict(question.groups),
+        question=question.text,
+        error=attempt.error and f"{question.place}: {attempt.error}",
+        result=attempt.answer,
+    )
+
+
+def _outcome(question: Question, attempt: Attempt, tolerance: float) -> Outcome:
+    given = attempt.answer
+    matches: list[bool | None] = []
+    if question.answer is not None:
+        matches.append(None if given.answer is None else given.answer == question.answer)
+    if question.value is not None:
+        matches.append(None if given.value is None else abs(given.value - question.value) <= tolerance + _FLOAT_NOISE)
+    if not matches:
+        return "unlabelled"
+    if attempt.crashed:
+        return "failed"
+    if False in matches:
+        return "wrong"
+    return "declined" if None in matches else "right"

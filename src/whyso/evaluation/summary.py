@@ -1,0 +1,89 @@
+"""The counts and percentages of a run."""
+
+from collections import Counter, defaultdict
+from importlib.metadata import version
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from whyso.evaluation.benchmark import Benchmark
+from whyso.evaluation.scoring import Outcome, Result
+from whyso.evaluation.settings import Settings
+
+_BLANK = "(none)"
+
+
+class Counts(BaseModel):
+    """How a set of questions came out."""
+
+    questions: int
+    right: int = 0
+    wrong: int = 0
+    declined: int = 0
+    failed: int = 0
+    unlabelled: int = 0
+    accuracy: float | None = Field(description="Right, in percent of all that have a label.")
+
+
+class Summary(BaseModel):
+    """summary.json."""
+
+    format_version: Literal[1] = 1
+    whyso_version: str
+    benchmark: str
+    source: str
+    settings: Settings
+    seconds: float
+    metrics: dict[str, float | None] = Field(description="In percent of the questions that have a label.")
+    counts: Counts
+    statuses: dict[str, int]
+    groups: dict[str, dict[str, Counts]]
+
+
+class Tally:
+    """Counts results as they come, and keeps none of them."""
+
+    def __init__(self) -> None:
+        self._outcomes: Counter[Outcome] = Counter()
+        self._statuses: Counter[str] = Counter()
+        self._groups: dict[str, dict[str, Counter[Outcome]]] = defaultdict(lambda: defaultdict(Counter))
+
+    def add(self, result: Result) -> None:
+        self._outcomes[result.outcome] += 1
+        self._statuses[result.result.status] += 1
+        for name, value in result.groups.items():
+            self._groups[name][value or _BLANK][result.outcome] += 1
+
+    def summary(self, benchmark: Benchmark, settings: Settings, seconds: float) -> Summary:
+        return Summary(
+            whyso_version=version("whyso"),
+            benchmark=benchmark.name,
+            source=benchmark.source,
+            settings=settings,
+            seconds=round(seconds, 2),
+            metrics={
+                "accuracy": _percent(self._outcomes, "right"),
+                "wrong": _percent(self._outcomes, "wrong"),
+                "declined": _percent(self._outcomes, "declined"),
+                "failed": _percent(self._outcomes, "failed"),
+            },
+            counts=_counts(self._outcomes),
+            statuses=dict(self._statuses.most_common()),
+            groups={
+                name: {value: _counts(group[value]) for value in sorted(group, key=_numbers_first)}
+                for name, group in self._groups.items()
+            },
+        )
+
+
+def _counts(outcomes: Counter[Outcome]) -> Counts:
+    return Counts.model_validate({**outcomes, "questions": outcomes.total(), "accuracy": _percent(outcomes, "right")})
+
+
+def _percent(outcomes: Counter[Outcome], outcome: Outcome) -> float | None:
+    labelled = outcomes.total() - outcomes["unlabelled"]
+    return round(100 * outcomes[outcome] / labelled, 4) if labelled else None
+
+
+def _numbers_first(value: str) -> tuple[bool, int, str]:
+    return (False, len(value), value) if value.isdecimal() else (True, 0, value)

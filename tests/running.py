@@ -1,0 +1,40 @@
+"""Runs whyso as its users do: the command in a process of its own, and the server on loopback."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+WHYSO = [sys.executable, "-m", "whyso"]
+QUESTION = (ROOT / "examples/question.txt").read_text()
+PROBLEM = ROOT / "examples/problem.json"
+
+
+def run(*arguments, stdin: bytes = b"", env: Mapping[str, str] | None = None, cwd: Path | None = None):
+    """The exit status, standard output and standard error."""
+    done = subprocess.run(
+        [*WHYSO, *arguments], input=stdin, capture_output=True, env={**os.environ, **(env or {})}, cwd=cwd, timeout=300
+    )
+    assert b"Traceback" not in done.stderr, done.stderr.decode()
+    return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+
+def without_weights(folder: Path) -> dict[str, str]:
+    """Settings under which nothing has been downloaded and nothing can be."""
+    return {"HF_HUB_CACHE": str(folder), "HF_HOME": str(folder), "WHYSO_HOME": str(folder), "HF_HUB_OFFLINE": "1"}
+
+
+@contextmanager
+def serving(env: Mapping[str, str] | None = None) -> Iterator[str]:
+    """The URL of a running server."""
+    command = [*WHYSO, "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env={**os.environ, **(env or {})}) as process:
+        try:
+            yield process.stderr.readline().split()[-1]
+        finally:
+            process.terminate()
+            log = process.communicate(timeout=60)[1]
+    assert "Traceback" not in log, log

@@ -1,0 +1,66 @@
+"""Runs the examples in README.md and docs/.
+
+A page's blocks run in order, in a scratch folder that holds examples/. `python` blocks share one namespace, `sh`
+blocks must exit with 0, and `json` blocks that hold a problem must solve. A block that names port 8000 gets a running
+server. A `<!-- not run: reason -->` line before a block skips it.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from running import ROOT, serving
+
+import whyso
+
+BLOCK = re.compile(
+    r"^(?P<skipped> *<!-- not run: \S.*-->\n+)?(?P<indent> *)```(?P<language>\w*)\n(?P<code>(?:.*\n)*?) *```$",
+    re.MULTILINE,
+)
+DOCUMENTED_SERVER = re.compile(r"(http://)?(127\.0\.0\.1|localhost):8000")
+
+
+@pytest.fixture(scope="module")
+def server_url():
+    with serving() as url:
+        yield url
+
+
+def run_example(language: str, code: str, namespace: dict) -> None:
+    if language == "python":
+        exec(code, namespace)
+    elif language == "json":
+        document = json.loads(code)
+        if isinstance(document, dict) and "query" in document:
+            whyso.solve(document)
+    elif language in ("sh", "bash"):
+        done = subprocess.run(
+            ["bash", "-eo", "pipefail", "-c", code], input="", capture_output=True, text=True, timeout=300
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+def test_examples_run(page, tmp_path, monkeypatch, request):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    (tmp_path / ".venv").symlink_to(sys.prefix)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    text = page.read_text(encoding="utf-8")
+    namespace = {"__name__": "__main__"}
+    for block in BLOCK.finditer(text):
+        if block["skipped"]:
+            continue
+        code = re.sub(f"(?m)^{block['indent']}", "", block["code"])
+        code = DOCUMENTED_SERVER.sub(lambda _: request.getfixturevalue("server_url"), code)
+        try:
+            run_example(block["language"], code, namespace)
+        except Exception as error:
+            line = text.count("\n", 0, block.start()) + 1
+            error.add_note(f"In the example at {page.name}, line {line}.")
+            raise
