@@ -1,0 +1,87 @@
+"""The question of a reading as a query in the notation, and the quantity's name in the question's own words."""
+
+from typing import NamedTuple
+
+from whyso.reader.reading import Asked, Reading, State
+
+GRAPH_KINDS = ("causes", "adjustment", "analysis")
+OBSERVATIONAL_KINDS = ("probability", "association")
+
+
+class Query(NamedTuple):
+    line: str
+    subject: str = ""
+
+
+def query(reading: Reading, asked: Asked) -> Query:
+    if asked.cause is None:
+        return _probability(reading, asked)
+    if asked.kind in GRAPH_KINDS:
+        return Query(_about_the_graph(asked, asked.cause))
+    quantity, subject = _contrast(reading, asked, asked.cause)
+    if asked.direction:
+        return Query(f"{quantity} {_sign(asked)} 0", subject)
+    # With rules alone an outcome is certain, impossible or open, so "would it?" has a yes or no.
+    certain = asked.kind == "supposition" and not asked.wants_number and not reading.chances
+    return Query(f"{quantity} = 1" if certain else quantity, subject)
+
+
+def adjusts(cause: State, effect: State, variables: tuple[str, ...]) -> str:
+    return f"adjusts({cause.variable} -> {effect.variable}{' by ' if variables else ''}{', '.join(variables)})"
+
+
+def _sign(asked: Asked) -> str:
+    return ">" if asked.direction > 0 else "<"
+
+
+def _among(reading: Reading, asked: Asked) -> str:
+    return f", given {reading.words(*asked.given)}," if asked.given else ""
+
+
+def _probability(reading: Reading, asked: Asked) -> Query:
+    quantity = reading.probability(reading.notation(*asked.effect), asked.given)
+    subject = f"the probability of {reading.words(*asked.effect)}{_among(reading, asked)}"
+    if not asked.direction:
+        return Query(quantity, subject)
+    other = reading.probability(reading.notation(asked.instead or asked.effect[0].other), asked.given)
+    return Query(f"{quantity} {_sign(asked)} {other}", subject)
+
+
+def _about_the_graph(asked: Asked, cause: State) -> str:
+    effect = asked.effect[0]
+    if asked.kind == "causes":
+        return f"{'not ' if asked.direction < 0 else ''}causes({cause.variable} -> {effect.variable})"
+    first = adjusts(cause, effect, asked.through)
+    return first if asked.kind == "adjustment" else f"{first} and not {adjusts(cause, effect, asked.other_adjustment)}"
+
+
+def _contrast(reading: Reading, asked: Asked, cause: State) -> Query:
+    effect, given = asked.effect[0], asked.given
+    outcome, of = reading.notation(effect), reading.words(effect)
+
+    def under(state: State) -> str:
+        label = reading.variables[effect.variable].labels[effect.value]
+        return reading.probability(f"{effect.variable}[{reading.notation(state)}]={label}", given)
+
+    among = _among(reading, asked)
+    if asked.kind == "association":
+        with_it, without = (reading.probability(outcome, (state, *given)) for state in (cause, cause.other))
+        subject = f"the chance of {of} with {reading.words(cause)} less that with {reading.words(cause.other)}{among}"
+        return Query(f"{with_it} - {without}", subject)
+    if asked.kind == "supposition":
+        supposed = f"supposing {reading.words(cause)}"
+        if not asked.direction:
+            return Query(under(cause), f"the probability of {of}, {supposed}{among.replace(', given', ' and given') or ','}")
+        held = ", which already holds" if cause in given else ""
+        subject = f"the change in the chance of {of}, {supposed}{held}{among.replace(', given', ', and given') or ','}"
+        return Query(f"{under(cause)} - {reading.probability(outcome, given)}", subject)
+    contrast = f"{reading.notation(cause)} -> {outcome}"
+    effect_of = f"effect of {reading.words(cause)} on the chance of {of}"
+    if asked.kind == "effect":
+        line = f"{under(cause)} - {under(cause.other)}" if given else f"ATE({contrast})"
+        return Query(line, f"the average {effect_of}{among}")
+    via = f" via {', '.join(asked.through)}" if asked.through else ""
+    if asked.kind == "direct":
+        return Query(f"NDE({contrast}{via})", f"the natural direct {effect_of}")
+    through = f" through {reading.title(*asked.through)}" if asked.through else ""
+    return Query(f"NIE({contrast}{via})", f"the natural indirect {effect_of}{through}")

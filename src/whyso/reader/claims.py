@@ -1,0 +1,176 @@
+"""The forms of sentence that state something."""
+
+import re
+from dataclasses import replace
+
+from whyso.reader import statements as said
+from whyso.reader.patterns import Patterns, part
+from whyso.reader.slots import PROBABILITY, NotAPhrase, Slots
+from whyso.reader.statements import Statement, Unreadable
+
+_CLAIMS: Patterns[Statement] = Patterns()
+
+_OPENER = re.compile(r"^(?:(?:and|also|now|(?:we|you|i) (?:also )?know(?: that)?|(?:suppose|assume)(?: that)?),? )+", re.I)
+_NEXT_CLAIM = re.compile(r",? and (?=we (?:also )?know)|(?<=[\d%]),? (?:and|while|but|whereas) |(?<=[\d%]), |, and ", re.I)
+_LIMITS = {"at least": ">=", "no less than": ">=", "at most": "<=", "no more than": "<="}
+_NUMBER = (
+    rf"(?:(?P<limit>{'|'.join(_LIMITS)}) |only |just |exactly )?"
+    r"(?P<number>-?(?:\d+(?:\.\d+)?|\.\d+)(?: ?%| per ?cent)?|\d+ ?/ ?\d+|\d+ (?:in|out of) \d+)"
+)
+_LEAD = r"(?:(?:for|among|if|when|given(?: that)?|of|(?=(?:with|without|in|on|under|during) ))\s?(?P<given>.+?),? )?"
+_CHANCE_OF = rf"(?:the |their |a )?(?P<overall>overall |prior |marginal |joint |unconditional )?(?:conditional )?{PROBABILITY}"
+_HIDDEN = r"(?:unobserved|unmeasured|hidden|latent|unobservable|not (?:observed|measured|recorded))"
+_AFFECTS = (
+    r"(?:(?:also |both |each )?(?:ha(?:s|ve) an? (?:direct |causal )*(?:effect|influence|impact) on|"
+    r"(?:directly |causally )?(?:affects?|influences?)|(?:is|are) (?:a |the )?(?:direct |common )?causes? of|confounds))"
+)
+_CAUSES = r"(?:(?:also |directly )?(?:causes?|leads? to|results? in))"
+_IFF = r"(?:if and only if|exactly when|only and always when|when and only when|iff)"
+_VERB = r"(?:is|are|was|were|ha(?:s|ve|d)|gets?|got|develops?|do(?:es)?(?:n't)?|did(?:n't)?|will|takes?|receives?)"
+
+
+def read_claims(sentence: str, slots: Slots) -> list[Statement] | None:
+    """What a sentence states, or None where any part of it is not understood."""
+    body = sentence.rstrip(".!;: ")
+    for clauses in ([body], _NEXT_CLAIM.split(body)):
+        found = [_CLAIMS.read(_OPENER.sub("", clause), slots) for clause in clauses]
+        if None not in found:
+            return [replace(statement, text=sentence) for statement in found if statement]
+    return None
+
+
+@_CLAIMS.form(
+    r"(?:imagine|consider) an? [\w ,-]*world with only the following conditions,? and without any unmentioned [\w ]+",
+    r"there (?:is|are) no (?:other |further |unmentioned |hidden |unobserved |unmeasured )+(?:common )?"
+    r"(?:causes?|variables?|factors?|effects?|confound(?:ers?|ing))(?: or (?:causal )?(?:relationships|links|causes))?",
+    r"nothing else (?:matters|has an effect|is involved|affects (?:them|either|anything))",
+)
+def _nothing_else(match: re.Match[str], slots: Slots) -> Statement:
+    return said.NothingElse(match.string)
+
+
+@_CLAIMS.form(
+    rf"{_LEAD}{_CHANCE_OF} (?:of|that) (?P<event>.+?),? (?:is|are|was|=|equals) {_NUMBER}(?P<tail>,? .+)?",
+    rf"{_LEAD}there(?: is|'s) an? {_NUMBER} (?P<overall>overall )?{PROBABILITY} (?:of|that) (?P<event>.+)",
+    rf"{_LEAD}(?P<event>.+?) with (?:a )?{PROBABILITY} (?:of )?{_NUMBER}(?P<tail>,? .+)?",
+    rf"{_LEAD}(?P<event>.+?) {_NUMBER} of the time(?P<tail>,? .+)?",
+    rf"(?P<given>.+?) ha(?:s|ve) an? {_NUMBER} {PROBABILITY} of (?P<event>.+)",
+    rf"pr?\((?P<event>[^()]+)\) ?(?:=|is) ?{_NUMBER}",
+)
+def _chance(match: re.Match[str], slots: Slots) -> Statement:
+    lead, tail = part(match, "given"), part(match, "tail")
+    event, condition = slots.conditioned(match["event"], weakly=not (lead or tail or part(match, "overall")))
+    given = slots.all_of(lead) + slots.all_of(condition)
+    if tail and not re.fullmatch(r",? (?:overall|in general)", tail, re.I):
+        after = re.fullmatch(r",? (?:(?:given(?: that)?|if|when|for|among|in|on) (.+)|(with(?:out)? .+))", tail, re.I)
+        if not after:
+            raise NotAPhrase
+        given += slots.all_of(after[1] or after[2])
+    return said.Chance(match.string, slots.all_of(event), given, *_stated_number(match))
+
+
+@_CLAIMS.form(
+    rf"(?:overall, )?{_NUMBER} of (?P<whole>(?:[\w'-]+ )+?(?:who|that) {_VERB}\b.+?) (?P<event>{_VERB}\b.+)",
+    rf"(?:overall, )?{_NUMBER} of (?P<whole>(?:(?!who |that )[\w'-]+ )+?(?:(?:who|that) [\w'-]+ .*?)??)(?P<event>{_VERB}\b.+)",
+    rf"(?:overall, )?{_NUMBER} of (?P<whole>(?:all |the )?[\w'-]+) (?!who |that |with)(?P<event>[\w'-]+(?: (?:an?|the) .+)?)",
+    rf"(?:among|of|for) (?P<whole>.+?), {_NUMBER} (?!of )(?P<event>.+)",
+)
+def _share(match: re.Match[str], slots: Slots) -> Statement:
+    event, whole = slots.all_of(match["event"]), slots.all_of(match["whole"])
+    if not re.search(r"%|cent|/| in | out of ", match["number"]):
+        raise NotAPhrase
+    if len(whole) > 1 or re.search(r"\b(?:who|that|with|without)\b", whole[0], re.I):
+        return said.Chance(match.string, event, whole, *_stated_number(match))
+    return said.Chance(match.string, event, (), *_stated_number(match), population=whole[0])
+
+
+def _stated_number(match: re.Match[str]) -> tuple[str, str]:
+    """The comparison, and the number as the notation writes it, to the same precision."""
+    number = re.sub(r" (?:in|out of) ", "/", re.sub(r" ?per ?cent", "%", match["number"].lower())).replace(" ", "")
+    top, _, bottom = number.rstrip("%").partition("/")
+    whole = float(bottom or (100 if number.endswith("%") else 1))
+    if not whole or not 0 <= float(top) <= whole:
+        raise Unreadable(f'"{match.string}" gives {match["number"]}, and a probability lies between 0 and 1, or 100%.')
+    return _LIMITS.get((match["limit"] or "").lower(), "="), number
+
+
+@_CLAIMS.form(rf"{_LEAD}the correlation between (?P<pair>.+) is -?[01]?(?:\.\d+)?")
+def _correlation(match: re.Match[str], slots: Slots) -> Statement:
+    pair = slots.all_of(match["pair"])
+    if len(pair) != 2:
+        raise NotAPhrase
+    return said.Correlation(match.string, pair, slots.all_of(match["given"]))
+
+
+@_CLAIMS.form(
+    r"method (?P<label>\w+): we look (?:directly )?at (?:how (?P<cause>.+) correlates with (?P<effect>.+?)|"
+    r"this correlation) (?:in general|case by case according to (?P<adjusted>.+))"
+)
+def _analysis(match: re.Match[str], slots: Slots) -> Statement:
+    pair = (slots.one(match["cause"]), slots.one(match["effect"])) if match["cause"] else ()
+    return said.Analysis(match.string, match["label"].lower(), pair, slots.all_of(match["adjusted"]))
+
+
+@_CLAIMS.form(rf"(?P<names>.+?) (?:(?:is|are) {_HIDDEN}|(?:cannot|can't) be (?:observed|measured))")
+def _hidden(match: re.Match[str], slots: Slots) -> Statement:
+    return said.Hidden(match.string, slots.all_of(match["names"]))
+
+
+@_CLAIMS.form(
+    rf"(?P<names>.+) (?:share|have) an? {_HIDDEN} (?:common cause|confounder)",
+    rf"there is an? {_HIDDEN} (?:common cause|confounder) (?:of|between) (?P<names>.+)",
+)
+def _shared_cause(match: re.Match[str], slots: Slots) -> Statement:
+    names = slots.all_of(match["names"])
+    if len(names) != 2:
+        raise NotAPhrase
+    return said.SharedCause(match.string, names)
+
+
+@_CLAIMS.form(
+    r"(?P<causes>.+?) (?:(?:ha(?:s|ve) no|(?:does|do)(?: not|n't) have an?y?) direct (?:effect|influence) on|"
+    r"(?:does|do)(?: not|n't) directly (?:affect|influence|cause)) (?P<effects>.+)"
+)
+def _no_effect(match: re.Match[str], slots: Slots) -> Statement:
+    return said.Effects(match.string, _names(match["causes"], slots), slots.joined(match["effects"])[0], present=False)
+
+
+@_CLAIMS.form(
+    rf"(?P<causes>.+?) {_AFFECTS} (?P<effects>.+?)(?: directly)?",
+    r"(?P<effects>.+?) (?:(?:is|are) (?:directly )?(?:affected|influenced) by|depends? on) (?P<causes>.+)",
+    r"(?P<causes>[^>]+?) ?(?:->|→) ?(?P<effects>[^>]+)",
+)
+def _effects(match: re.Match[str], slots: Slots) -> Statement:
+    effects = re.sub(r"\band on\b", "and", match["effects"])
+    return said.Effects(match.string, _names(match["causes"], slots), _names(effects, slots))
+
+
+def _names(text: str, slots: Slots) -> tuple[str, ...]:
+    """Variables, where a negation or a verb would mean that the sentence says something else."""
+    if re.search(r"\b(?:not|no|never|nothing|neither|through|via|is|are|was|were|does|do|did|can|will)\b|n't", text, re.I):
+        raise NotAPhrase
+    return slots.all_of(text)
+
+
+@_CLAIMS.form(
+    rf"(?P<effects>.+?),? (?P<whole>{_IFF}) (?P<causes>.+)",
+    rf"(?P<causes>.+?)(?<!\bnot)(?<!n't)(?<!\bnever)(?<!\bcan)(?<!\bcannot)(?<!\bcould) {_CAUSES} (?P<effects>.+)",
+    r"(?P<effects>.+?) (?:is|are) caused by (?P<causes>.+)",
+)
+def _mechanism(match: re.Match[str], slots: Slots) -> Statement:
+    causes, joiner = slots.joined(match["causes"])
+    return said.Mechanism(match.string, causes, joiner, slots.all_of(match["effects"]), bool(part(match, "whole")))
+
+
+@_CLAIMS.form(r"(?:we|i) (?:observed?|saw|see|found)(?: that)? (?P<states>.+)")
+def _observed(match: re.Match[str], slots: Slots) -> Statement:
+    return said.Observed(match.string, slots.all_of(match["states"]))
+
+
+def read_bare_observation(sentence: str, slots: Slots) -> Statement | None:
+    """A plain report such as "The pump was on", which means something only beside a mechanism."""
+    body = re.sub(r"^(?:today|in fact|in reality|actually|this time|as it happened),? ", "", sentence, flags=re.I)
+    try:
+        return said.Observed(sentence, slots.all_of(_OPENER.sub("", body.rstrip(".!; "))), bare=True)
+    except NotAPhrase:
+        return None

@@ -1,0 +1,169 @@
+"""General facts about English words. Nothing here is about any one subject."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Words that say nothing about which variable or state is meant.
+EMPTY = _words("""
+    a an the any all some each every this that these those their his her its my our your it they he she we i you them
+    who whom whose which where there of to in on at by from for with as into onto up is are was were be been being am
+    has have had having do does did doing done will would could can still also currently actually indeed really
+    people person persons individual individuals one ones someone somebody case cases situation situations
+    occur occurs occurred occurring happen happens happened happening true present yes considered
+""")
+# Words that count for little: they carry a phrase without naming its subject.
+LIGHT = _words("""
+    take get go use receive give make choose become keep put see show experience undergo develop suffer come bring
+    patient subject participant user group population unit place time day area
+""")
+# Words that name a variable without saying what it is about.
+CATEGORIES = _words("""
+    status state level type kind choice decision option mode method condition outcome result amount degree rate
+    presence ability quality size category factor variable
+""")
+NEGATORS = _words("""
+    not no non never without neither nor none nobody nothing off absent absence lack lacks lacked lacking false
+    refuse refuses refused refusing refusal skip skips skipped skipping avoid avoids avoided avoiding avoidance
+    forgo forgoes forgoing forwent omit omits omitted omitting omission abstain abstains abstained abstaining
+    miss misses missed missing ignore ignores ignored ignoring neglect neglects neglected neglecting
+""")
+NEGATING_PHRASES = (
+    r"out[- ]of|free (?:of|from)|fail(?:s|ed|ing|ure)? to|declin(?:es?|ed|ing) to|opt(?:s|ed|ing)? out(?: of)?|"
+    r"other than|unable to|cannot"
+)
+NEGATING_PREFIXES = ("non", "un", "dis", "in", "im", "il", "ir", "no", "not")
+# These only look like a prefix and a word.
+NOT_NEGATED = _words("""
+    income increase inside input intake indoor indoors inflammable infamous invaluable inland insight inform inject
+    inflow inbox inpatient intend install instate import impress improve impact implant impart impulse disease display
+    discount discover discharge dismiss discourse dispatch dispose dissolve distress unit union until unless under
+    notice nobody nothing nowhere notable none nonetheless
+""")
+
+# Where a word puts a quantity on its scale.
+LOW = _words("""
+    low lower lowest lowered reduced decreased decreasing diminished falling few fewer little less least small smaller
+    tiny minor mild slight short shorter weak weaker poor poorer bad worse slow slower light scarce sparse limited
+    minimal below under insufficient inadequate rare infrequent cheap shallow narrow thin
+""")
+MIDDLE = _words("normal medium moderate average middle standard ordinary typical usual mid regular")
+HIGH = _words("""
+    high higher highest highly raised increased increasing elevated rising many more much most large larger big bigger
+    huge great greater major severe serious long longer tall strong stronger good better excellent fast faster rapid
+    quick heavy heavier heavily abundant plentiful plenty ample dense intense intensive extensive above over sufficient
+    adequate enough frequent expensive deep wide broad thick lot lots
+""")
+
+# Each line lists states that exclude each other. Words between two bars mean the same.
+EXCLUSIVE = """
+    live alive survive survival survivor | die death dead fatal
+    recover recovery heal cure | die death dead relapse
+    healthy | sick ill illness
+    accept acceptance admit approve approval grant | reject rejection deny denial decline
+    succeed success successful pass | fail failure
+    win victory winner | lose loss defeat loser
+    gain profit | lose loss
+    rise grow growth expand | fall drop shrink decline
+    boom | recession bust
+    improve improvement | worsen deteriorate
+    keep stay remain retain retention | leave quit dismiss churn
+    start begin continue | stop end
+    arrive | depart
+    buy | sell
+    own owner | rent renter
+    include | exclude
+    allow permit | forbid ban prohibit
+    remember | forget
+    support | oppose
+    agree consent | object
+    love like | hate
+    convict conviction guilty | acquit acquittal innocent
+    positive | negative
+    right correct | wrong
+    open | close closed shut
+    full | empty
+    whole intact | broken damaged
+    work working | broken faulty
+    male man men boy | female woman women girl
+    young younger junior | old older elderly senior
+    child children | adult
+    new modern fresh | old stale
+    early | late
+    punctual timely prompt | late delay
+    before | after
+    first | last
+    day daytime | night
+    morning | afternoon | evening | night
+    weekday | weekend
+    spring | summer | autumn | winter
+    hot warm | cold cool
+    wet damp humid moist rain rainy | dry arid
+    sunny clear | cloudy overcast foggy | rainy | stormy
+    calm | stormy windy rough anxious
+    bright light pale lit | dark dim
+    loud noisy | quiet
+    clean | dirty polluted contaminated
+    safe | dangerous risky
+    happy happiness glad | sad sadness
+    rich wealthy | poor
+    hard difficult | easy
+    hard firm | soft
+    rough | smooth
+    sharp | blunt
+    tight | loose
+    strict harsh | lenient
+    simple | complex
+    busy crowded | idle quiet
+    awake | asleep
+    rested | tired
+    drunk | sober
+    active | passive sedentary
+    near close nearby | far distant remote
+    inside indoor indoors internal | outside outdoor outdoors external
+    north northern | south southern
+    east eastern | west western
+    left | right
+    top upper | bottom
+    front | back rear
+    urban city | rural countryside village
+    local domestic native | foreign
+    public | private
+    online | offline
+    manual | automatic automated
+    natural organic | artificial synthetic
+    permanent | temporary
+    single | married
+    expert experienced veteran professional | novice beginner amateur
+    enable | disable
+    treatment treated | placebo control
+    same | different
+    black | white | grey gray | red | orange | yellow | green | blue | purple | pink | brown
+"""
+
+IRREGULAR = {
+    form: forms.split()[0]
+    for forms in """
+        take took taken, get got gotten, go went gone goes, give gave given, make made, choose chose chosen, see saw seen,
+        become became, keep kept, come came, bring brought, buy bought, sell sold, pay paid, win won, lose lost,
+        eat ate eaten, drink drank, sleep slept, run ran, swim swam, speak spoke spoken, write wrote written, sit sat,
+        drive drove driven, ride rode ridden, fly flew flown, blow blew blown, grow grew grown, know knew known,
+        throw threw thrown, wear wore worn, break broke broken, freeze froze frozen, steal stole stolen, wake woke woken,
+        fall fell fallen, rise rose risen, ring rang rung, sing sang sung, sink sank sunk, begin began begun, meet met,
+        catch caught, teach taught, fight fought, think thought, seek sought, find found, hold held, feed fed, lead led,
+        send sent, spend spent, build built, lend lent, burn burnt, learn learnt, feel felt, tell told, stand stood,
+        bite bit bitten, hide hid hidden, shoot shot, strike struck, stick stuck, dig dug, forget forgot forgotten,
+        undergo underwent undergone, show shown, die dying, child children, man men, woman women, foot feet,
+        tooth teeth, mouse mice, wife wives, knife knives, leaf leaves
+    """.split(",")
+    for form in forms.split()[1:]
+}
+
+# Words that narrow a statement to some of the population, or to some of the time.
+NARROWING = _words("""
+    men women man woman male males female females boys girls children adults teenagers elderly young younger old older
+    pregnant urban rural yesterday last previous former formerly past tomorrow future aged abroad elsewhere
+""")
+# Added to a phrase, these undo it: "admission" and "admission refused".
+UNDOING = _words("reject rejection deny denial decline fail failure stop quit cancel cancellation withdraw withhold ban")

@@ -1,0 +1,184 @@
+"""The forms of sentence that ask something."""
+
+import re
+from dataclasses import replace
+
+from whyso.reader.patterns import Patterns, part
+from whyso.reader.slots import PROBABILITY, NotAPhrase, Slots
+from whyso.reader.statements import Kind, Question
+
+_QUESTIONS: Patterns[Question] = Patterns()
+
+_LEAD = re.compile(r"(?:for|among|given(?: that)?|if we (?:only )?look (?:only )?at|looking at) (.+?), (.+)", re.I)
+_UP = r"more|larger|higher|greater|bigger|increases?|raises?|rises?|go up|positively|positive"
+_DOWN = r"less|smaller|lower|lowers|decreases?|reduces?|falls?|drops?|go down|negatively|negative"
+_WAY = rf"(?P<way>{_UP}|{_DOWN})"
+_LIKELY = r"(?:likely|probable|common)"
+_CHANCE_OF = rf"(?:the |their )?(?:overall |marginal |joint |conditional )?{PROBABILITY} (?:of|that)"
+_SEEING = r"(?:when observing|(?:when|if) we (?:observe|see)|given(?: that)?|when|among|for)"
+_WHAT_IS = r"(?:what(?: is|'s| was)|compute|calculate|find)"
+_AUXILIARY = r"(?:will|would|does|do|did)"
+_INSTEAD = r"(?:,? (?:instead of|rather than) (?P<instead>.+))?"
+_ADJUST = r"(?:adjust(?:ing)?|control(?:ling)?) for"
+_EFFECT_OF = r"effect of (?P<cause>.+?) on (?P<effect>.+?)"
+_TOTAL = r"(?:the )?(?:average |total |causal |treatment |overall )*"
+
+
+def read_question(sentence: str, slots: Slots) -> Question | None:
+    body = re.sub(r"^(?:so|then|now|overall),? ", "", sentence.rstrip("?.! "), flags=re.I)
+    if question := _QUESTIONS.read(body, slots):
+        return replace(question, text=sentence)
+    if (lead := _LEAD.fullmatch(body)) and (question := _QUESTIONS.read(lead[2], slots)):
+        try:
+            return replace(question, text=sentence, given=slots.all_of(lead[1]) + question.given)
+        except NotAPhrase:
+            return None
+    return None
+
+
+def _direction(match: re.Match[str]) -> int:
+    way = part(match, "way")
+    return 0 if not way else 1 if re.fullmatch(_UP, way, re.I) else -1
+
+
+def _question(match: re.Match[str], slots: Slots, kind: Kind, *, by_name: bool = False) -> Question:
+    return Question(
+        match.string,
+        kind,
+        effect=(slots.one(match["effect"]),),
+        cause=(slots.one(match["cause"]),),
+        instead=slots.all_of(part(match, "instead")),
+        through=slots.all_of(part(match, "through")),
+        direction=_direction(match),
+        by_name=by_name,
+        wants_number=bool(re.match(_WHAT_IS, match.string, re.I)),
+    )
+
+
+@_QUESTIONS.form(
+    rf"(?:is|are) {_CHANCE_OF} (?P<effect>.+?) {_WAY} {_SEEING} (?P<cause>.+?)(?: than (?:{_SEEING} )?(?P<instead>.+))?",
+    rf"(?:is|are) (?P<effect>.+?) {_WAY} {_LIKELY} {_SEEING} (?P<cause>.+?)(?: than (?:{_SEEING} )?(?P<instead>.+))?",
+    rf"(?:does|do) {_CHANCE_OF} (?P<effect>.+?) {_WAY} {_SEEING} (?P<cause>.+)",
+    rf"(?:is|are) (?P<cause>.+?) {_WAY} {_LIKELY} to (?P<effect>.+?)(?: than (?P<instead>.+))?",
+    rf"(?:is|are) (?P<cause>.+?) {_WAY} {_LIKELY} than (?P<instead>.+?) to (?P<effect>(?:be|get|have|develop) .+)",
+    rf"(?:is|are) (?P<cause>.+?) {_WAY} (?:correlated|associated) with (?P<effect>.+)",
+    rf"are (?P<cause>.+?) and (?P<effect>.+?) {_WAY} (?:correlated|associated)",
+)
+def _association(match: re.Match[str], slots: Slots) -> Question:
+    if re.fullmatch(r"not|otherwise|(?:it|they) (?:is|are|does|do)(?: not|n't)|others", part(match, "instead") or "", re.I):
+        return _association(re.fullmatch(match.re, match.string.rpartition(" than ")[0]) or match, slots)
+    return _question(match, slots, "association")
+
+
+@_QUESTIONS.form(rf"(?:is|are) (?P<effect>.+?) {_WAY} {_LIKELY} than (?P<instead>.+?)(?:,? (?:overall|in general))?")
+def _likelier(match: re.Match[str], slots: Slots) -> Question:
+    plain = re.fullmatch(r"not|(?:its|their|the) (?:complement|opposite|absence|negation|alternative)", match["instead"])
+    instead = () if plain else (slots.one(match["instead"]),)
+    effect = (slots.one(match["effect"]),)
+    return Question(match.string, "probability", effect, instead=instead, direction=_direction(match))
+
+
+@_QUESTIONS.form(
+    rf"if we (?:disregard|ignore) the (?:mediation|indirect|mediated) effect (?:through|via) (?P<through>.+), "
+    rf"{_AUXILIARY} (?P<cause>.+?)(?: still)? {_WAY} affect (?P<effect>.+)",
+    rf"{_WHAT_IS} the (?:natural )?direct {_EFFECT_OF}(?:,? not through (?P<through>.+))?",
+    rf"is the (?:natural )?direct {_EFFECT_OF}(?:,? not through (?P<through>.+?),?)? {_WAY}",
+)
+def _direct(match: re.Match[str], slots: Slots) -> Question:
+    return _question(match, slots, "direct", by_name=True)
+
+
+@_QUESTIONS.form(
+    rf"{_AUXILIARY} (?P<cause>.+?) {_WAY} affect (?P<effect>.+?) (?:through|via) (?P<through>.+)",
+    rf"{_AUXILIARY} (?P<cause>.+?) {_WAY} {_CHANCE_OF} (?P<effect>.+?) (?:through|via) (?P<through>.+)",
+    rf"{_WHAT_IS} the (?:natural )?indirect {_EFFECT_OF}(?:,? (?:through|via) (?P<through>.+))?",
+    rf"is the (?:natural )?indirect {_EFFECT_OF}(?:,? (?:through|via) (?P<through>.+?),?)? {_WAY}",
+)
+def _indirect(match: re.Match[str], slots: Slots) -> Question:
+    return _question(match, slots, "indirect", by_name=" affect " in match.string or " effect of " in match.string)
+
+
+@_QUESTIONS.form(
+    rf"would it (?:be|have been) {_WAY} likely (?:to (?:see|observe)|that) (?P<effect>.+?) if (?P<cause>.+?){_INSTEAD}",
+    rf"would {_CHANCE_OF} (?P<effect>.+?) (?:be |have been )?{_WAY} if (?P<cause>.+?){_INSTEAD}",
+    rf"would (?P<effect>.+?) (?:be|have been) {_WAY} likely if (?P<cause>.+?){_INSTEAD}",
+)
+def _likelier_if(match: re.Match[str], slots: Slots) -> Question:
+    return _question(match, slots, "supposition")
+
+
+@_QUESTIONS.form(
+    rf"{_AUXILIARY} (?P<cause>.+?){_INSTEAD},? {_WAY} {_CHANCE_OF} (?P<effect>.+?)(?: overall| on average)?",
+    rf"{_AUXILIARY} (?P<cause>.+?){_INSTEAD},? make (?P<effect>.+?) {_WAY} likely(?: overall| on average)?",
+)
+def _effect_on_state(match: re.Match[str], slots: Slots) -> Question:
+    return _question(match, slots, "effect")
+
+
+@_QUESTIONS.form(
+    rf"{_AUXILIARY} (?P<cause>.+?) {_WAY} affect (?P<effect>.+?)(?: overall| on average)?",
+    rf"(?:will|does|do) (?P<cause>.+?) (?P<way>increase|raise|decrease|reduce) (?P<effect>.+?)(?: overall| on average)?",
+    rf"{_WHAT_IS} {_TOTAL}{_EFFECT_OF}",
+    rf"is {_TOTAL}{_EFFECT_OF} {_WAY}",
+)
+def _effect_on_variable(match: re.Match[str], slots: Slots) -> Question:
+    return _question(match, slots, "effect", by_name=True)
+
+
+@_QUESTIONS.form(
+    rf"{_WHAT_IS} {_CHANCE_OF} (?P<effect>.+?),? if we (?:set|force|make|impose|intervene to (?:set|make)) (?P<cause>.+)",
+    rf"{_WHAT_IS} {_CHANCE_OF} (?P<effect>.+?would .+?) if (?P<cause>.+?){_INSTEAD}",
+    rf"would (?P<effect>.+?),? if (?P<cause>.+?){_INSTEAD}",
+    rf"(?:if|had) (?P<cause>.+?){_INSTEAD}, would (?P<effect>.+)",
+)
+def _what_if(match: re.Match[str], slots: Slots) -> Question:
+    return _question(match, slots, "supposition")
+
+
+@_QUESTIONS.form(
+    rf"{_WHAT_IS} {_CHANCE_OF} (?P<event>.+?)(?P<overall>,? overall|,? in general)?",
+    rf"{_WHAT_IS} pr?\((?P<event>[^()]+)\)",
+    r"how likely (?:is it that|is|are) (?P<event>.+?)(?P<overall>,? overall|,? in general)?",
+)
+def _probability(match: re.Match[str], slots: Slots) -> Question:
+    # "If everyone did" and "if they had" suppose a change, where "given" only selects.
+    if re.search(r"\b(?:would|every\w*|nobody|no one|all|were|had)\b", match["event"], re.I) and " if " in match["event"]:
+        raise NotAPhrase
+    overall = part(match, "overall") or " overall " in match.string
+    event, given = slots.conditioned(match["event"], weakly=not overall)
+    return Question(match.string, "probability", slots.all_of(event), given=slots.all_of(given), wants_number=True)
+
+
+@_QUESTIONS.form(
+    r"to (?:understand|estimate|learn) how (?P<cause>.+) affects (?P<effect>.+), is it (?:more correct|better) to use "
+    r"(?:the )?method (?P<first>\w+) than (?:the )?method (?P<second>\w+)"
+)
+def _better_analysis(match: re.Match[str], slots: Slots) -> Question:
+    labels = match["first"].lower(), match["second"].lower()
+    return replace(_question(match, slots, "analysis", by_name=True), analyses=labels)
+
+
+@_QUESTIONS.form(
+    rf"to (?:estimate|find|measure|identify) {_TOTAL}{_EFFECT_OF}, (?:should|must) (?:we|i|one) {_ADJUST} (?P<through>.+)",
+    rf"(?:should|must|do) (?:we|i|one) (?:need to )?{_ADJUST} (?P<through>.+?) "
+    rf"(?:to (?:estimate|find|measure|identify)|when estimating) {_TOTAL}{_EFFECT_OF}",
+)
+def _should_adjust(match: re.Match[str], slots: Slots) -> Question:
+    return _question(match, slots, "analysis", by_name=True)
+
+
+@_QUESTIONS.form(
+    rf"is (?:it (?:enough|sufficient) to )?{_ADJUST} (?P<through>.+?) (?:enough |sufficient )?"
+    rf"to (?:estimate|find|measure|identify) {_TOTAL}{_EFFECT_OF}"
+)
+def _enough_to_adjust(match: re.Match[str], slots: Slots) -> Question:
+    return _question(match, slots, "adjustment", by_name=True)
+
+
+@_QUESTIONS.form(
+    r"does (?:it|this|that) (?:mean|show|imply) that (?P<cause>.+?) (?P<denied>(?:does|do)(?: not|n't) )?"
+    r"(?:affects?|causes?|influences?) (?P<effect>.+)",
+    r"(?:does|do) (?P<cause>.+?)(?<!\bnot)(?<!ly) (?:affect|influence|cause|have an? (?:causal )?effect on) (?P<effect>.+)",
+)
+def _causes(match: re.Match[str], slots: Slots) -> Question:
+    return replace(_question(match, slots, "causes", by_name=True), direction=-1 if part(match, "denied") else 1)

@@ -1,0 +1,84 @@
+"""What a text was read to say, with each phrase replaced by its variable and state."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from whyso.problem.answer import Step
+from whyso.reader.statements import Kind
+
+Edge = tuple[str, str]
+
+
+class State(NamedTuple):
+    variable: str
+    value: int
+
+    @property
+    def other(self) -> "State":
+        return State(self.variable, 1 - self.value)
+
+
+class Wording(NamedTuple):
+    """A variable's title and states in the text's words, and its states in the notation."""
+
+    title: str
+    phrases: tuple[str, str]
+    labels: tuple[str, str]
+
+
+class StatedChance(NamedTuple):
+    event: tuple[State, ...]
+    given: tuple[State, ...]
+    line: str
+
+
+class StatedRule(NamedTuple):
+    variable: str
+    inputs: frozenset[str]
+    line: str
+    whole: bool
+
+
+@dataclass(frozen=True)
+class Asked:
+    kind: Kind
+    effect: tuple[State, ...]
+    cause: State | None
+    instead: State | None
+    given: tuple[State, ...]
+    through: tuple[str, ...]
+    direction: int
+    wants_number: bool
+    other_adjustment: tuple[str, ...] = ()  # what `through` is compared with, in a question about two analyses
+    unranked: tuple[str, ...] = ()  # variables of which the text does not say which state is more
+    compares_methods: bool = False
+
+
+@dataclass
+class Reading:
+    variables: dict[str, Wording]
+    question: str
+    asked: Asked
+    closed: bool = False  # the text says that it lists every cause
+    graphed: set[str] = field(default_factory=set)  # variables whose causes and effects the text states
+    edges: list[Edge] = field(default_factory=list)
+    absent: set[Edge] = field(default_factory=set)
+    confounded: list[Edge] = field(default_factory=list)
+    unobserved: list[str] = field(default_factory=list)
+    chances: list[StatedChance] = field(default_factory=list)
+    rules: list[StatedRule] = field(default_factory=list)
+    correlated: list[frozenset[str]] = field(default_factory=list)  # only within a selected group
+    guesses: list[str] = field(default_factory=list)  # what the reading takes for granted about the words
+    steps: list[Step] = field(default_factory=list)
+
+    def notation(self, *states: State) -> str:
+        return ", ".join(f"{state.variable}={self.variables[state.variable].labels[state.value]}" for state in states)
+
+    def probability(self, event: str, given: tuple[State, ...]) -> str:
+        return f"P({event}{' | ' if given else ''}{self.notation(*given)})"
+
+    def words(self, *states: State) -> str:
+        return " and ".join(f'"{self.variables[state.variable].phrases[state.value]}"' for state in states)
+
+    def title(self, *names: str) -> str:
+        return " and ".join(f'"{self.variables[name].title}"' for name in names)

@@ -1,0 +1,192 @@
+"""Turns a group of phrases into a variable, or says why the group cannot be trusted."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from whyso.reader import lexicon
+from whyso.reader.likeness import RELATED, beyond, relatedness, shares_a_word
+from whyso.reader.mentions import Mentions, Pair
+from whyso.reader.parsing import quoted
+from whyso.reader.phrases import Phrase, akin, is_light, level, stem
+from whyso.reader.sides import Sides, sides
+from whyso.reader.statements import Unreadable
+
+_LOOSELY_RELATED = 0.3
+_MOST_WORDS_IN_A_NAME = 4
+_RESERVED = {"and", "or", "not", "xor", "do", "vs", "by", "via", "at", "true", "false"}
+_CATEGORIES = frozenset(map(stem, lexicon.CATEGORIES))
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    title: str  # as the text calls it
+    labels: tuple[str, str]  # the baseline, then the event
+    wordings: tuple[str, str]
+    state_of: dict[Phrase, int]
+    phrases: list[Phrase]
+    guesses: list[str]
+
+    def more(self, name: Phrase) -> int | None:
+        """The state that is more of what a name names, where the words settle it."""
+        for phrase, state in self.state_of.items():
+            extra = beyond(phrase, name)
+            scaled = level(extra) if not beyond(name, phrase) or shares_a_word(phrase, name) else None
+            if scaled:
+                return state ^ (scaled < 0) ^ phrase.negated ^ name.negated ^ (level(name.words) == -1)
+        for phrase, state in self.state_of.items():
+            denies_name = phrase.negated and any(akin(phrase.denied, word) for word in name.words)
+            if denies_name or all(map(is_light, beyond(phrase, name))):
+                return state ^ phrase.negated ^ name.negated
+        for phrase, state in self.state_of.items():
+            other_lacks_it = all(beyond(name, other) for other, own in self.state_of.items() if own != state)
+            if len(set(self.state_of.values())) == 2 and not beyond(name, phrase) and other_lacks_it:
+                return state ^ phrase.negated ^ name.negated
+        return None if self.state_of else 1 ^ name.negated
+
+
+def variable(group: list[Phrase], mentions: Mentions, taken: Iterable[str]) -> Variable:
+    states = [phrase for phrase in group if phrase in mentions.states]
+    sorted_states = sides(states, mentions)
+    guesses = _check_links(group, states, mentions) + [
+        f"{quoted(first.text)} and {quoted(second.text)} are the two possible states of one variable."
+        for first, second in sorted_states.presumed[:1]
+    ]
+    _check_qualifiers(states, sorted_states, group)
+    event = _event_side(sorted_states, mentions)
+    plainest = [_plainest(sorted_states.phrases(side)) for side in (1 - event, event)]
+    named = next((p for p in group if p in mentions.declared), None) or next((p for p in group if p not in states), None)
+    words = named.words if named else _common_words(*plainest)
+    name = _unique(_name(words), set(taken) | _RESERVED)
+    title = named.text if named else (plainest[1] or plainest[0] or group[0]).text
+    state_of = {phrase: int(side == event) for phrase, side in sorted_states.of.items()}
+    wordings = [
+        own.text if own else f"not {other.text if other else title}" if other or not state else title
+        for state, (own, other) in enumerate((plainest, plainest[::-1]))
+    ]
+    return Variable(name, title, _labels(plainest, words), (wordings[0], wordings[1]), state_of, group, guesses)
+
+
+def _check_links(group: list[Phrase], states: list[Phrase], mentions: Mentions) -> list[str]:
+    """Elimination alone can put a phrase in a group. Accept that only for a graph's name, and say so."""
+    for first, second in mentions.siblings:
+        if first in group and second in group and not _comparable(first, second, group, mentions):
+            raise Unreadable(
+                f"It is not clear whether {quoted(first.text)} and {quoted(second.text)} are the two states of one "
+                'variable, or two variables. Word the two states as "X" and "no X".'
+            )
+    contrasts = {frozenset(pair) for pair in mentions.siblings + mentions.opposed + mentions.compared}
+    reached = [(states or group)[0]]
+    for phrase in reached:
+        reached += [
+            other
+            for other in group
+            if other not in reached and (frozenset((phrase, other)) in contrasts or relatedness(phrase, other) >= RELATED)
+        ]
+    guesses = []
+    for phrase in {p.topic: p for p in group if p not in reached}.values():
+        closeness, nearest = max(((relatedness(phrase, other), other) for other in reached), key=lambda entry: entry[0])
+        by_elimination = phrase in mentions.declared and mentions.closed
+        if not by_elimination and (phrase in states or closeness < _LOOSELY_RELATED) and not _is_vague(phrase):
+            raise Unreadable(
+                f"It is not clear whether {quoted(phrase.text)} is about the same thing as {quoted(nearest.text)}. "
+                "Use the same words for a variable each time."
+            )
+        guesses.append(f"{quoted(phrase.text)} is the variable that {quoted(nearest.text)} is about.")
+    return guesses
+
+
+def _comparable(first: Phrase, second: Phrase, group: list[Phrase], mentions: Mentions) -> bool:
+    """Whether two conditions with their own numbers can be taken for alternatives, not for two things that overlap."""
+    if shares_a_word(first, second) or first.topic & second.topic or (mentions.closed and mentions.declared):
+        return True
+    stated = any({first.topic, second.topic} == {p.topic for p in pair} for pair in mentions.opposed)
+    return stated or first.negated != second.negated
+
+
+def _is_vague(name: Phrase) -> bool:
+    return name.topic <= _CATEGORIES
+
+
+def _check_qualifiers(states: list[Phrase], sorted_states: Sides, group: list[Phrase]) -> None:
+    """A word such as "women", or a number, makes a phrase narrower than one without it."""
+    for phrase in states:
+        for other in states:
+            extra = beyond(phrase, other)
+            narrowing = [word for word in extra if word in lexicon.NARROWING or any(map(str.isdigit, word))]
+            contrasting = sorted_states.of[phrase] != sorted_states.of[other] and phrase.negated == other.negated
+            if narrowing and len(extra) < len(phrase.words) and not (contrasting and beyond(other, phrase)):
+                raise Unreadable(
+                    f"{quoted(phrase.text)} is narrower than {quoted(other.text)}, so what is said of one may not hold "
+                    'for the other. State each condition separately, joined by "and".'
+                )
+
+
+def _event_side(sorted_states: Sides, mentions: Mentions) -> int:
+    """The side that reads as the event: high and not low, present and not absent, else the one with a probability."""
+    events = {event for _, event in mentions.conditions + mentions.rules}
+
+    def rank(side: int) -> tuple[float, ...]:
+        own, others = sorted_states.phrases(side), sorted_states.phrases(1 - side)
+        height = sum((level(p.words) or 0) * (-1 if p.negated else 1) for p in own)
+        denied = bool(others) and all(p.negated for p in others)
+        return denied, height > 0, -(height < 0), any(p in events and not p.negated for p in own), -_place(own, mentions)
+
+    return max((0, 1), key=rank)
+
+
+def _place(phrases: list[Phrase], mentions: Mentions) -> int:
+    """Of two states with nothing else to tell them apart, the one mentioned later is taken for the event."""
+    order = list(mentions.states)
+    return -min(map(order.index, phrases)) if phrases else 1
+
+
+def _plainest(phrases: list[Phrase]) -> Phrase | None:
+    return min(phrases, key=lambda phrase: (len(phrase.words), len(phrase.text)), default=None)
+
+
+def _common_words(baseline: Phrase | None, event: Phrase | None) -> tuple[str, ...]:
+    if baseline and event and baseline.negated == event.negated:
+        shared = tuple(word for word in event.subject if word not in beyond(event, baseline))
+        return shared or (*baseline.subject[-1:], "or", *event.subject[-1:])
+    only = event or baseline
+    return only.subject if only else ()
+
+
+def _name(words: tuple[str, ...]) -> str:
+    name = "_".join(words[:_MOST_WORDS_IN_A_NAME]).replace(".", "_")
+    return name.upper() if len(name.rstrip("0123456789")) == 1 else name if name[0].isalpha() else f"_{name}"
+
+
+def _unique(name: str, taken: set[str]) -> str:
+    return next(n for n in (name, *(f"{name}_{count}" for count in range(2, len(taken) + 3))) if n not in taken)
+
+
+def _labels(plainest: list[Phrase | None], name: tuple[str, ...]) -> tuple[str, str]:
+    def label(phrase: Phrase | None) -> str:
+        if phrase is None:
+            return ""
+        own = [word for word in phrase.words if not is_light(word) and not any(akin(word, other) for other in name)]
+        if "or" in name:
+            own = list(phrase.subject[-1:])
+        text = "_".join(own[:_MOST_WORDS_IN_A_NAME])
+        return (f"not_{text}" if text else "no") if phrase.negated else text or "yes"
+
+    def opposite(text: str) -> str:
+        return {"yes": "no", "no": "yes"}.get(text) or (text[4:] if text.startswith("not_") else f"not_{text}")
+
+    baseline, event = map(label, plainest)
+    event = event or (opposite(baseline) if baseline else "yes")
+    return (baseline if baseline not in ("", event) else opposite(event)), event
+
+
+def spans_two(phrase: Phrase, own: Variable, others: Iterable[Variable]) -> Pair | None:
+    """Another variable's mention that lies whole in this phrase's extra words, as "old" does in "old smokers"."""
+    for plainer in own.state_of:
+        extra = beyond(phrase, plainer)
+        if extra and not beyond(plainer, phrase):
+            for other in others:
+                for inner in other.state_of:
+                    if all(any(akin(word, mine) for mine in extra) for word in inner.subject):
+                        return plainer, inner
+    return None
