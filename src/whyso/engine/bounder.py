@@ -10,8 +10,8 @@ from typing import Literal, TypeAlias
 from whyso.engine.derivation import Deriver
 from whyso.engine.estimand import ONE, Atom, Either, Identifier, Polynomial, Quotient, Unidentified
 from whyso.engine.formula import Formula, Operation, Term, is_closed, operation, weighted_sum
-from whyso.engine.intervals import Interval, is_point, meet, plus, times
-from whyso.engine.knowledge import Knowledge, Ratio
+from whyso.engine.intervals import Interval, is_point, meet, plus, times, unconstrained
+from whyso.engine.knowledge import Knowledge, Ratio, combined
 from whyso.engine.model import Model
 from whyso.engine.network import Network
 from whyso.engine.polynomial import Evaluator
@@ -22,6 +22,8 @@ from whyso.problem.syntax import Event, Fact, Potential, Probability
 Weights: TypeAlias = Mapping[Probability, Fraction]
 Way: TypeAlias = Literal["cancels", "table", "estimand", "worlds", "elimination", "trivial"]
 Limit: TypeAlias = Literal["size", "time"]
+# rough: the cheap steps alone. points: all that could pin a value. explained: bounds, and the arithmetic behind them.
+Effort: TypeAlias = Literal["rough", "points", "bounds", "explained"]
 _Estimands: TypeAlias = dict[Probability, tuple[Polynomial, Polynomial]]
 
 _TIGHTENING_ROUNDS = 3
@@ -40,7 +42,7 @@ class Bound:
         old, self.interval = self.interval, meet(self.interval, interval)
         if interval[0] == interval[1]:
             self.interval = interval
-        better = self.way == "trivial" or (self.interval[1] - self.interval[0]) < (old[1] - old[0]) - 1e-9
+        better = self.way == "trivial" or self.interval[1] - self.interval[0] < (old[1] - old[0]) * (1 - 1e-9)
         self.way = way if better else self.way
         return better
 
@@ -48,12 +50,12 @@ class Bound:
 class Bounder:
     """Raises Conflict where the facts fit no model, and Undefined where the query's condition fits none."""
 
-    def __init__(self, model: Model, facts: Sequence[Fact], explain: bool = False, points_only: bool = False) -> None:
+    def __init__(self, model: Model, facts: Sequence[Fact], effort: Effort = "bounds") -> None:
         self.model = model
         self.limits: set[Limit] = set()
         self._facts = facts
-        self._explain = explain
-        self._points_only = points_only
+        self._effort = effort
+        self._explain = effort == "explained"
         self._network: Network | None = None
         if not model.is_small:
             with self._within_limits():
@@ -82,7 +84,7 @@ class Bounder:
         return _Limited(self.limits)
 
     def _knowledge(self, facts: Sequence[Fact], with_query: bool) -> Knowledge:
-        knowledge = self.model.knowledge(facts, with_query)
+        knowledge = self.model.knowledge(facts, with_query, check=not with_query)
         conditions = [Probability(term.given) for term in self.model.asked if term.given]
         try:
             knowledge.suppose_possible(c.event for c in conditions if knowledge.table.holds(c))
@@ -102,7 +104,10 @@ class Bounder:
         bound = Bound(_trivial(terms))
         if not all(map(self.model.has_states, terms)):
             return bound
-        for step in self._by_elimination, self._by_table, self._by_estimand, self._by_worlds:
+        steps = [self._by_elimination, self._by_table, self._by_estimand, self._by_worlds]
+        if self._effort == "rough":
+            steps = steps[:1] if self._network else steps[:-1]
+        for step in steps:
             with self._within_limits():
                 step(terms, bound)
             if is_point(bound.interval):
@@ -133,7 +138,7 @@ class Bounder:
 
     def _by_elimination(self, terms: Weights, bound: Bound) -> None:
         if self._network is not None:
-            parts = [(w, Term(p, self._network.probability(p), "solved")) for p, w in terms.items()]
+            parts = [(w, Term(p, self._network.probability(p), "summed")) for p, w in terms.items()]
             total: Interval = Fraction(0), Fraction(0)
             for weight, part in parts:
                 total = plus(total, times((weight, weight), part.bounds))
@@ -144,7 +149,8 @@ class Bounder:
         if self.evaluator is None or not all(map(self.evaluator.knowledge.table.holds, terms)):
             return
         knowledge = self.evaluator.knowledge
-        if bound.narrow(_total(knowledge.ratios(terms)), "table") and self._explain:
+        if bound.narrow(combined(knowledge.ratios(terms)), "table") and self._explain:
+            bound.formula = None
             bound.formula = self._derived(terms, knowledge, self._deriver)
 
     def _by_estimand(self, terms: Weights, bound: Bound) -> None:
@@ -157,9 +163,12 @@ class Bounder:
             if value is None:
                 open_estimands.append((identifier, estimands))
                 continue
+            # The value comes first, so that running out of time loses only its explanation.
+            if better := bound.narrow((value, value), "estimand"):
+                bound.formula = None
             formula = self._formula(terms, estimands, evaluator) if self._explain else None
             closed = formula is None or is_closed(formula)
-            if bound.narrow((value, value), "estimand") or closed:
+            if better or closed:
                 bound.way, bound.formula = "estimand", formula
             if closed:
                 return
@@ -167,6 +176,7 @@ class Bounder:
             if not is_point(bound.interval):
                 better = bound.narrow(self._range(terms, estimands, identifier, evaluator), "estimand")
                 if better and self._explain:
+                    bound.formula = None
                     bound.formula = self._formula(terms, estimands, evaluator)
 
     def _by_worlds(self, terms: Weights, bound: Bound) -> None:
@@ -175,11 +185,13 @@ class Bounder:
         knowledge = self._worlds
         for _ in range(_TIGHTENING_ROUNDS + 1):
             ratios = knowledge.ratios(terms)
-            if bound.narrow(_total(ratios), "worlds"):
+            if bound.narrow(combined(ratios), "worlds"):
                 bound.formula = None
-            if is_point(bound.interval) or self._points_only:
+            if is_point(bound.interval) or self._effort == "points":
                 break
-            reached = all(abs(a - b) < 1e-8 for a, b in zip(_total(ratios), bound.interval, strict=True))
+            reached = all(
+                abs(float(a) - float(b)) < 1e-8 for a, b in zip(combined(ratios), bound.interval, strict=True)
+            )
             if reached and self._reach_both_ends(knowledge, ratios, bound):
                 bound.way = "worlds"
                 break
@@ -263,13 +275,12 @@ class Bounder:
         return Deriver(self.evaluator.knowledge, self.model.irrelevant, self.model.deadline)
 
     def _derived(self, terms: Weights, knowledge: Knowledge, deriver: Deriver) -> Formula:
+        for assumption in self.model.assumptions:
+            if assumption.kind == "constant_effect" and (formula := deriver.constant_effect(assumption, terms)):
+                return formula
         values = {term: knowledge.pinned(term) for term in terms}
-        if None in values.values():
-            for assumption in self.model.assumptions:
-                if assumption.kind == "constant_effect" and (formula := deriver.constant_effect(assumption, terms)):
-                    return formula
         parts = [
-            Term(term, _total(knowledge.ratios({term: Fraction(1)})), "open") if v is None else deriver.term(term, v)
+            Term(term, combined(knowledge.ratios({term: Fraction(1)})), "open") if v is None else deriver.term(term, v)
             for term, v in values.items()
         ]
         return weighted_sum(list(zip(terms.values(), parts, strict=True)))
@@ -296,7 +307,9 @@ class Bounder:
                 # Beside a zero, the other factors need not be known.
                 zeros = [atom for atom in monomial if evaluator.value(atom) == 0]
                 unknown = any(evaluator.value(atom) is None for atom in monomial)
-                products.append(operation("*", [known[atom] for atom in (zeros[:1] if zeros and unknown else monomial)]))
+                products.append(
+                    operation("*", [known[atom] for atom in (zeros[:1] if zeros and unknown else monomial)])
+                )
             return operation("+", products)
 
         parts = []
@@ -328,8 +341,4 @@ class _Limited:
 
 
 def _trivial(terms: Weights) -> Interval:
-    return sum(min(w, Fraction(0)) for w in terms.values()), sum(max(w, Fraction(0)) for w in terms.values())
-
-
-def _total(ratios: Sequence[Ratio]) -> Interval:
-    return sum(ratio.low for ratio in ratios), sum(ratio.high for ratio in ratios)
+    return unconstrained(terms.values())

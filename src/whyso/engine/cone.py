@@ -6,16 +6,15 @@ What is left is a set of free parameters, each proportional to one cell, of whic
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from math import gcd, inf, lcm, ldexp
+from math import gcd, inf, lcm
 from typing import TypeAlias
 
-from whyso.engine.program import Constraint, Program, at_least
+from whyso.engine.region import Region
+from whyso.engine.simplex import Form, Real
 from whyso.engine.stops import Deadline
 
 Cells: TypeAlias = frozenset[int]
-Row: TypeAlias = Sequence[tuple[Fraction | int, Cells]]  # a weighted sum of events
-Form: TypeAlias = dict[int, int]  # the same in terms of the parameters
-Real: TypeAlias = Fraction | float
+Row: TypeAlias = Sequence[tuple[Fraction | int, Cells]]  # a weighted sum of events, and as a Form, of parameters
 
 _NEGLIGIBLE = 10**9
 
@@ -26,9 +25,9 @@ class Cone:
         self._deadline = deadline
         self._cells: list[Form] = [{cell: 1} for cell in range(size)]
         self._parameters: dict[int, dict[int, int]] = {cell: {cell: 1} for cell in range(size)}
-        self._inequalities: list[Row] = []
+        self._inequalities: list[tuple[Row, Form | None]] = []  # each with its form, until that goes stale
         self._forms: dict[Cells, Form] = {}
-        self._relaxed: _Relaxed | None = None
+        self._region: tuple[Region, list[Row]] | None = None  # with the row behind each constraint
         self._settled = 0
 
     def copy(self) -> "Cone":
@@ -47,6 +46,9 @@ class Cone:
                     total[parameter] = total.get(parameter, 0) + weight
             self._forms[cells] = {parameter: weight for parameter, weight in total.items() if weight}
         return self._forms[cells]
+
+    def empty_cells(self) -> Cells:
+        return frozenset(cell for cell, form in enumerate(self._cells) if not form)
 
     def _combined(self, row: Row) -> tuple[Form, int]:
         """The row's form, times the returned whole number."""
@@ -85,17 +87,18 @@ class Cone:
         if not form:
             return
         if beside is not None:
-            sizes, weight = self.form(beside), min(abs(row[-1][0]), 1)
-            bar, unit = weight.numerator * scale, weight.denominator * _NEGLIGIBLE
+            sizes, weight = self.form(beside), row[-1][0]
+            bar, unit = min(abs(weight.numerator), weight.denominator) * scale, weight.denominator * _NEGLIGIBLE
             if all(abs(own) * unit <= abs(sizes.get(parameter, 0)) * bar for parameter, own in form.items()):
                 return
         self._eliminate(form)
 
     def require_non_negative(self, row: Row) -> None:
-        if any(weight < 0 for weight in self._combined(row)[0].values()):
-            self._inequalities.append(row)
+        form = self._combined(row)[0]
+        if min(form.values(), default=0) < 0:
+            self._inequalities.append((row, form))
             self.version += 1
-            self._relaxed = None
+            self._region = None
 
     def _eliminate(self, form: Form) -> None:
         self._deadline.left()
@@ -106,14 +109,17 @@ class Cone:
                 self._drop(parameter)
         else:
             # A pivot from the smaller side leaves the fewest negative weights, and so the fewest linear programs.
-            pivot = min(min(positive, negative, key=len), key=lambda p: (len(self._parameters[p]), p))
+            side = positive if len(positive) <= len(negative) else negative
+            pivot = min(side, key=lambda p: (len(self._parameters[p]), p))
             pivot_cells, sign = self._drop(pivot), 1 if form[pivot] > 0 else -1
             for parameter, weight in form.items():
                 if parameter != pivot:
                     self._mix(parameter, form[pivot] * sign, pivot_cells, -weight * sign)
         self.version += 1
+        self._region = None
         self._forms = {}
-        self._relaxed = None
+        changed = form.keys()
+        self._inequalities = [(row, f if f and changed.isdisjoint(f) else None) for row, f in self._inequalities]
 
     def _drop(self, parameter: int) -> dict[int, int]:
         cells = self._parameters.pop(parameter)
@@ -130,25 +136,42 @@ class Cone:
         for cell, weight in self._parameters[parameter].items():
             self._cells[cell][parameter] = weight
 
-    def _constraints(self) -> list[Form]:
+    @property
+    def is_free(self) -> bool:
+        """Whether any non-negative parameters give a table."""
+        return not self._constrained()[0].constraints
+
+    def _constrained(self) -> tuple[Region, list[Row]]:
         """What must be non-negative, beyond the parameters themselves."""
-        forms = [*self._cells, *(self._combined(row)[0] for row in self._inequalities)]
-        return [form for form in forms if form and min(form.values()) < 0]
+        if self._region is None:
+            forms = {cell: form for cell, form in enumerate(self._cells) if form and min(form.values()) < 0}
+            rows: list[Row] = [[(1, frozenset({cell}))] for cell in forms]
+            constraints = list(forms.values())
+            inequalities = []
+            for row, known in self._inequalities:
+                self._deadline.left()
+                form = known or self._combined(row)[0]
+                if min(form.values(), default=0) < 0:
+                    inequalities.append((row, form))
+            self._inequalities = list(inequalities)
+            rows += [row for row, _ in inequalities]
+            constraints += [form for _, form in inequalities]
+            self._region = Region(self._parameters, constraints, self._deadline), rows
+        return self._region
 
     def settle(self) -> None:
         """Turn into equalities the zeros that only the inequalities force."""
         while self._settled != self.version:
             self._settled = self.version
-            constraints = self._constraints()
-            if not constraints:
-                return
-            hopeless = next((form for form in constraints if max(form.values()) < 0), None)
-            if hopeless:
-                self._eliminate(dict(hopeless))
-            elif not all(sum(form.values()) > 0 for form in constraints):
-                for cell in self._floats().forced_zeros():
-                    self.require_zero([(1, frozenset({cell}))])
-                self._settled = self.version
+            region, rows = self._constrained()
+            if hopeless := {p: -1 for form in region.constraints if max(form.values()) < 0 for p in form}:
+                self._eliminate(hopeless)
+            elif not all(sum(form.values()) > 0 for form in region.constraints):
+                parameters, positions = region.forced_zeros()
+                if parameters:
+                    self._eliminate(dict.fromkeys(parameters, 1))
+                for position in positions:
+                    self.require_zero(rows[position])
 
     def range(self, top: Row, bottom: Row) -> tuple[Real, Real]:
         """The least and greatest value of a ratio whose denominator is positive."""
@@ -156,9 +179,10 @@ class Cone:
         scale = Fraction(lower_scale, upper_scale)
         if not lower:
             return -inf, inf
-        if self._floats().constraints:
-            low, high = self._floats().range(upper, lower)
-            return low * float(scale), high * float(scale)
+        if not self.is_free:
+            upper = {parameter: weight * lower_scale for parameter, weight in upper.items()}
+            lower = {parameter: weight * upper_scale for parameter, weight in lower.items()}
+            return self._constrained()[0].range(upper, lower)
         # With no constraint left, each parameter alone is an extreme table.
         ends: list[Real] = [Fraction(upper.get(p, 0), weight) * scale for p, weight in lower.items()]
         ends += [inf if weight > 0 else -inf for p, weight in upper.items() if p not in lower]
@@ -166,71 +190,11 @@ class Cone:
 
     def table_where(self, ratios: Iterable[tuple[Row, Cells, float, float]], possible: Iterable[Cells]) -> list[float]:
         """A table in which each ratio lies in its range and each event is possible. Empty where none is found."""
-        relaxed = self._floats()
-        also = [at_least(relaxed.vector(self.form(cells))[0], 1.0) for cells in possible]
-        for top, bottom, low, high in ratios:
-            form, scale = self._combined(top)
-            (upper, upper_shift), (lower, lower_shift) = relaxed.vector(form), relaxed.vector(self.form(bottom))
-            unit = float(Fraction(2) ** (upper_shift - lower_shift) / scale)
-            for sign, end in (1, low), (-1, high):
-                gap = {i: sign * (upper.get(i, 0) * unit - end * lower.get(i, 0)) for i in upper.keys() | lower.keys()}
-                also.append(at_least(gap, 0.0))
-        return relaxed.table(also)
-
-    def _floats(self) -> "_Relaxed":
-        if self._relaxed is None:
-            self._relaxed = _Relaxed(self._cells, self._parameters, self._constraints(), self._deadline)
-        return self._relaxed
-
-
-class _Relaxed:
-    """A cone in floating point, with each parameter and each row scaled to about 1."""
-
-    def __init__(
-        self, cells: list[Form], parameters: dict[int, dict[int, int]], constraints: list[Form], deadline: Deadline
-    ) -> None:
-        self.constraints = constraints
-        self._cells = cells
-        self._deadline = deadline
-        self._index = {parameter: index for index, parameter in enumerate(parameters)}
-        self._unit = {parameter: max(map(abs, own.values())) for parameter, own in parameters.items()}
-        self._program: Program | None = None
-
-    def vector(self, form: Form) -> tuple[dict[int, float], int]:
-        """The form, divided by 2 to the returned power."""
-        shift = max((w.bit_length() - self._unit[p].bit_length() for p, w in form.items()), default=0)
-        up, down = max(-shift, 0), max(shift, 0)
-        return {self._index[p]: (w << up) / (self._unit[p] << down) for p, w in form.items()}, shift
-
-    def _shared(self) -> Program:
-        if self._program is None:
-            rows = [at_least(self.vector(form)[0], 0.0) for form in self.constraints]
-            self._program = Program([inf] * len(self._index), rows, self._deadline)
-        return self._program
-
-    def range(self, top: Form, bottom: Form) -> tuple[float, float]:
-        (upper, upper_shift), (lower, lower_shift) = self.vector(top), self.vector(bottom)
-        ends = []
-        for sign in 1, -1:
-            # Charnes and Cooper: the scale is free, so fixing the denominator makes the ratio linear.
-            found = self._shared().minimise({i: sign * w for i, w in upper.items()}, [(1.0, lower, 1.0)])
-            ends.append(sign * (ldexp(found[0], upper_shift - lower_shift) if found else -inf))
-        return ends[0], ends[1]
-
-    def forced_zeros(self) -> list[int]:
-        """The cells that are zero in every table."""
-        size = len(self._index)
-        watched = [c for c, form in enumerate(self._cells) if c in self._index or min(form.values(), default=0) < 0]
-        rows = [at_least(self.vector(form)[0], 0.0) for form in self.constraints]
-        rows += [at_least({**self.vector(self._cells[c])[0], size + i: -1.0}, 0.0) for i, c in enumerate(watched)]
-        program = Program([inf] * size + [1.0] * len(watched), rows, self._deadline)
-        found = program.minimise({size + i: -1.0 for i in range(len(watched))})
-        return [cell for i, cell in enumerate(watched) if found and found[1][size + i] < 0.5]
-
-    def table(self, also: list[Constraint]) -> list[float]:
-        found = self._shared().minimise(dict.fromkeys(self._index.values(), 1.0), also)
-        if found is None:
+        region = self._constrained()[0]
+        wanted = [(*self._combined(top), self.form(bottom), low, high) for top, bottom, low, high in ratios]
+        point = region.point(wanted, map(self.form, possible))
+        if point is None:
             return []
-        weights = [sum(w / self._unit[p] * found[1][self._index[p]] for p, w in form.items()) for form in self._cells]
+        weights = [sum(w / region.unit[p] * point[p] for p, w in form.items()) for form in self._cells]
         total = sum(weights)
         return [weight / total if weight > total * 1e-13 else 0.0 for weight in weights]

@@ -8,14 +8,17 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from whyso.engine.cone import Cells
-from whyso.engine.formula import Formula, Operation, Term, operation
-from whyso.engine.knowledge import Knowledge
+from whyso.engine.formula import Formula, Operation, Reason, Term, operation
+from whyso.engine.knowledge import Knowledge, combined
 from whyso.engine.stops import Deadline
 from whyso.engine.worlds import spelling
 from whyso.problem.syntax import Assumption, Event, Fact, Outcome, Potential, Probability
 
 _Rule: TypeAlias = tuple[Sequence[Probability], Callable[[Sequence[Formula]], Formula]]
-_MOST_EXPANSIONS = 120
+_Setting: TypeAlias = frozenset[tuple[str, int | Potential]]
+_FIRST_EXPANSIONS = 12
+_MOST_EXPANSIONS = 120  # for one term
+_BUDGET = 300  # for all
 
 
 class Deriver:
@@ -26,6 +29,9 @@ class Deriver:
         self._found: dict[Probability, Term] = {}
         self._values: dict[Probability, Fraction | None] = {}
         self._stated: dict[tuple[Cells, Cells], Term] = {}
+        self._budget = _BUDGET
+        self._unknown: set[Probability] = set()
+        self._tried: set[Probability] = set()  # by way of the joint table
         self._irrelevant = {fact.probability for fact in irrelevant}
         for fact in knowledge.facts:
             if fact.text and fact.operator == "=" and (plain := fact.probability):
@@ -39,10 +45,15 @@ class Deriver:
         pending, rules = [probability], dict[Probability, list[_Rule]]()
         for goal in pending:
             self._deadline.left()
-            if self._known(probability) or len(rules) > _MOST_EXPANSIONS:
+            if self._known(probability):
                 break
             if goal in rules or self._known(goal):
                 continue
+            # The search finds the shortest calculations. A long one is quicker found by way of the joint table.
+            if len(rules) == min(_FIRST_EXPANSIONS, self._budget) and self._through_joint(probability):
+                break
+            if len(rules) >= min(_MOST_EXPANSIONS, self._budget):
+                break
             rules[goal] = []
             for rule in self._rules(goal):
                 if all(self._value(part) is not None for part in rule[0]):
@@ -51,20 +62,55 @@ class Deriver:
                     if all(map(self._known, rule[0])):
                         break
             self._apply(rules)
-        reason = "irrelevant" if probability in self._irrelevant else None
-        return self._found.get(probability) or Term(probability, (value, value), reason or "solved")
+        self._budget -= len(rules)
+        reason: Reason = "irrelevant" if probability in self._irrelevant else "solved"
+        return self._found.get(probability) or Term(probability, (value, value), reason)
+
+    def _through_joint(self, goal: Probability) -> bool:
+        """Find the goal from joint probabilities, each stated, or a chain of stated conditionals, or a sum of those."""
+        if self._value(goal) is not None and self._known(goal):
+            return True
+        if goal in self._tried or self._value(goal) is None:
+            return False
+        self._tried.add(goal)
+        self._deadline.left()
+        for parts, how in self._joint_rules(goal):
+            if all(map(self._through_joint, parts)):
+                self._note(goal, how([self._found[part] for part in parts]))
+                return True
+        return False
+
+    def _joint_rules(self, goal: Probability) -> Iterator[_Rule]:
+        event, given = goal
+        if given:
+            yield [Probability(event | given), Probability(given)], lambda parts: operation("/", parts)
+            return
+        for outcome in _ordered(event) if len(event) > 1 else []:
+            step = Probability(frozenset({outcome}), event - {outcome})
+            if self._value(step) is not None and self._known(step):
+                yield [Probability(step.given), step], lambda parts: operation("*", parts)
+        named = {self._table.worlds.column(potential) for potential, _ in event}
+        if column := next((c for c in self._table.columns if c not in named and not c.setting), None):
+            states = range(self._table.worlds.sizes[column.variable])
+            yield [Probability(event | {(column, state)}) for state in states], lambda parts: operation("+", parts)
 
     def constant_effect(self, assumption: Assumption, weights: Mapping[Probability, Fraction]) -> Formula | None:
         """A constant effect as the change in the outcome over the change in the cause, across a third variable."""
         treated, untreated = (Probability(frozenset({o})) for o in (assumption.treated, assumption.untreated))
         if weights != {treated: 1, untreated: -1} or self._table.worlds.sizes[assumption.cause] > 2:
             return None
-        cause = next((Potential(name), state) for name, state in assumption.treated[0].setting)
+        state = dict(assumption.treated[0].setting).get(assumption.cause)
+        if not isinstance(state, int):
+            return None
+        cause = Potential(assumption.cause), state
         effect = Potential(assumption.treated[0].variable), assumption.treated[1]
+        low, high = combined(self._knowledge.ratios(weights))
         for lever in self._table.independence([assumption.treated[0], assumption.untreated[0]], [])[1]:
-            parts = [Probability(frozenset({o}), frozenset({(lever, s)})) for o in (effect, cause) for s in (1, 0)]  # type: ignore[arg-type]
+            parts = [Probability(frozenset({o}), frozenset({(lever, s)})) for o in (effect, cause) for s in (1, 0)]
             values = [value for value in map(self._value, parts) if value is not None]
-            if len(values) == 4 and values[2] != values[3] and not lever.setting:
+            if len(values) < 4 or values[2] == values[3] or lever.setting:
+                continue
+            if low == high == (values[0] - values[1]) / (values[2] - values[3]):
                 known = tuple(map(self.term, parts, values))
                 return Operation("/", (Operation("-", known[:2]), Operation("-", known[2:])))
         return None
@@ -97,6 +143,8 @@ class Deriver:
         """Whether it is found already, or is stated, certain, impossible or the complement of something stated."""
         if probability in self._found:
             return True
+        if probability in self._unknown:
+            return False
         for top, bottom in self._key(probability), self._key(self._table.reduced(probability)):
             if (top, bottom) in self._stated:
                 self._note(probability, self._stated[top, bottom])
@@ -107,6 +155,7 @@ class Deriver:
             else:
                 continue
             return True
+        self._unknown.add(probability)
         return False
 
     def _rules(self, goal: Probability) -> Iterator[_Rule]:
@@ -171,5 +220,5 @@ def _ordered(event: Event) -> list[Outcome]:
     return sorted(event, key=lambda outcome: spelling(outcome[0]))
 
 
-def _moved(event: Event, old: frozenset[tuple[str, int | Potential]], new: frozenset[tuple[str, int | Potential]]) -> Event:
+def _moved(event: Event, old: _Setting, new: _Setting) -> Event:
     return frozenset((Potential(p.variable, new) if p.setting == old else p, state) for p, state in event)

@@ -11,8 +11,8 @@ from whyso.engine.intervals import Interval
 from whyso.problem.syntax import Fact, Quantity
 
 # structure: the graph, equations and assumptions alone fix it. irrelevant: any value gives the same result.
-# solved: it has no short formula. open: the facts leave it a range.
-Reason: TypeAlias = Literal["structure", "irrelevant", "solved", "open"]
+# solved: it has no short formula. summed: by variable elimination. open: the facts leave it a range.
+Reason: TypeAlias = Literal["structure", "irrelevant", "solved", "summed", "open"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ def terms(formula: Formula) -> Iterator[Term]:
 
 def is_closed(formula: Formula) -> bool:
     """Whether the formula goes all the way down to stated facts."""
-    return not any(term.how in ("solved", "open") for term in terms(formula))
+    return not any(term.how in ("solved", "summed", "open") for term in terms(formula))
 
 
 def recalculate(formula: Formula, value_of: Callable[[Fact], Any]) -> Any:

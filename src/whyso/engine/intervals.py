@@ -1,34 +1,54 @@
 """Arithmetic and comparison on closed intervals."""
 
+from collections.abc import Collection, Sequence
+from fractions import Fraction
 from math import inf
 from typing import TypeAlias
 
-from whyso.engine.cone import Real
-from whyso.engine.stops import Undefined
+from whyso.engine.simplex import Real
+from whyso.engine.stops import Conflict, Undefined
 
 Interval: TypeAlias = tuple[Real, Real]
 TOLERANCE = 1e-9
+NOISE = 1e-13  # the share of its terms that floating point may leave of a sum that is really 0
+_SOLVER_ERROR = 1e-7
 
 
 def is_point(interval: Interval) -> bool:
+    """Whether the ends agree to nine digits. The test is relative, since a range of rare events is still a range."""
     low, high = interval
-    return low == high or high - low <= TOLERANCE
+    return low == high or high - low <= TOLERANCE * max(low, -high)
 
 
 def meet(first: Interval, second: Interval | None) -> Interval:
-    """What two valid bounds on one quantity say together. Ends that cross by a solver's error are swapped."""
+    """What two valid bounds on one quantity say together. Raises Conflict where they exclude each other."""
     if second is None:
         return first
     low, high = max(first[0], second[0]), min(first[1], second[1])
-    return (low, high) if low <= high else (high, low)
+    if low <= high:
+        return low, high
+    if low - high > _SOLVER_ERROR * max(1.0, low, -high):
+        raise Conflict
+    return high, low
+
+
+def unconstrained(weights: Collection[Fraction | int]) -> Interval:
+    """The bounds of a weighted sum of probabilities about which nothing is known."""
+    return Fraction(sum(w for w in weights if w < 0)), Fraction(sum(w for w in weights if w > 0))
 
 
 def plus(first: Interval, second: Interval) -> Interval:
-    return first[0] + second[0], first[1] + second[1]
+    return total([first[0], second[0]]), total([first[1], second[1]])
+
+
+def total(numbers: Sequence[Real]) -> Real:
+    """The sum, or 0 where all that is left is floating-point error, which must never be divided by."""
+    found = sum(numbers[1:], numbers[0]) if numbers else Fraction(0)
+    return 0.0 if isinstance(found, float) and abs(found) < NOISE * max(max(numbers), -min(numbers)) else found
 
 
 def times(first: Interval, second: Interval) -> Interval:
-    ends = [a * b if a and b else 0 for a in first for b in second]
+    ends = [a * b if a and b else Fraction(0) for a in first for b in second]
     return min(ends), max(ends)
 
 

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from math import ceil, floor, isfinite
+from math import ceil, floor
 from typing import NamedTuple
 
-from whyso.engine.cone import Cells, Cone, Real, Row
+from whyso.engine.cone import Cells, Cone, Row
+from whyso.engine.intervals import Interval, total, unconstrained
+from whyso.engine.simplex import Real
 from whyso.engine.stops import Conflict, Deadline
 from whyso.engine.table import Table, Tie
 from whyso.problem.syntax import Event, Fact, Probability
 
 _MOST_RANGES = 300
-_GRID = 10**12
+_GRID = 10**11
 
 
 class Ratio(NamedTuple):
@@ -19,6 +21,10 @@ class Ratio(NamedTuple):
     bottom: Cells
     low: Real
     high: Real
+
+
+def combined(ratios: Sequence[Ratio]) -> Interval:
+    return total([ratio.low for ratio in ratios]), total([ratio.high for ratio in ratios])
 
 
 class Knowledge:
@@ -34,7 +40,9 @@ class Knowledge:
         self._open = [*effects, *table.ties]
         self._ranges: dict[Tie, tuple[Real, Real]] = {}
         self._possible = set(self.asserted)
-        self._doubtful: dict[Cells, int] = {}
+        self._doubted = False  # whether a pin was held back because its condition might be impossible
+        self._avoidable: list[Cells] = []  # sets of cells that can be empty together
+        self._avoidable_at = 0  # the version of the cone for which that was found
         # Effects before causes keeps the rows sparse.
         for fact in sorted(facts, key=self._depth, reverse=True):
             self._impose(fact)
@@ -50,8 +58,9 @@ class Knowledge:
         new = {self.table.cells(condition) for condition in conditions} - self._possible
         self.asserted |= dict.fromkeys(new)
         self._possible |= new
-        if new and self._doubtful:
-            self._doubtful = {}
+        if new:
+            self._avoidable = []
+        if new and self._doubted:
             self._spread()
         self._check()
 
@@ -65,17 +74,32 @@ class Knowledge:
         """Whether the cells have positive probability in every table that fits."""
         if cells in self._possible:
             return True
-        if self._doubtful.get(cells) == self.cone.version or not self.cone.form(cells):
+        form = self.cone.form(cells)
+        if not form:
             return False
-        if not any(known <= cells for known in self._possible):
-            without = self.cone.copy()
+        if not any(known <= cells for known in self._possible) and self._can_avoid(cells):
+            return False
+        self._possible.add(cells)
+        return True
+
+    def _can_avoid(self, cells: Cells) -> bool:
+        cone = self.cone
+        if self._avoidable_at != cone.version:
+            self._avoidable, self._avoidable_at = [], cone.version
+        if any(cells <= empty for empty in self._avoidable):
+            return True
+        form, empty = cone.form(cells), cells
+        if min(form.values()) > 0 and any(cone.form(other).keys() <= form.keys() for other in self.asserted):
+            return False
+        if not cone.is_free:
+            without = cone.copy()
             without.require_zero([(1, cells)])
             if all(map(without.form, self.asserted)):
                 without.settle()
-            if all(map(without.form, self.asserted)):
-                self._doubtful[cells] = self.cone.version
+            if not all(map(without.form, self.asserted)):
                 return False
-        self._possible.add(cells)
+            empty = without.empty_cells()
+        self._avoidable.append(empty)
         return True
 
     def row(self, weights: Iterable[tuple[Fraction, Event]], given: Event) -> Row:
@@ -84,22 +108,29 @@ class Knowledge:
     def ratios(self, weights: Mapping[Probability, Fraction]) -> list[Ratio]:
         """The weighted sum, gathered over as few denominators as possible. Its conditions must be possible."""
         groups: dict[Cells, list[tuple[Fraction | int, Cells]]] = {}
+        own: dict[Cells, list[Fraction]] = {}
         for (event, given), weight in weights.items():
-            bottom = self.table.cells(given)
-            for other, group in groups.items():
-                if scale := self.cone.ratio([(1, other)], bottom):
-                    group += self.row([(weight * scale, event)], given)
+            bottom, scale = self.table.cells(given), Fraction(1)
+            for other in groups:
+                if proportion := self.cone.ratio([(1, other)], bottom):
+                    bottom, scale = other, proportion
                     break
-            else:
-                groups[bottom] = list(self.row([(weight, event)], given))
-        return [Ratio(top, bottom, *self.range(top, bottom)) for bottom, top in groups.items()]
+            groups.setdefault(bottom, []).extend(self.row([(weight * scale, event)], given))
+            own.setdefault(bottom, []).append(weight)
+        return [Ratio(top, bottom, *self._range(top, bottom, own[bottom])) for bottom, top in groups.items()]
 
-    def range(self, top: Row, bottom: Cells) -> tuple[Real, Real]:
+    def range(self, top: Row, bottom: Cells) -> Interval:
+        """The bounds of a weighted sum of events that lie within `bottom`, given `bottom`."""
+        return self._range(top, bottom, [weight for weight, _ in top])
+
+    def _range(self, top: Row, bottom: Cells, weights: Sequence[Fraction | int]) -> Interval:
+        """`weights` are those of the probabilities that the ratio adds up, which bound it where a solver cannot."""
         value = self.cone.ratio(top, bottom)
         if value is not None:
             return value, value
         low, high = self.cone.range(top, [(1, bottom)])
-        return max(low, sum(min(w, 0) for w, _ in top)), min(high, sum(max(w, 0) for w, _ in top))
+        least, most = unconstrained(weights)
+        return max(low, least), min(high, most)
 
     def tighten(self) -> bool:
         """Spread ranges along the ties, as pins are spread. Says whether anything was learnt."""
@@ -154,10 +185,17 @@ class Knowledge:
         self._deadline.left()
         for union in tie.unions:
             value = self.cone.ratio(tie.within(union), union)
-            if value is not None and self.possible(union):
+            if value is None:
+                continue
+            # Showing that a condition is possible is costly, so first see whether the pin says anything new.
+            parts = (part for part in tie.parts if part != union and self.cone.form(part))
+            if all(self.cone.ratio(tie.within(part), part) == value for part in parts):
+                return True
+            if self.possible(union):
                 for part in tie.parts:
                     self.cone.pin(tie.within(part), part, value)
                 return True
+            self._doubted = True
         return False
 
     def _equate_comparable_parts(self, tie: Tie) -> None:
@@ -174,7 +212,9 @@ class Knowledge:
 
 
 def _outward(end: Real, sign: int) -> Fraction:
-    """A solver's bound as a fraction that errs on the safe side."""
-    if isinstance(end, float) and isfinite(end):
+    """A bound as a short fraction that errs on the safe side."""
+    if isinstance(end, float):
         return Fraction(floor(end * _GRID) - 1 if sign > 0 else ceil(end * _GRID) + 1, _GRID)
+    if end.denominator > _GRID:
+        return Fraction(floor(end * _GRID) if sign > 0 else ceil(end * _GRID), _GRID)
     return Fraction(end)

@@ -11,6 +11,7 @@ from whyso.engine.estimand import Identifier, with_states
 from whyso.engine.intervals import is_point
 from whyso.engine.measure import measure
 from whyso.engine.model import Model, subsets
+from whyso.engine.network import Network
 from whyso.engine.stops import Conflict, Deadline, OutOfTime, TooLarge, Undefined
 from whyso.engine.worlds import spelling
 from whyso.problem.syntax import Fact, ParsedProblem, Probability, Quantity, Statement, probabilities
@@ -22,40 +23,81 @@ class Search:
     """Tries lists of candidates, from observations to experiments, by giving them values that favour nothing."""
 
     def __init__(
-        self, problem: ParsedProblem, statements: Sequence[Statement], quantities: Sequence[Quantity], deadline: Deadline
+        self,
+        problem: ParsedProblem,
+        statements: Sequence[Statement],
+        quantities: Sequence[Quantity],
+        deadline: Deadline,
     ) -> None:
         self._problem = problem
         self._statements = statements
         self._quantities = quantities
         self._deadline = deadline
         self._asked = [term for quantity in quantities for term in probabilities(quantity)]
-        self.finished = False
+        self._best: list[Probability] = []
+        self.finished = False  # whether every list of candidates was tried
 
     def run(self) -> list[Probability]:
         """Probabilities that together pin the query. Empty where none were found."""
-        enough: list[Probability] = []
         with suppress(OutOfTime):
-            model = Model(self._problem, self._statements, self._asked, self._deadline)
-            # An estimand's terms are enough by construction, so they stand even if time runs out.
-            enough = self._estimand_terms(model)
-            tables = self._table_entries(model)
-            for candidates in enough, tables, self._experiments(model), [*tables, *self._experiments(model)]:
-                with suppress(Conflict, Undefined, TooLarge):
-                    supposed = self._supposed(candidates) if 0 < len(candidates) <= _MOST_CANDIDATES else []
-                    if not supposed or not self._settles(supposed):
-                        continue
-                    enough = _about(supposed)
-                    for fact in reversed(list(supposed)):
-                        fewer = [other for other in supposed if other is not fact]
-                        if fewer and self._settles(fewer):
-                            supposed, enough = fewer, _about(fewer)
-                    break
-            self.finished = True
-        return enough
+            self._search(Model(self._problem, self._statements, self._asked, self._deadline))
+        return self._best
+
+    def _search(self, model: Model) -> None:
+        # These two are enough by construction, so they stand even if time runs out.
+        self._best = [] if model.is_small else self._mechanism_entries(model)
+        if self._best:
+            return
+        self._best = self._estimand_terms(model)
+        self.finished, skipped = False, False
+        for candidates in self._candidates(model):
+            try:
+                if candidates is None or len(candidates) > _MOST_CANDIDATES:
+                    raise TooLarge
+                supposed = self._supposed(candidates) if candidates else []
+                if supposed and self._settles(supposed):
+                    self._keep_fewest(supposed, model)
+                    if not self._is_the_question(self._best, model):
+                        return
+            except TooLarge:
+                skipped = True
+            except (Conflict, Undefined):
+                continue
+        self.finished = not skipped
+
+    def _candidates(self, model: Model) -> Iterator[list[Probability] | None]:
+        """Lists to try in turn, with None for one that would be too long."""
+        kept = set(model.worlds.graph.nodes)
+        for assumption in model.assumptions:
+            kept |= set(self._problem.graph.parents[assumption.cause])
+        # For a plain probability the estimand is the question itself, so the graph's own terms come first.
+        observational = not any(p.setting for term in model.asked for p in term.potentials())
+        tables, estimand = self._table_entries(model, kept), self._best
+        yield from [tables, estimand] if observational else [estimand, tables]
+        above = kept | {parent for variable in kept for parent in model.full.graph.parents[variable]}
+        if above != kept:
+            yield self._table_entries(model, above)
+        if not self._best and (experiments := self._experiments(model)):
+            yield experiments
+            yield tables and [*tables, *experiments]
+
+    def _keep_fewest(self, supposed: list[Fact], model: Model) -> None:
+        fallback = self._best
+        self._best = _about(supposed)
+        for fact in reversed(list(supposed)):
+            fewer = [other for other in supposed if other is not fact]
+            if fewer and self._settles(fewer):
+                supposed, self._best = fewer, _about(fewer)
+        if fallback and self._is_the_question(self._best, model):
+            self._best = fallback
+
+    def _is_the_question(self, terms: list[Probability], model: Model) -> bool:
+        """Whether the advice would be to go and find the answer."""
+        return len(model.asked) == 1 and self._as_event(model.asked[0]) in map(self._as_event, terms)
 
     def _settles(self, supposed: list[Fact]) -> bool:
         model = Model(self._problem, [*self._statements, *supposed], self._asked, self._deadline)
-        bounder = Bounder(model, model.facts, points_only=True)
+        bounder = Bounder(model, model.facts, effort="points")
         settled = all(is_point(measure(quantity, bounder).interval) for quantity in self._quantities)
         self._deadline.left()
         return settled
@@ -69,12 +111,22 @@ class Search:
             if not knowledge.cone.form(knowledge.table.cells(simplest.given)) or knowledge.pinned(simplest) is not None:
                 continue
             (ratio,) = knowledge.ratios({simplest: Fraction(1)})
-            share = 0.35 + 0.3 * ((number + 1) * 0.6180339887 % 1)
-            value = Fraction(ratio.low + (ratio.high - ratio.low) * share).limit_denominator(10**6)
-            value = Fraction(ratio.low).limit_denominator(10**12) if is_point((ratio.low, ratio.high)) else value
+            # Steps of the golden ratio never repeat, so no two values agree by accident.
+            share = Fraction(0.35 + 0.3 * ((number + 1) * 0.6180339887 % 1))
+            low, high = Fraction(ratio.low), Fraction(ratio.high)
+            value = low if low == high else (low + (high - low) * share).limit_denominator(int(10**4 / (high - low)))
             knowledge.add(Fact.that(simplest, value))
             supposed.append(Fact.that(candidate, value))
         return supposed
+
+    def _mechanism_entries(self, model: Model) -> list[Probability]:
+        """The unknown entries of the mechanisms behind the query, which takes no joint table."""
+        with suppress(TooLarge, Conflict):
+            network = Network(model.worlds, model.facts, self._deadline)
+            entries = network.unknown_entries(model.asked, _MOST_CANDIDATES)
+            if all(map(self._measurable, entries)):
+                return entries
+        return []
 
     def _estimand_terms(self, model: Model) -> list[Probability]:
         """The unknown terms of the measurable estimand that has fewest."""
@@ -96,14 +148,12 @@ class Search:
                     options.append(list(dict.fromkeys(self._as_event(atom) for atom in plain)))
         return min(options, key=len, default=[])
 
-    def _table_entries(self, model: Model) -> list[Probability]:
-        """Every conditional needed to fill the joint table of the measurable variables in play."""
-        kept = set(model.worlds.graph.nodes) - self._problem.unobserved
-        for assumption in model.assumptions:
-            kept |= set(self._problem.graph.parents[assumption.cause]) - self._problem.unobserved
+    def _table_entries(self, model: Model, variables: set[str]) -> list[Probability] | None:
+        """Every conditional needed to fill the joint table of those of the variables that can be measured."""
+        kept = variables - self._problem.unobserved
         worlds = model.full.projected(kept)
         if prod(worlds.sizes[variable] for variable in kept) > _MOST_CANDIDATES:
-            return []
+            return None
         identifier, entries = Identifier(worlds, self._deadline), []
         for variable in worlds.graph.nodes:
             pillow = identifier.pillow(variable)

@@ -7,6 +7,7 @@ from itertools import chain, combinations, islice
 from math import prod
 
 from whyso.engine.estimand import Identifier
+from whyso.engine.instruments import check_instruments
 from whyso.engine.knowledge import Knowledge
 from whyso.engine.stops import Deadline
 from whyso.engine.table import Table
@@ -88,8 +89,17 @@ class Model:
     def is_faithful(self) -> bool:
         """Whether every model over the kept variables is a model of the problem too."""
         kept = set(self.worlds.graph.nodes)
-        hidden = self.full.graph.ancestors(kept) - kept
-        free = all(v in self.problem.open_ended and not self.full.graph.parents[v] for v in hidden)
+        graph = self.full.graph
+        hidden = graph.ancestors(kept) - kept
+
+        def is_free(variable: str) -> bool:
+            """With any number of states it can confound in any way, and with one child it is only noise."""
+            if graph.parents[variable] or variable in self.full.equations:
+                return False
+            lone = len(graph.children[variable]) == 1 and not graph.siblings[variable]
+            return lone or variable in self.problem.open_ended
+
+        free = all(map(is_free, hidden))
         return free and all(assumption.kind == "monotonic" for assumption in self.assumptions)
 
     def table(self, with_query: bool) -> Table:
@@ -102,11 +112,15 @@ class Model:
             self._tables[with_query] = Table(self.worlds, potentials, self.assumptions, contexts, self.deadline)
         return self._tables[with_query]
 
-    def knowledge(self, facts: Sequence[Fact], with_query: bool) -> Knowledge:
+    def knowledge(self, facts: Sequence[Fact], with_query: bool, check: bool = True) -> Knowledge:
+        """Without `check`, the facts are taken to have passed the tests that only look for conflicts."""
         table = self.table(with_query)
         constant = [assumption for assumption in self.assumptions if assumption.kind == "constant_effect"]
         effects = [table.effect_tie(assumption, self._causes(assumption)) for assumption in constant]
-        return Knowledge(table, [*facts, *self.irrelevant], effects, self.deadline)
+        knowledge = Knowledge(table, [*facts, *self.irrelevant], effects, self.deadline)
+        if check:
+            check_instruments(knowledge, self.deadline)
+        return knowledge
 
     def identifiers(self, asked: Iterable[Probability]) -> Iterator[Identifier]:
         """The graph seen through ever more of the kept variables, so that the simplest estimand comes first."""
@@ -136,7 +150,7 @@ class Model:
         for term in terms:
             if roots:
                 roots -= self._roots_of(term.potentials()) - _observed(term.given)
-        conditions = {outcome for term in terms for outcome in term.given}
+        conditions = {outcome for fact in self.facts for outcome in fact.given}
         # An assumption holds only for units that exist, so it must not be stretched over new ones.
         assumed = self._roots_of(self._assumed)
         for assumption in self.assumptions:

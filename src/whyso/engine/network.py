@@ -4,7 +4,8 @@ Every factor is a pair of arrays, its least and greatest entries, so unknown and
 the result.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from itertools import combinations, product
 from math import prod
@@ -13,13 +14,15 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from whyso.engine.intervals import TOLERANCE, Interval, meet, plus, times
+from whyso.engine.intervals import NOISE, TOLERANCE, Interval, is_point, meet, plus, times
 from whyso.engine.stops import Conflict, Deadline, TooLarge, Undefined
 from whyso.engine.worlds import Input, Worlds
 from whyso.problem.syntax import Fact, Potential, Probability
 
-_Array: TypeAlias = NDArray[np.float64]
+# Long doubles, where the platform has them, keep the chance of a thousand observations from underflowing.
+_Array: TypeAlias = NDArray[np.longdouble]
 _Factor: TypeAlias = tuple[tuple[Potential, ...], _Array]  # the array's first axis is least, greatest
+_Row: TypeAlias = list[list[Fraction]]  # the least and the greatest chance of each state, at one state of the parents
 
 _MOST_ENTRIES = 2**20
 _MOST_LISTED = 2**14
@@ -30,13 +33,19 @@ class Network:
         self._worlds = worlds
         self._deadline = deadline
         self._tables: dict[str, _Array] = {}
+        self._rows: dict[tuple[str, tuple[int, ...]], _Row] = {}
         self.unused = [fact for fact in facts if not self._enter(fact)]
-        for table in self._tables.values():
-            least, greatest = table[0].copy(), table[1].copy()
-            table[0] = np.maximum(least, 1 - (greatest.sum(-1, keepdims=True) - greatest)).round(15)
-            table[1] = np.minimum(greatest, 1 - (least.sum(-1, keepdims=True) - least)).round(15)
-            if (table[0] > table[1] + TOLERANCE).any():
+        for (variable, where), (lows, highs) in self._rows.items():
+            deadline.left()
+            # In fractions, because 1 minus the likely states must give a rare one to full precision.
+            spare, excess = 1 - sum(lows), sum(highs) - 1
+            ends = [(max(low, high - excess), min(high, low + spare)) for low, high in zip(lows, highs, strict=True)]
+            if any(low > high for low, high in ends):
                 raise Conflict
+            if variable not in self._tables:
+                self._tables[variable] = self._unknown([*worlds.graph.parents[variable], variable])
+            for side in 0, 1:
+                self._tables[variable][side][where] = [float(pair[side]) for pair in ends]
         has_zeros = worlds.equations or any((table[1] <= 0).any() for table in self._tables.values())
         try:
             for fact in self.unused:
@@ -58,18 +67,38 @@ class Network:
         where = [s for parent in graph.parents[variable] if isinstance(s := held.get(parent), int) and s >= 0]
         if not len(where) == len(graph.parents[variable]) == len(setting) + len(plain.given):
             return False
-        if variable not in self._tables:
-            self._tables[variable] = self._unknown([*graph.parents[variable], variable])
-        entry = self._tables[variable][:, *where, state]
-        entry[0] = entry[0] if fact.operator == "<=" else max(entry[0], float(fact.value))
-        entry[1] = entry[1] if fact.operator == ">=" else min(entry[1], float(fact.value))
+        size = self._worlds.sizes[variable]
+        lows, highs = self._rows.setdefault((variable, tuple(where)), [[Fraction(0)] * size, [Fraction(1)] * size])
+        lows[state] = lows[state] if fact.operator == "<=" else max(lows[state], fact.value)
+        highs[state] = highs[state] if fact.operator == ">=" else min(highs[state], fact.value)
         return True
+
+    def unknown_entries(self, asked: Iterable[Probability], most: int) -> list[Probability]:
+        """Entries of mechanisms that would pin the probabilities. Raises TooLarge unless a few would."""
+        worlds, graph, variables = self._worlds, self._worlds.graph, set[str]()
+        for probability in asked:
+            columns = worlds.closure(probability.potentials())
+            random = [column.variable for column in columns if column.variable not in worlds.equations]
+            if len(set(random)) < len(random) or any(graph.siblings[variable] for variable in random):
+                raise TooLarge
+            variables.update(random)
+        entries = []
+        for variable in graph.ordered(variables):
+            parents = graph.parents[variable]
+            table = self._tables[variable] if variable in self._tables else self._unknown([*parents, variable])
+            for where in np.argwhere((table[0] != table[1]).any(-1))[: most + 1].tolist():
+                given = frozenset(zip(map(Potential, parents), where, strict=True))
+                states = np.flatnonzero(table[0][*where] != table[1][*where]).tolist()
+                entries += [Probability(frozenset({(Potential(variable), state)}), given) for state in states[1:]]
+            if len(entries) > most:
+                raise TooLarge
+        return entries
 
     def _unknown(self, variables: list[str]) -> _Array:
         shape = [self._worlds.sizes[variable] for variable in variables]
         if prod(shape) > _MOST_ENTRIES:
             raise TooLarge
-        return np.stack([np.zeros(shape), np.ones(shape)])
+        return np.stack([np.zeros(shape, np.longdouble), np.ones(shape, np.longdouble)])
 
     def _check(self, fact: Fact) -> None:
         total: Interval = 0.0, 0.0
@@ -80,6 +109,13 @@ class Network:
             raise Conflict
 
     def probability(self, probability: Probability) -> Interval:
+        try:
+            with np.errstate(under="raise"):
+                return self._probability(probability)
+        except FloatingPointError:
+            raise TooLarge from None
+
+    def _probability(self, probability: Probability) -> Interval:
         event, given = map(self._worlds.fixed, probability)
         if given is None:
             raise Undefined
@@ -93,10 +129,12 @@ class Network:
             return 0.0, 0.0
         inside = np.zeros(least.shape, dtype=bool)
         inside[tuple(event[column] for column in wanted)] = True
-        low, high = float(least[inside].sum()), float(greatest[inside].sum())
-        rest_low, rest_high = float(least[~inside].sum()), float(greatest[~inside].sum())
-        share = low / (low + rest_high) if rest_high else 1.0, high / (high + rest_low) if high else 0.0
-        return share if given else meet(share, (max(low, 1 - rest_high), min(high, 1 - rest_low)))
+        low, high = least[inside].sum(), greatest[inside].sum()
+        rest_low, rest_high = least[~inside].sum(), greatest[~inside].sum()
+        share = float(low / (low + rest_high)) if rest_high else 1.0, float(high / (high + rest_low)) if high else 0.0
+        if given or is_point(share):
+            return share
+        return meet(share, (float(max(low, 1 - rest_high - NOISE)), float(min(high, 1 - rest_low + NOISE))))
 
     def _propagated(self, columns: list[Potential], given: dict[Potential, int]) -> dict[Potential, int]:
         """The given states, and those that equations then force."""
@@ -114,20 +152,26 @@ class Network:
         groups: dict[object, list[Potential]] = {}
         for column in columns:
             # Copies of a random variable share its noise, so they make one factor.
-            groups.setdefault(column if column.variable in self._worlds.equations else column.variable, []).append(column)
+            groups.setdefault(column if column.variable in self._worlds.equations else column.variable, []).append(
+                column
+            )
         for copies in groups.values():
             self._deadline.left()
             families = [[*self._worlds.inputs[column], column] for column in copies]
-            slots: list[list[Input]] = [[known.get(i, i) if isinstance(i, Potential) else i for i in f] for f in families]
+            slots: list[list[Input]] = [
+                [known.get(i, i) if isinstance(i, Potential) else i for i in f] for f in families
+            ]
             axes = tuple(dict.fromkeys(i for family in slots for i in family if isinstance(i, Potential)))
             variable = copies[0].variable
             if len(copies) == 1 and variable in self._tables:
-                yield axes, self._tables[variable][:, *(i if isinstance(i, int) else slice(None) for i in slots[0])]
+                index = tuple(i if isinstance(i, int) else slice(None) for i in [None, *slots[0]])
+                yield axes, self._tables[variable][index]
                 continue
             array = self._unknown([axis.variable for axis in axes])
             if array[0].size > _MOST_LISTED:
                 raise TooLarge
             for states in product(*map(range, array.shape[1:])):
+                self._deadline.left()
                 state_of = dict(zip(axes, states, strict=True))
                 entries = {tuple(i if isinstance(i, int) else state_of[i] for i in family) for family in slots}
                 array[:, *states] = self._chance(variable, entries)
@@ -143,7 +187,7 @@ class Network:
             return 0.0, 0.0
         if variable not in self._tables:
             return 0.0, 1.0
-        lows, highs = zip(*(self._tables[variable][:, *entry] for entry in entries), strict=True)
+        lows, highs = zip(*([side[entry] for side in self._tables[variable]] for entry in entries), strict=True)
         return max(0.0, sum(lows) - len(entries) + 1), min(highs)
 
     def _eliminate(self, factors: list[_Factor], wanted: tuple[Potential, ...]) -> _Array:
@@ -182,9 +226,10 @@ class Network:
         axes = list(dict.fromkeys([*kept, *(axis for own, _ in factors for axis in own)]))
         if prod(self._worlds.sizes[axis.variable] for axis in axes) > _MOST_ENTRIES:
             raise TooLarge
-        total = np.ones([2] + [1] * len(axes))
+        total = np.ones([2] + [1] * len(axes), np.longdouble)
         for own, array in factors:
             order = sorted(range(len(own)), key=lambda index: axes.index(own[index]))
             shape = [2, *(self._worlds.sizes[axis.variable] if axis in own else 1 for axis in axes)]
             total = total * array.transpose([0, *(index + 1 for index in order)]).reshape(shape)
-        return np.minimum(total.sum(axis=tuple(range(len(kept) + 1, len(axes) + 1))), 1.0)
+        summed: _Array = np.minimum(total.sum(axis=tuple(range(len(kept) + 1, len(axes) + 1))), 1.0)
+        return summed

@@ -9,10 +9,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from whyso.engine.cone import Real
 from whyso.engine.estimand import Atom, Either, Identifier, Monomial, Polynomial, Quotient, Unidentified
-from whyso.engine.intervals import TOLERANCE, Interval, meet
-from whyso.engine.knowledge import Knowledge
+from whyso.engine.intervals import NOISE, TOLERANCE, Interval, meet, plus, total
+from whyso.engine.knowledge import Knowledge, combined
+from whyso.engine.simplex import Real
 from whyso.engine.stops import Conflict, Deadline, Undefined
 from whyso.problem.syntax import Probability
 
@@ -20,6 +20,7 @@ Weighted: TypeAlias = Iterable[tuple[Fraction, Polynomial]]
 _Residue: TypeAlias = dict[Monomial, Fraction]  # what is left once the pinned atoms are multiplied out
 
 _MOST_VERTICES = 2**15
+_MARGIN = Fraction(1, 10**11)  # for the error in ranges that came from HiGHS
 _UNIT: Interval = Fraction(0), Fraction(1)
 
 
@@ -46,7 +47,7 @@ class Evaluator:
                 self.options_disagree |= bool(values) and max(values) - min(values) > TOLERANCE
                 return values[0] if values else None
             case Unidentified(_, members):
-                return Fraction(0) if 0 in map(self.total, members) else None
+                return Fraction(0) if any(self.total(member) == 0 for member in members) else None
         return self.knowledge.pinned(atom) if self.knowledge.table.holds(atom) else None
 
     def total(self, polynomial: Polynomial) -> Fraction | None:
@@ -86,7 +87,7 @@ class Evaluator:
         found = self._as_ratios(residue, identifier) if identifier else None
         if found is None or found[0] != found[1]:
             found = meet(self._over_vertices(residue), found)
-        return constant + found[0], constant + found[1]
+        return plus((constant, constant), found)
 
     def quotient_bounds(self, weighted: Weighted, bottom: Polynomial) -> Interval | None:
         """The bounds of a quotient whose denominator is taken to be positive."""
@@ -117,7 +118,7 @@ class Evaluator:
                 return None
             weights[joint] = weights.get(joint, Fraction(0)) + weight
         ratios = self.knowledge.ratios(weights)
-        return sum(ratio.low for ratio in ratios), sum(ratio.high for ratio in ratios)
+        return combined(ratios)
 
     def _defined(self, atom: Probability) -> bool:
         return self.knowledge.possible(self.knowledge.table.cells(atom.given))
@@ -130,7 +131,7 @@ class Evaluator:
             sorted(weight * prod(float(self.range(atom)[end]) for atom in monomial) for end in (0, 1))
             for monomial, weight in residue.items()
         ]
-        return sum(low for low, _ in ends), sum(high for _, high in ends)
+        return total([low for low, _ in ends]), total([high for _, high in ends])
 
     def _grid(self, residues: Sequence[_Residue]) -> list[NDArray[np.float64]] | None:
         """The residues at every combination of extreme distributions. None unless they are multilinear in those."""
@@ -157,27 +158,32 @@ class Evaluator:
     def _evaluated(
         self, residue: _Residue, values: Mapping[Atom, NDArray[np.float64]], shape: list[int]
     ) -> NDArray[np.float64]:
-        total = np.zeros(shape or [1])
+        found, size = np.zeros(shape or [1]), np.zeros(shape or [1])
         for monomial, weight in residue.items():
             self._deadline.left()
-            total += prod((values[atom] for atom in monomial), start=np.array(float(weight)))
-        return total
+            term = prod((values[atom] for atom in monomial), start=np.array(float(weight)))
+            found += term
+            size += np.abs(term)
+        return np.where(np.abs(found) < NOISE * size, 0.0, found)
 
     def _vertices(self, atoms: list[Atom]) -> list[tuple[float, ...]]:
         """The extreme values of exclusive events that each lie in a range, as does their sum."""
-        ranges = [(float(low), float(high)) for low, high in map(self.range, atoms)]
         if len(atoms) == 1:
-            return [(end,) for end in ranges[0]]
+            return [(float(end),) for end in self.range(atoms[0])]
         if len(atoms) > 8:
             return []
-        plain = [atom for atom in atoms if isinstance(atom, Probability)]
-        least, most = map(float, self._range_of_sum(plain))
+        # In fractions, because 1 minus the likely events must give a rare one to full precision.
+        ranges = [(Fraction(low), Fraction(high)) for low, high in map(self.range, atoms)]
+        together = self._range_of_sum([atom for atom in atoms if isinstance(atom, Probability)])
+        least, most = Fraction(together[0]), Fraction(together[1])
         found = set(product(*ranges))
-        for corner, free, total in product(list(found), range(len(atoms)), (least, most)):
-            low, high = ranges[free]
-            rest = total - sum(corner) + corner[free]
-            found.add((*corner[:free], min(max(rest, low), high), *corner[free + 1 :]))
-        return sorted(vertex for vertex in found if least - TOLERANCE <= sum(vertex) <= most + TOLERANCE)
+        for corner, wanted in product(list(found), (least, most)):
+            self._deadline.left()
+            lack = wanted - sum(corner)
+            for free, (low, high) in enumerate(ranges):
+                found.add((*corner[:free], min(max(corner[free] + lack, low), high), *corner[free + 1 :]))
+        least, most = least * (1 - _MARGIN), most * (1 + _MARGIN)
+        return sorted(tuple(map(float, vertex)) for vertex in found if least <= sum(vertex) <= most)
 
     def _range_of_sum(self, atoms: Sequence[Probability]) -> Interval:
         knowledge, given = self.knowledge, atoms[0].given

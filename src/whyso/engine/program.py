@@ -1,16 +1,18 @@
-"""Linear programs over non-negative variables: the one place that talks to HiGHS."""
+"""Linear programs over non-negative variables, in floating point: the one place that talks to HiGHS."""
 
 from collections.abc import Mapping, Sequence
 from math import inf
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from highspy import Highs, HighsModelStatus
+from numpy.typing import NDArray
 
 from whyso.engine.stops import Deadline
 
 Vector: TypeAlias = Mapping[int, float]
 Constraint: TypeAlias = tuple[float, Vector, float]  # low <= vector . x <= high
+Array: TypeAlias = NDArray[np.float64]
 
 _OPTIONS: dict[str, bool | int | float | str] = {
     "output_flag": False,
@@ -20,6 +22,11 @@ _OPTIONS: dict[str, bool | int | float | str] = {
     "dual_feasibility_tolerance": 1e-10,
     "small_matrix_value": 1e-12,
 }
+
+
+class Optimum(NamedTuple):
+    point: Array
+    duals: Array  # one for each constraint, in order
 
 
 class Program:
@@ -34,18 +41,18 @@ class Program:
         self._highs.addVars(self._size, np.zeros(self._size), np.array(upper, dtype=float))
         self._add(constraints)
 
-    def minimise(self, cost: Vector, also: Sequence[Constraint] = ()) -> tuple[float, list[float]] | None:
-        """The least cost and where it is reached, or None where the solver found no optimum."""
+    def minimise(self, cost: Vector, also: Sequence[Constraint] = ()) -> Optimum | None:
+        """None where the solver found no optimum."""
         highs = self._highs
         highs.setOptionValue("time_limit", highs.getRunTime() + self._deadline.left())
-        dense = np.zeros(self._size)
-        dense[list(cost)] = list(cost.values())
-        highs.changeColsCost(self._size, np.arange(self._size, dtype=np.int32), dense)
+        highs.changeColsCost(self._size, np.arange(self._size, dtype=np.int32), dense(cost, self._size))
         first = highs.getNumRow()
         self._add(also)
         highs.run()
-        solved = highs.getModelStatus() == HighsModelStatus.kOptimal
-        found = (highs.getObjectiveValue(), list(highs.getSolution().col_value)) if solved else None
+        found = None
+        if highs.getModelStatus() == HighsModelStatus.kOptimal:
+            solution = highs.getSolution()
+            found = Optimum(np.array(solution.col_value), np.array(solution.row_dual))
         highs.deleteRows(len(also), np.arange(first, first + len(also), dtype=np.int32))
         self._deadline.left()
         return found
@@ -62,3 +69,9 @@ class Program:
 
 def at_least(vector: Vector, low: float) -> Constraint:
     return low, vector, inf
+
+
+def dense(vector: Vector, size: int) -> Array:
+    array = np.zeros(size)
+    array[list(vector)] = list(vector.values())
+    return array

@@ -56,11 +56,12 @@ def _evened(model: Model) -> list[Fact]:
         if fact.operator == "=" and (plain := fact.probability) and len(plain.event) == 1:
             ((potential, state),) = plain.event
             rows.setdefault((potential, plain.given), {})[state] = fact
-    moved = {}
+    moved: dict[Fact, Fact] = {}
     for row in rows.values():
         ((potential, _),) = next(iter(row.values())).weights[0][1]
-        excess, slack = sum(fact.value for fact in row.values()) - 1, sum(fact.slack for fact in row.values())
-        if len(row) == model.worlds.sizes[potential.variable] and 0 < abs(excess) <= slack:
+        excess = sum((fact.value for fact in row.values()), Fraction(-1))
+        slack = sum((fact.slack for fact in row.values()), Fraction(0))
+        if len(row) == model.worlds.sizes[potential.variable] and excess and -slack <= excess <= slack:
             moved |= {fact: replace(fact, value=fact.value - excess * fact.slack / slack) for fact in row.values()}
     return [moved.get(fact, fact) for fact in model.facts]
 
@@ -100,7 +101,7 @@ def _fixed_in_turn(model: Model, share: Fraction, inward: Fraction) -> list[Fact
 
 
 def _nearest(fact: Fact, ends: Interval, inward: Fraction) -> Fraction:
-    low, high = map(Fraction, ends)
+    low, high = Fraction(ends[0]), Fraction(ends[1])
     if low != high:
         step, margin = max(fact.slack, _LEAST_SLACK) / 1000, (high - low) * inward
         low = ceil((low + margin) / step - Fraction(1, 1000)) * step
@@ -117,7 +118,8 @@ def range_within_rounding(formula: Formula | None) -> Interval | None:
     if formula is None or not is_closed(formula):
         return None
     rounded = list({id(t.how): t.how for t in terms(formula) if isinstance(t.how, Fact) and t.how.slack}.values())
-    if len(rounded) > _MOST_CORNER_FACTS:
+    # A formula leaves out whatever a stated 0 or 1 makes irrelevant, which stops being so once that number moves.
+    if len(rounded) > _MOST_CORNER_FACTS or any(fact.value in (0, 1) for fact in rounded):
         return None
     corners = np.arange(2 ** len(rounded))
     values = {

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from math import isfinite
 
 from whyso.engine import graph_questions
-from whyso.engine.bounder import Bounder
+from whyso.engine.bounder import Bounder, Effort
+from whyso.engine.conflicts import after_conflict, check_within_rounding
 from whyso.engine.intervals import decide, is_point
 from whyso.engine.measure import Measure, measure
 from whyso.engine.missing import Search
 from whyso.engine.model import Model
 from whyso.engine.result import Result
 from whyso.engine.rounding import nearby, range_within_rounding, widened
-from whyso.engine.stops import Conflict, Deadline, OutOfTime, TooLarge, Undefined
+from whyso.engine.stops import Conflict, Deadline, OutOfTime, Undefined
 from whyso.problem.linear import linear
 from whyso.problem.syntax import (
     GRAPH_SETS,
@@ -24,7 +26,6 @@ from whyso.problem.syntax import (
     Logic,
     ParsedProblem,
     Quantity,
-    Statement,
     Sum,
     probabilities,
 )
@@ -39,7 +40,7 @@ def solve(problem: ParsedProblem, seconds: float, find_missing: bool = True) -> 
         model = Model(problem, problem.statements, probabilities(problem.query), deadline)
         result, facts = _with_consistent_numbers(model)
     except Conflict:
-        return Result("inconsistent", clash=_clash(problem, deadline.within(_FOLLOW_UP_SECONDS)))
+        return after_conflict(problem, deadline)
     except OutOfTime:
         return Result(limits={"time"}, unchecked=True)
     if result.holds is not None and not result.as_ranges:
@@ -54,43 +55,29 @@ def solve(problem: ParsedProblem, seconds: float, find_missing: bool = True) -> 
 def _with_consistent_numbers(model: Model) -> tuple[Result, Sequence[Fact]]:
     """Solve with the numbers as written or, where those clash only within rounding, the nearest that do not."""
     try:
-        result = _answer(model, model.facts, explain=True)
+        result = _answer(model, model.facts, "explained")
         if result.agrees_within_rounding:
-            _check_within_rounding(model, model.facts)
+            check_within_rounding(model)
         return result, model.facts
     except Conflict:
         if not any(fact.slack for fact in model.facts):
             raise
-    ranges = widened(model.facts)
-    _check_within_rounding(model, model.facts)
-    loose = _answer(model, ranges, explain=False)
+    check_within_rounding(model)
     for facts in nearby(model):
         with suppress(Conflict):
-            result = _answer(model, facts, explain=True)
+            result = _answer(model, facts, "explained")
             if "time" not in result.limits:
                 result.moved = [(old, new) for old, new in zip(model.facts, facts, strict=True) if old != new]
                 return result, facts
-    return replace(loose, as_ranges=True), ranges
+    ranges = widened(model.facts)
+    return replace(_answer(model, ranges, "bounds"), as_ranges=True), ranges
 
 
-def _check_within_rounding(model: Model, facts: Sequence[Fact]) -> None:
-    """Raise Conflict where even the facts' rounding leaves no room for a model."""
-    ranges = widened(facts)
-    with suppress(TooLarge, OutOfTime, Undefined):
-        bounder = Bounder(model, ranges, points_only=True)
-        for term in model.asked:
-            measure(term, bounder)
-        knowledge = model.knowledge(ranges, with_query=True)
-        for _ in range(4):
-            if not knowledge.tighten():
-                break
-
-
-def _answer(model: Model, facts: Sequence[Fact], explain: bool) -> Result:
+def _answer(model: Model, facts: Sequence[Fact], effort: Effort) -> Result:
     problem, query = model.problem, model.problem.query
     result = Result(kept=model.worlds.graph.nodes)
     try:
-        bounder = Bounder(model, facts, explain)
+        bounder = Bounder(model, facts, effort)
         if isinstance(query, GraphQuestion) and query.kind in GRAPH_SETS:
             result.sets = graph_questions.sets(query, problem, model.deadline)
         elif isinstance(query, Claim):
@@ -116,7 +103,7 @@ def _report_number(quantity: Quantity | Claim, bounder: Bounder, result: Result)
     if is_point(found.interval):
         middle = (found.interval[0] + found.interval[1]) / 2
         result.value, result.bounds = float(middle), (middle, middle)
-    elif isinstance(quantity, End) and abs(end := found.interval[quantity.side == "upper"]) < float("inf"):
+    elif isinstance(quantity, End) and isfinite(end := found.interval[quantity.side == "upper"]):
         result.value = float(end)
 
 
@@ -160,33 +147,13 @@ def _fragile(model: Model, result: Result) -> bool:
         if found := range_within_rounding(result.measures[quantity].formula):
             moved = found[0] - constant, found[1] - constant
             return decide(comparisons[0].operator, moved) != result.findings[comparisons[0]]
+    efforts: list[Effort] = ["rough", "bounds"]
+    model.deadline.shorten(_FOLLOW_UP_SECONDS)
     with suppress(Conflict, OutOfTime):
-        return _answer(model, widened(model.facts), explain=False).holds != result.holds
+        return all(_answer(model, widened(model.facts), effort).holds != result.holds for effort in efforts)
     return True
 
 
 def _open_quantities(result: Result) -> list[Quantity]:
     open_claims = [c for c, holds in result.findings.items() if holds is None and isinstance(c, Comparison)]
     return [_margin(claim)[0] for claim in open_claims] or list(result.measures)
-
-
-def _clash(problem: ParsedProblem, deadline: Deadline) -> list[Statement]:
-    """Statements that cannot all hold, with as many left out as time allows."""
-
-    def conflicts(statements: list[Statement]) -> bool:
-        try:
-            model = Model(problem, statements, probabilities(problem.query), deadline)
-            _check_within_rounding(model, model.facts)
-        except Conflict:
-            return True
-        return False
-
-    clash = list(problem.statements)
-    with suppress(OutOfTime):
-        size = len(clash)
-        while size := size // 2:
-            for start in reversed(range(0, len(clash), size)):
-                deadline.left()
-                fewer = clash[:start] + clash[start + size :]
-                clash = fewer if fewer and conflicts(fewer) else clash
-    return clash

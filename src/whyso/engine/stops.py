@@ -32,3 +32,6 @@ class Deadline:
 
     def within(self, seconds: float) -> "Deadline":
         return Deadline(min(seconds, self._end - monotonic()))
+
+    def shorten(self, seconds: float) -> None:
+        self._end = min(self._end, monotonic() + seconds)

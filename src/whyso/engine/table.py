@@ -62,6 +62,10 @@ class Table:
         return self.position[column]
 
     def holds(self, probability: Probability) -> bool:
+        if probability.potentials() <= self.position.keys():
+            return True
+        if not all(name in self.worlds.graph.parents for p in probability.potentials() for name in p.names()):
+            return False
         columns = map(self.worlds.column, probability.potentials())
         return all(isinstance(column, int) or column in self.position for column in columns)
 

@@ -20,7 +20,7 @@ class Linear:
             self.parts[part] = self.parts.get(part, 0) + own * weight
         if other.constant or other.slack:
             self.constant += other.constant * weight
-            self.slack += other.slack * abs(weight)
+            self.slack += other.slack * max(weight, -weight)
         return self
 
 

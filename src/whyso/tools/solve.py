@@ -2,7 +2,7 @@
 
 from math import isfinite
 
-from whyso.engine.cone import Real
+from whyso.engine.simplex import Real
 from whyso.engine.solve import solve as run_engine
 from whyso.problem import limits
 from whyso.problem.answer import Answer

@@ -26,6 +26,7 @@ _REASONS = {
     "structure": "by the graph, equations and assumptions alone",
     "irrelevant": "chosen freely: any value gives the same result",
     "solved": "by solving the facts together",
+    "summed": "by summing out the other variables",
     "open": "as far as the facts go",
 }
 _PRECEDENCE = {"+": 0, "-": 0, "*": 1, "/": 1}
@@ -79,7 +80,9 @@ def _measured(quantity: Quantity, measure: Measure, printer: Printer) -> Iterato
         yield Step(step="estimand", summary=summary, details=definitions)
         yield Step(step="arithmetic", summary=f"{name} {_is(measure.interval)}")
     else:
-        yield from _worked(name, formula, measure.interval, Step(step="estimand", summary=summary), printer, definitions)
+        yield from _worked(
+            name, formula, measure.interval, Step(step="estimand", summary=summary), printer, definitions
+        )
     for bound in measure.bounds:
         yield from _populations(bound, printer)
 
