@@ -12,6 +12,7 @@ _CLAIMS: Patterns[Statement] = Patterns()
 
 _OPENER = re.compile(r"^(?:(?:and|also|now|(?:we|you|i) (?:also )?know(?: that)?|(?:suppose|assume)(?: that)?),? )+", re.I)
 _NEXT_CLAIM = re.compile(r",? and (?=we (?:also )?know)|(?<=[\d%]),? (?:and|while|but|whereas) |(?<=[\d%]), |, and ", re.I)
+_HALF = re.compile(r"^half(?= of )", re.I)
 _LIMITS = {"at least": ">=", "no less than": ">=", "at most": "<=", "no more than": "<="}
 _NUMBER = (
     rf"(?:(?P<limit>{'|'.join(_LIMITS)}) |only |just |exactly )?"
@@ -24,23 +25,30 @@ _AFFECTS = (
     r"(?:(?:also |both |each )?(?:ha(?:s|ve) an? (?:direct |causal )*(?:effect|influence|impact) on|"
     r"(?:directly |causally )?(?:affects?|influences?)|(?:is|are) (?:a |the )?(?:direct |common )?causes? of|confounds))"
 )
-_CAUSES = r"(?:(?:also |directly )?(?:causes?|leads? to|results? in))"
+_CAUSES = r"(?:(?:also |both |together |directly )?(?:causes?|leads? to|results? in))"
 _IFF = r"(?:if and only if|exactly when|only and always when|when and only when|iff)"
+_TWO_FIGURES = re.compile(r"(?P<start>.+ (?:is|are) )(?P<first>[\d.]+%? [^\d]+?),? (?:and|but) (?P<second>[\d.]+%? [^\d]+)")
 _VERB = r"(?:is|are|was|were|ha(?:s|ve|d)|gets?|got|develops?|do(?:es)?(?:n't)?|did(?:n't)?|will|takes?|receives?)"
 
 
 def read_claims(sentence: str, slots: Slots) -> list[Statement] | None:
     """What a sentence states, or None where any part of it is not understood."""
-    body = sentence.rstrip(".!;: ")
-    for clauses in ([body], _NEXT_CLAIM.split(body)):
+    body = _HALF.sub("50%", sentence.rstrip(".!;: "))
+    for clauses in ([body], _NEXT_CLAIM.split(body), _two_figures(body)):
         found = [_CLAIMS.read(_OPENER.sub("", clause), slots) for clause in clauses]
         if None not in found:
             return [replace(statement, text=sentence) for statement in found if statement]
     return None
 
 
+def _two_figures(sentence: str) -> list[str]:
+    """ "The chance is 80% with it and 30% without it", as two sentences."""
+    found = _TWO_FIGURES.fullmatch(sentence)
+    return [found["start"] + found["first"], found["start"] + found["second"]] if found else [sentence]
+
+
 @_CLAIMS.form(
-    r"(?:imagine|consider) an? [\w ,-]*world with only the following conditions,? and without any unmentioned [\w ]+",
+    r"(?:imagine|consider) an? [\w ,-]*world with only the following conditions(?:,? and without any unmentioned [\w ]+)?",
     r"there (?:is|are) no (?:other |further |unmentioned |hidden |unobserved |unmeasured )+(?:common )?"
     r"(?:causes?|variables?|factors?|effects?|confound(?:ers?|ing))(?: or (?:causal )?(?:relationships|links|causes))?",
     r"nothing else (?:matters|has an effect|is involved|affects (?:them|either|anything))",
@@ -60,12 +68,12 @@ def _nothing_else(match: re.Match[str], slots: Slots) -> Statement:
 def _chance(match: re.Match[str], slots: Slots) -> Statement:
     lead, tail = part(match, "given"), part(match, "tail")
     event, condition = slots.conditioned(match["event"], weakly=not (lead or tail or part(match, "overall")))
-    given = slots.all_of(lead) + slots.all_of(condition)
+    given = slots.conditions(lead) + slots.conditions(condition)
     if tail and not re.fullmatch(r",? (?:overall|in general)", tail, re.I):
         after = re.fullmatch(r",? (?:(?:given(?: that)?|if|when|for|among|in|on) (.+)|(with(?:out)? .+))", tail, re.I)
         if not after:
             raise NotAPhrase
-        given += slots.all_of(after[1] or after[2])
+        given += slots.conditions(after[1] or after[2])
     return said.Chance(match.string, slots.all_of(event), given, *_stated_number(match))
 
 
@@ -76,7 +84,7 @@ def _chance(match: re.Match[str], slots: Slots) -> Statement:
     rf"(?:among|of|for) (?P<whole>.+?), {_NUMBER} (?!of )(?P<event>.+)",
 )
 def _share(match: re.Match[str], slots: Slots) -> Statement:
-    event, whole = slots.all_of(match["event"]), slots.all_of(match["whole"])
+    event, whole = slots.all_of(match["event"]), slots.conditions(match["whole"])
     if not re.search(r"%|cent|/| in | out of ", match["number"]):
         raise NotAPhrase
     if len(whole) > 1 or re.search(r"\b(?:who|that|with|without)\b", whole[0], re.I):
@@ -94,9 +102,12 @@ def _stated_number(match: re.Match[str]) -> tuple[str, str]:
     return _LIMITS.get((match["limit"] or "").lower(), "="), number
 
 
-@_CLAIMS.form(rf"{_LEAD}the correlation between (?P<pair>.+) is -?[01]?(?:\.\d+)?")
+@_CLAIMS.form(
+    rf"{_LEAD}the correlation between (?P<pair>.+) is (?:-?[01]?\.\d+|-?[01]|positive|negative)",
+    r"(?:(?:for|among) (?P<given>.+?), )?(?P<pair>.+) are (?:positively |negatively )?correlated",
+)
 def _correlation(match: re.Match[str], slots: Slots) -> Statement:
-    pair = slots.all_of(match["pair"])
+    pair = slots.all_of(match["pair"], listing=True)
     if len(pair) != 2:
         raise NotAPhrase
     return said.Correlation(match.string, pair, slots.all_of(match["given"]))
@@ -113,7 +124,7 @@ def _analysis(match: re.Match[str], slots: Slots) -> Statement:
 
 @_CLAIMS.form(rf"(?P<names>.+?) (?:(?:is|are) {_HIDDEN}|(?:cannot|can't) be (?:observed|measured))")
 def _hidden(match: re.Match[str], slots: Slots) -> Statement:
-    return said.Hidden(match.string, slots.all_of(match["names"]))
+    return said.Hidden(match.string, slots.all_of(match["names"], listing=True))
 
 
 @_CLAIMS.form(
@@ -121,7 +132,7 @@ def _hidden(match: re.Match[str], slots: Slots) -> Statement:
     rf"there is an? {_HIDDEN} (?:common cause|confounder) (?:of|between) (?P<names>.+)",
 )
 def _shared_cause(match: re.Match[str], slots: Slots) -> Statement:
-    names = slots.all_of(match["names"])
+    names = slots.all_of(match["names"], listing=True)
     if len(names) != 2:
         raise NotAPhrase
     return said.SharedCause(match.string, names)
@@ -132,7 +143,7 @@ def _shared_cause(match: re.Match[str], slots: Slots) -> Statement:
     r"(?:does|do)(?: not|n't) directly (?:affect|influence|cause)) (?P<effects>.+)"
 )
 def _no_effect(match: re.Match[str], slots: Slots) -> Statement:
-    return said.Effects(match.string, _names(match["causes"], slots), slots.joined(match["effects"])[0], present=False)
+    return said.Effects(match.string, _names(match["causes"], slots), slots.joined(match["effects"], listing=True)[0], present=False)
 
 
 @_CLAIMS.form(
@@ -149,17 +160,18 @@ def _names(text: str, slots: Slots) -> tuple[str, ...]:
     """Variables, where a negation or a verb would mean that the sentence says something else."""
     if re.search(r"\b(?:not|no|never|nothing|neither|through|via|is|are|was|were|does|do|did|can|will)\b|n't", text, re.I):
         raise NotAPhrase
-    return slots.all_of(text)
+    return slots.all_of(text, listing=True)
 
 
 @_CLAIMS.form(
     rf"(?P<effects>.+?),? (?P<whole>{_IFF}) (?P<causes>.+)",
+    r"(?P<effects>.+?) (?:if|when|whenever) (?P<causes>.+?),? (?P<whole>and (?:not otherwise|only then|otherwise not))",
     rf"(?P<causes>.+?)(?<!\bnot)(?<!n't)(?<!\bnever)(?<!\bcan)(?<!\bcannot)(?<!\bcould) {_CAUSES} (?P<effects>.+)",
     r"(?P<effects>.+?) (?:is|are) caused by (?P<causes>.+)",
 )
 def _mechanism(match: re.Match[str], slots: Slots) -> Statement:
-    causes, joiner = slots.joined(match["causes"])
-    return said.Mechanism(match.string, causes, joiner, slots.all_of(match["effects"]), bool(part(match, "whole")))
+    causes, joiner = slots.joined(match["causes"], listing=True)
+    return said.Mechanism(match.string, causes, joiner, slots.all_of(match["effects"], listing=True), bool(part(match, "whole")))
 
 
 @_CLAIMS.form(r"(?:we|i) (?:observed?|saw|see|found)(?: that)? (?P<states>.+)")

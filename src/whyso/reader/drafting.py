@@ -13,7 +13,8 @@ from whyso.reader.parsing import Parsed, quoted
 from whyso.reader.phrases import is_light
 from whyso.reader.reading import Asked, Reading, State, StatedChance, StatedRule, Wording
 from whyso.reader.statements import Unreadable
-from whyso.reader.variables import Variable, spans_two, variable
+from whyso.reader.trust import check_single
+from whyso.reader.variables import Variable, variable
 
 _HIDDEN_BY_NAME = re.compile(r"\b(?:unobserved|unmeasured|latent|hidden (?:variable|factor|cause|confounder)s?)\b", re.I)
 
@@ -141,17 +142,12 @@ class _Drafter:
         return StatedRule(name, inputs, f"{name} = {test if state.value else f'not ({test})'}", first.whole)
 
     def _check_phrases(self) -> None:
-        for phrase in self._mentions.states:
-            own = self._owner[phrase]
-            if parts := spans_two(phrase, own, (other for other in self._variables.values() if other is not own)):
-                raise Unreadable(
-                    f"{quoted(phrase.text)} seems to join {quoted(parts[0].text)} and {quoted(parts[1].text)}. "
-                    'State each condition separately, joined by "and".'
-                )
+        for own in self._variables.values():
+            check_single(own.state_of, [phrase for phrase in self._mentions.states if phrase not in own.state_of])
 
     def _check_observation(self, observation: said.Observed) -> None:
         for phrase in map(self._mentions.__getitem__, observation.states):
-            others = [other for other in self._owner[phrase].phrases if other != phrase]
+            others = [other for other in self._owner[phrase].phrases if other in self._mentions.described]
             covered = any(all(map(is_light, beyond(phrase, other))) for other in others)
             if not others or (observation.bare and not covered):
                 raise Unreadable(

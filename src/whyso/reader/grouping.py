@@ -16,9 +16,13 @@ _Placing = tuple[int, ...]  # for each topic so far, its variable
 _BEAM = 24
 _HOPELESS = 2.0  # a partial grouping this far behind the best is dropped
 _CLOSE = 0.12  # a finished one this near the best is a rival
-_BREAK_EVEN = 0.22  # the affinity at which two phrases are as well together as apart
+_BREAK_EVEN = 0.2  # the affinity at which two phrases are as well together as apart
 _CONTRAST_BONUS = 0.45
 _CYCLE_PENALTY = 1.0
+_UNLIKE_PENALTY = 0.5
+_SUPPOSED_BONUS = 0.2
+_ODD_ROLE_PENALTY = 0.2
+_UNDESCRIBED_PENALTY = 0.3
 _OFF_THE_GRAPH_PENALTY = 0.15
 
 
@@ -47,12 +51,28 @@ class _Search:
                     "the same. Give each its own name."
                 )
         self._apart |= {pair for pair in combinations(range(self._declared), 2) if not self._one_name(*pair)}
+        self._apart |= _chained(self._edges | self._rules)
+        ruled = {self._index[phrase.topic] for phrase in mentions.ruled}
+        unlike = set(combinations(ruled, 2)) | self._indexed(mentions.unlike)
+        supposed = self._indexed(mentions.supposed)
+        self._hidden = {self._index[phrase.topic] for phrase in mentions.hidden}
+        self._asked = {self._index[phrase.topic] for phrase in mentions.recurring} - self._hidden
+        self._mediators = {self._index[phrase.topic] for phrase in mentions.mediators}
+        described = {phrase.topic for phrase in mentions.described}
+        undescribed = {phrase.topic for phrase in (*mentions.recurring, *mentions.mediators)} - described
+        self._cost_alone = [
+            _UNDESCRIBED_PENALTY * (topic in undescribed)
+            + _OFF_THE_GRAPH_PENALTY * (0 < self._declared <= index)
+            for index, topic in enumerate(topics)
+        ]
         contrasts = self._indexed(mentions.siblings + mentions.compared)
         self._gain = [
             [
-                affinity(self._topics[earlier][0], topic[0])
+                affinity(self._topics[earlier][0], topic[0], mentions.background)
                 - _BREAK_EVEN
                 + _CONTRAST_BONUS * _joins(contrasts, earlier, index)
+                + _SUPPOSED_BONUS * _joins(supposed, earlier, index)
+                - _UNLIKE_PENALTY * _joins(unlike, earlier, index)
                 for earlier in range(index)
             ]
             for index, topic in enumerate(self._topics)
@@ -85,7 +105,7 @@ class _Search:
         index = len(placing)
         gains = dict.fromkeys(placing, 0.0)
         if index < self._declared or not self._closed:
-            gains[len(gains)] = -_OFF_THE_GRAPH_PENALTY if 0 < self._declared <= index else 0.0
+            gains[len(gains)] = -self._cost_alone[index]
         for earlier, variable in enumerate(placing):
             if variable in gains:
                 gains[variable] += self._gain[index][earlier]
@@ -104,15 +124,19 @@ class _Search:
         return all((placing[rule[0]], placing[rule[1]]) in edges for rule in self._rules if max(rule) == latest)
 
     def _penalty(self, placing: _Placing) -> float:
-        """A probability is usually stated given causes, so a grouping that makes those run in a circle is suspect."""
+        """For what a text rarely does: ask about the unobserved, or condition a cause on its effect."""
+        hidden, events = {placing[topic] for topic in self._hidden}, {placing[event] for _, event in self._conditions}
+        counted = events | {placing[condition] for condition, _ in self._conditions}
+        odd = sum(placing[topic] in hidden for topic in self._asked if topic >= self._declared) if counted else 0
+        odd += len(hidden & events) + sum(placing[topic] in counted - events for topic in self._mediators)
         order: TopologicalSorter[int] = TopologicalSorter()
         for cause, effect in self._edges | self._rules | self._conditions:
             order.add(placing[effect], placing[cause])
         try:
             order.prepare()
         except CycleError:
-            return _CYCLE_PENALTY / 4 if self._closed else _CYCLE_PENALTY
-        return 0.0
+            return _ODD_ROLE_PENALTY * odd + (_CYCLE_PENALTY / 4 if self._closed else _CYCLE_PENALTY)
+        return _ODD_ROLE_PENALTY * odd
 
     def _grouping(self, placing: _Placing) -> Grouping:
         groups: Grouping = [[] for _ in set(placing)]
@@ -123,3 +147,11 @@ class _Search:
 
 def _joins(pairs: set[tuple[int, int]], first: int, second: int) -> bool:
     return (first, second) in pairs or (second, first) in pairs
+
+
+def _chained(edges: set[tuple[int, int]]) -> set[tuple[int, int]]:
+    """The two ends of every chain of effects, which cannot be one variable."""
+    chains = set(edges)
+    for middle in {effect for _, effect in edges}:
+        chains |= {(a, d) for a, b in chains if b == middle for c, d in chains if c == middle}
+    return chains

@@ -24,7 +24,7 @@ CATEGORIES = _words("""
     presence ability quality size category factor variable
 """)
 NEGATORS = _words("""
-    not no non never without neither nor none nobody nothing off absent absence lack lacks lacked lacking false
+    not no non un never without neither nor none nobody nothing off absent absence lack lacks lacked lacking false
     refuse refuses refused refusing refusal skip skips skipped skipping avoid avoids avoided avoiding avoidance
     forgo forgoes forgoing forwent omit omits omitted omitting omission abstain abstains abstained abstaining
     miss misses missed missing ignore ignores ignored ignoring neglect neglects neglected neglecting
@@ -34,6 +34,11 @@ NEGATING_PHRASES = (
     r"other than|unable to|cannot"
 )
 NEGATING_PREFIXES = ("non", "un", "dis", "in", "im", "il", "ir", "no", "not")
+NEGATED = _words("""
+    inactive inactivity inability incorrect ineffective incomplete inaccurate invalid invisible ineligible inexperienced
+    insecure infertile impossible impatient immature illegal illiterate irregular irrelevant disagree dishonest dislike
+    disobey disloyal dissatisfied disconnected disapprove disqualified
+""")
 # These only look like a prefix and a word.
 NOT_NEGATED = _words("""
     income increase inside input intake indoor indoors inflammable infamous invaluable inland insight inform inject
@@ -44,13 +49,13 @@ NOT_NEGATED = _words("""
 
 # Where a word puts a quantity on its scale.
 LOW = _words("""
-    low lower lowest lowered reduced decreased decreasing diminished falling few fewer little less least small smaller
+    low lower lowers lowest lowered lowering cut cuts reduce reduces reducing reduction decrease decreases reduced decreased decreasing diminished falling few fewer little less least small smaller
     tiny minor mild slight short shorter weak weaker poor poorer bad worse slow slower light scarce sparse limited
     minimal below under insufficient inadequate rare infrequent cheap shallow narrow thin
 """)
 MIDDLE = _words("normal medium moderate average middle standard ordinary typical usual mid regular")
 HIGH = _words("""
-    high higher highest highly raised increased increasing elevated rising many more much most large larger big bigger
+    high higher highest highly raise raises raising hike boost boosted increase increases raised increased increasing elevated rising many more much most large larger big bigger
     huge great greater major severe serious long longer tall strong stronger good better excellent fast faster rapid
     quick heavy heavier heavily abundant plentiful plenty ample dense intense intensive extensive above over sufficient
     adequate enough frequent expensive deep wide broad thick lot lots
@@ -61,7 +66,7 @@ EXCLUSIVE = """
     live alive survive survival survivor | die death dead fatal
     recover recovery heal cure | die death dead relapse
     healthy | sick ill illness
-    accept acceptance admit approve approval grant | reject rejection deny denial decline
+    accept acceptance admit approve approval grant award | reject rejection deny denial decline
     succeed success successful pass | fail failure
     win victory winner | lose loss defeat loser
     gain profit | lose loss
@@ -103,11 +108,11 @@ EXCLUSIVE = """
     sunny clear | cloudy overcast foggy | rainy | stormy
     calm | stormy windy rough anxious
     bright light pale lit | dark dim
-    loud noisy | quiet
+    loud noisy | quiet silent
     clean | dirty polluted contaminated
     safe | dangerous risky
     happy happiness glad | sad sadness
-    rich wealthy | poor
+    rich wealthy wealth | poor poverty
     hard difficult | easy
     hard firm | soft
     rough | smooth
@@ -124,7 +129,7 @@ EXCLUSIVE = """
     inside indoor indoors internal | outside outdoor outdoors external
     north northern | south southern
     east eastern | west western
-    left | right
+    forward | backward
     top upper | bottom
     front | back rear
     urban city | rural countryside village
@@ -166,4 +171,4 @@ NARROWING = _words("""
     pregnant urban rural yesterday last previous former formerly past tomorrow future aged abroad elsewhere
 """)
 # Added to a phrase, these undo it: "admission" and "admission refused".
-UNDOING = _words("reject rejection deny denial decline fail failure stop quit cancel cancellation withdraw withhold ban")
+UNDOING = _words("reject rejection deny denial decline fail failure stop quit cancel cancellation withdraw withhold ban remove removal eliminate abolish lose loss")

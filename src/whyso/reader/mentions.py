@@ -21,19 +21,31 @@ class Mentions:
         self.phrases: dict[str, Phrase] = {}
         self.states: dict[Phrase, None] = {}
         self.declared: dict[Phrase, None] = {}  # the variables of a stated graph
-        self.described: set[Phrase] = set()  # mentioned outside the question
+        self.described: set[Phrase] = set()  # mentioned outside the question and the observations
         self.apart: list[Pair] = []  # different variables
         self.opposed: list[Pair] = []  # the two states of one variable
         self.compared: list[Pair] = []  # probably the two states of one variable
+        self.supposed: list[Pair] = []  # what holds, and what is supposed in its place if they are one variable
+        self.unlike: list[Pair] = []  # probably different variables
+        self.mediators: list[Phrase] = []
+        self.hidden: list[Phrase] = []
         self.edges: list[Pair] = []
         self.rules: list[Pair] = []  # a cause and its effect
         self.conditions: list[Pair] = []  # a condition and its event
+        self.recurring: set[Phrase] = set()  # must be about a variable that something else describes
+        self.ruled: list[Phrase] = []  # the effects of rules
         self.closed = any(isinstance(statement, said.NothingElse) for statement in parsed.statements)
+        reports = [statement for statement in parsed.statements if isinstance(statement, said.Observed)]
         for statement in parsed.statements:
-            self._add(statement)
+            if not isinstance(statement, said.Observed):
+                self._add(statement)
         self.described = set(self.phrases.values())
+        for report in reports:
+            self._add(report)
         self._add_question(parsed.question)
         self.siblings = self._siblings([s for s in parsed.statements if isinstance(s, said.Chance)])
+        # Words that two different variables share say little about which one a phrase means.
+        self.background = frozenset().union(*(first.topic & second.topic for first, second in self.apart))
 
     def __getitem__(self, text: str) -> Phrase:
         if text not in self.phrases:
@@ -64,6 +76,7 @@ class Mentions:
             case said.SharedCause(_, names):
                 self._distinct(self._names(names))
             case said.Hidden(_, names):
+                self.hidden += self._names(names)
                 self._distinct(self._names(names))
             case said.Chance(_, event, given):
                 self._distinct(self._states(event + given))
@@ -73,7 +86,9 @@ class Mentions:
             case said.Mechanism(_, causes, _, effects):
                 self._distinct(self._states(causes + effects))
                 self.rules += [(self[cause], self[effect]) for cause in causes for effect in effects]
+                self.ruled += self._names(effects)
             case said.Observed(_, states):
+                self.recurring.update(self._names(states))
                 self._distinct(self._states(states))
             case said.Analysis(_, _, pair, adjusted):
                 self._distinct(self._names(pair + adjusted))
@@ -81,9 +96,16 @@ class Mentions:
     def _add_question(self, question: said.Question) -> None:
         read = self._names if question.by_name else self._states
         effect, cause, given = read(question.effect), read(question.cause), self._states(question.given)
+        observed = list(self.recurring)
+        self.recurring.update(effect + cause + given)
         self._distinct(effect + cause + self._names(question.through))
         # What is supposed, and what it leads to, may both be among the things that were observed.
-        self._distinct(given if question.kind == "supposition" else given + cause + effect)
+        self._distinct(given if question.kind in ("supposition", "effect") else given + cause + effect)
+        self.unlike += [(seen, asked) for seen in observed + given for asked in effect]
+        if question.kind == "supposition" and not question.instead:
+            self.supposed += [(held, cause[0]) for held in given]
+        if question.kind in ("direct", "indirect"):
+            self.mediators += self._names(question.through)
         for other in self._states(question.instead):
             if cause:
                 self.opposed.append((self._states(question.cause)[0], other))
@@ -115,6 +137,6 @@ def _key(phrases: Iterable[Phrase]) -> frozenset[tuple[frozenset[str], bool]]:
 
 
 def _plainly_opposed(first: Phrase, second: Phrase) -> bool:
-    return first.subject == second.subject and polarity(first, second) == (False, Firmness.PLAIN) or (
-        first.topic == second.topic and first.negated != second.negated
-    )
+    if first.topic == second.topic:
+        return first.negated != second.negated
+    return first.subject == second.subject and polarity(first, second) == (False, Firmness.PLAIN)

@@ -137,12 +137,13 @@ def _settle_populations(
             events += statement.causes + statement.effects
     # The subject of a clause, as in "a student passes", is not what varies.
     varying = {word for event in events for word in analyse(re.sub(r"^(?:an?|the) \w+ (?=\w)", "", event), vocabulary).words}
+    bearers = {word for s in statements if isinstance(s, said.Chance) for c in s.given for word in analyse(c, vocabulary).bearer}
     everyone = {
         text: phrase
         for text, phrase in groups.items()
         if not phrase.negated
         and lexicon.NARROWING.isdisjoint(phrase.words)
-        and not any(akin(word, other) for word in phrase.words for other in varying)
+        and (bearers.issuperset(phrase.words) or not any(akin(w, other) for w in phrase.words for other in varying))
     }
     named = {phrase.topic: text for text, phrase in everyone.items() if not all(map(is_light, phrase.words))}
     if len(named) > 1 or any(phrase.negated and phrase.topic in named for phrase in groups.values()):

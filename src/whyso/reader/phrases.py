@@ -14,6 +14,11 @@ _WORD = re.compile(r"[^\W_]+(?:[._][^\W_]+)*")
 _NEGATING_PHRASE = re.compile(rf"\b(?:{lexicon.NEGATING_PHRASES})\b|(?<=\w)-free\b|[~¬]|= ?0$", re.I)
 _CONTRACTION = re.compile(r"\b(?:wo|ca)n't\b|n't\b", re.I)
 _CLITIC = re.compile(r"'s\b|= ?1$")
+_BEARER = re.compile(
+    r"((?:[\w'-]+ ){1,3}?)(?:who|that|whose|where|with|without|is|are|was|were|be|ha[sd]|have|gets?|got|do(?:es)?|did)(?:n't)? ",
+    re.I,
+)
+_COPULA = re.compile(r"\b(?:is|are|was|were|be|been|being|gets?|stays?|remains?|becomes?) (?:not )?[\w-]+$", re.I)
 _SHORTEST_ROOT = 4
 
 
@@ -35,11 +40,17 @@ class Phrase:
     words: tuple[str, ...]
     negated: bool
     denied: str  # the word that the negation falls on
+    bearer: frozenset[str]  # who or what is in the state, as "the driver" in "the driver is late"
 
     @cached_property
     def topic(self) -> frozenset[str]:
         """Phrases with one topic differ at most in negation and grammar."""
         return frozenset(map(stem, self.words))
+
+    @cached_property
+    def predicate(self) -> str:
+        """The last word, where the phrase says that something is so: "late" in "the driver is late"."""
+        return self.words[-1] if _COPULA.search(self.text) else ""
 
     @cached_property
     def subject(self) -> tuple[str, ...]:
@@ -78,12 +89,12 @@ def words_of(text: str) -> list[str]:
 
 def analyse(text: str, vocabulary: Collection[str]) -> Phrase:
     """`vocabulary` holds every word of the question: a prefix negates only a word that is used there too."""
-    tokens = _WORD.findall(_NEGATING_PHRASE.sub(" not ", _CLITIC.sub("", _CONTRACTION.sub(" not", text))))
+    plain = _CLITIC.sub("", _CONTRACTION.sub(" not", re.sub(r"\bon[ -]time\b", "punctual", text, flags=re.I)))
+    tokens = _WORD.findall(_NEGATING_PHRASE.sub(" not ", plain))
     content, negations, denied = [], 0, ""
     for position, token in enumerate(tokens):
         word = token.lower()
-        # A lone letter at the end is a name: "A", "vitamin A".
-        if word in lexicon.EMPTY and not (len(word) == 1 and (position == len(tokens) - 1 or _names(token, position))):
+        if word in lexicon.EMPTY and not _is_a_letter(tokens, position):
             continue
         if word in lexicon.NEGATORS:
             negations += 1
@@ -92,11 +103,17 @@ def analyse(text: str, vocabulary: Collection[str]) -> Phrase:
             negations, word = negations + 1, root
         content.append(word)
         denied = denied or (word if negations else "")
-    return Phrase(text, tuple(content), negations % 2 == 1, denied or (content[-1] if content and negations else ""))
+    denied = denied or (content[-1] if content and negations else "")
+    bearer = frozenset(words_of(opening[1]) if (opening := _BEARER.match(text)) else ())
+    return Phrase(text, tuple(content), negations % 2 == 1, denied, bearer if set(content) - bearer else frozenset())
 
 
-def _names(token: str, position: int) -> bool:
-    return token == "A" and position > 0
+def _is_a_letter(tokens: list[str], position: int) -> bool:
+    """Whether "a" is a name, as in "vitamin A" and "A is true", and not the article."""
+    following = tokens[position + 1].lower() if position + 1 < len(tokens) else "is"
+    return tokens[position] in ("a", "A") and (
+        (tokens[position] == "A" and position > 0) or following in ("is", "was", "were", "had", "happens", "happened", "occurs", "occurred", "did", "does", "be")
+    )
 
 
 def _negated_root(word: str, vocabulary: Collection[str]) -> str | None:
@@ -106,6 +123,8 @@ def _negated_root(word: str, vocabulary: Collection[str]) -> str | None:
     for root in roots:
         if root != word and len(root) >= 3 and any(akin(root, other) for other in vocabulary if other != word):
             return root
+    if word in lexicon.NEGATED:
+        return word.removeprefix("dis") if word.startswith("dis") else word[2:]
     if word.startswith("non") and len(word) > 6:
         return word[3:]
     return word[2:] if re.fullmatch(r"un(?!der|i[fotv])\w{3,}(?:ed|able|ful|ive|ant|ent|y)", word) else None

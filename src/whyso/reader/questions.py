@@ -15,12 +15,17 @@ _DOWN = r"less|smaller|lower|lowers|decreases?|reduces?|falls?|drops?|go down|ne
 _WAY = rf"(?P<way>{_UP}|{_DOWN})"
 _LIKELY = r"(?:likely|probable|common)"
 _CHANCE_OF = rf"(?:the |their )?(?:overall |marginal |joint |conditional )?{PROBABILITY} (?:of|that)"
-_SEEING = r"(?:when observing|(?:when|if) we (?:observe|see)|given(?: that)?|when|among|for)"
+_SEEING = r"(?:when observing|(?:when|if) we (?:observe|see)|given(?: that)?|when|among|for|on|in|(?=with(?:out)? ))\b"
 _WHAT_IS = r"(?:what(?: is|'s| was)|compute|calculate|find)"
 _AUXILIARY = r"(?:will|would|does|do|did)"
 _INSTEAD = r"(?:,? (?:instead of|rather than) (?P<instead>.+))?"
 _ADJUST = r"(?:adjust(?:ing)?|control(?:ling)?) for"
 _EFFECT_OF = r"effect of (?P<cause>.+?) on (?P<effect>.+?)"
+_AFFECT = rf"(?:{_WAY} affect|have an? (?P<sign>positive|negative) (?:causal )?effect on)"
+_AMONG = r"(?:,? (?:among|given(?: that)?) (?P<given>.+)| overall| on average)?"
+_TO_LEARN = r"to (?:understand|estimate|learn) how (?P<cause>.+) affects (?P<effect>.+)"
+_METHOD = r"(?:the )?method "
+_ESTIMATE = r"(?:estimate|find|measure|identify|get an unbiased estimate of)"
 _TOTAL = r"(?:the )?(?:average |total |causal |treatment |overall )*"
 
 
@@ -30,14 +35,14 @@ def read_question(sentence: str, slots: Slots) -> Question | None:
         return replace(question, text=sentence)
     if (lead := _LEAD.fullmatch(body)) and (question := _QUESTIONS.read(lead[2], slots)):
         try:
-            return replace(question, text=sentence, given=slots.all_of(lead[1]) + question.given)
+            return replace(question, text=sentence, given=slots.conditions(lead[1]) + question.given)
         except NotAPhrase:
             return None
     return None
 
 
 def _direction(match: re.Match[str]) -> int:
-    way = part(match, "way")
+    way = part(match, "way") or part(match, "sign")
     return 0 if not way else 1 if re.fullmatch(_UP, way, re.I) else -1
 
 
@@ -45,10 +50,11 @@ def _question(match: re.Match[str], slots: Slots, kind: Kind, *, by_name: bool =
     return Question(
         match.string,
         kind,
-        effect=(slots.one(match["effect"]),),
+        effect=(slots.outcome(match["effect"]),),
         cause=(slots.one(match["cause"]),),
         instead=slots.all_of(part(match, "instead")),
-        through=slots.all_of(part(match, "through")),
+        given=slots.conditions(part(match, "given")),
+        through=slots.all_of(part(match, "through"), listing=True),
         direction=_direction(match),
         by_name=by_name,
         wants_number=bool(re.match(_WHAT_IS, match.string, re.I)),
@@ -56,9 +62,9 @@ def _question(match: re.Match[str], slots: Slots, kind: Kind, *, by_name: bool =
 
 
 @_QUESTIONS.form(
-    rf"(?:is|are) {_CHANCE_OF} (?P<effect>.+?) {_WAY} {_SEEING} (?P<cause>.+?)(?: than (?:{_SEEING} )?(?P<instead>.+))?",
-    rf"(?:is|are) (?P<effect>.+?) {_WAY} {_LIKELY} {_SEEING} (?P<cause>.+?)(?: than (?:{_SEEING} )?(?P<instead>.+))?",
-    rf"(?:does|do) {_CHANCE_OF} (?P<effect>.+?) {_WAY} {_SEEING} (?P<cause>.+)",
+    rf"(?:is|are) {_CHANCE_OF} (?P<effect>.+?) {_WAY} {_SEEING} ?(?P<cause>.+?)(?: than (?:{_SEEING} ?)?(?P<instead>.+))?",
+    rf"(?:is|are) (?P<effect>.+?) {_WAY} {_LIKELY} {_SEEING} ?(?P<cause>.+?)(?: than (?:{_SEEING} ?)?(?P<instead>.+))?",
+    rf"(?:does|do) {_CHANCE_OF} (?P<effect>.+?) {_WAY} {_SEEING} ?(?P<cause>.+)",
     rf"(?:is|are) (?P<cause>.+?) {_WAY} {_LIKELY} to (?P<effect>.+?)(?: than (?P<instead>.+))?",
     rf"(?:is|are) (?P<cause>.+?) {_WAY} {_LIKELY} than (?P<instead>.+?) to (?P<effect>(?:be|get|have|develop) .+)",
     rf"(?:is|are) (?P<cause>.+?) {_WAY} (?:correlated|associated) with (?P<effect>.+)",
@@ -80,7 +86,7 @@ def _likelier(match: re.Match[str], slots: Slots) -> Question:
 
 @_QUESTIONS.form(
     rf"if we (?:disregard|ignore) the (?:mediation|indirect|mediated) effect (?:through|via) (?P<through>.+), "
-    rf"{_AUXILIARY} (?P<cause>.+?)(?: still)? {_WAY} affect (?P<effect>.+)",
+    rf"{_AUXILIARY} (?P<cause>.+?)(?: still)? {_AFFECT} (?P<effect>.+)",
     rf"{_WHAT_IS} the (?:natural )?direct {_EFFECT_OF}(?:,? not through (?P<through>.+))?",
     rf"is the (?:natural )?direct {_EFFECT_OF}(?:,? not through (?P<through>.+?),?)? {_WAY}",
 )
@@ -89,13 +95,13 @@ def _direct(match: re.Match[str], slots: Slots) -> Question:
 
 
 @_QUESTIONS.form(
-    rf"{_AUXILIARY} (?P<cause>.+?) {_WAY} affect (?P<effect>.+?) (?:through|via) (?P<through>.+)",
+    rf"{_AUXILIARY} (?P<cause>.+?) {_AFFECT} (?P<effect>.+?) (?:through|via) (?P<through>.+)",
     rf"{_AUXILIARY} (?P<cause>.+?) {_WAY} {_CHANCE_OF} (?P<effect>.+?) (?:through|via) (?P<through>.+)",
     rf"{_WHAT_IS} the (?:natural )?indirect {_EFFECT_OF}(?:,? (?:through|via) (?P<through>.+))?",
     rf"is the (?:natural )?indirect {_EFFECT_OF}(?:,? (?:through|via) (?P<through>.+?),?)? {_WAY}",
 )
 def _indirect(match: re.Match[str], slots: Slots) -> Question:
-    return _question(match, slots, "indirect", by_name=" affect " in match.string or " effect of " in match.string)
+    return _question(match, slots, "indirect", by_name=not re.search(_CHANCE_OF, match.string, re.I))
 
 
 @_QUESTIONS.form(
@@ -108,26 +114,29 @@ def _likelier_if(match: re.Match[str], slots: Slots) -> Question:
 
 
 @_QUESTIONS.form(
-    rf"{_AUXILIARY} (?P<cause>.+?){_INSTEAD},? {_WAY} {_CHANCE_OF} (?P<effect>.+?)(?: overall| on average)?",
-    rf"{_AUXILIARY} (?P<cause>.+?){_INSTEAD},? make (?P<effect>.+?) {_WAY} likely(?: overall| on average)?",
+    rf"{_AUXILIARY} (?P<cause>.+?){_INSTEAD},? {_WAY} {_CHANCE_OF} (?P<effect>.+?){_AMONG}",
+    rf"{_AUXILIARY} (?P<cause>.+?){_INSTEAD},? make (?P<effect>.+?) {_WAY} likely{_AMONG}",
 )
 def _effect_on_state(match: re.Match[str], slots: Slots) -> Question:
     return _question(match, slots, "effect")
 
 
 @_QUESTIONS.form(
-    rf"{_AUXILIARY} (?P<cause>.+?) {_WAY} affect (?P<effect>.+?)(?: overall| on average)?",
-    rf"(?:will|does|do) (?P<cause>.+?) (?P<way>increase|raise|decrease|reduce) (?P<effect>.+?)(?: overall| on average)?",
-    rf"{_WHAT_IS} {_TOTAL}{_EFFECT_OF}",
+    rf"{_AUXILIARY} (?P<cause>.+?) {_AFFECT} (?P<effect>.+?){_AMONG}",
+    rf"(?:will|does|do) (?P<cause>.+?) (?P<way>increase|raise|decrease|reduce) (?P<effect>.+?){_AMONG}",
+    rf"{_WHAT_IS} {_TOTAL}{_EFFECT_OF}{_AMONG}",
     rf"is {_TOTAL}{_EFFECT_OF} {_WAY}",
 )
 def _effect_on_variable(match: re.Match[str], slots: Slots) -> Question:
-    return _question(match, slots, "effect", by_name=True)
+    question = _question(match, slots, "effect", by_name=True)
+    treated = re.fullmatch(r"the (un)?treated", part(match, "given") or "", re.I)
+    return replace(question, given=(f"{'not ' if treated[1] else ''}{question.cause[0]}",)) if treated else question
 
 
 @_QUESTIONS.form(
     rf"{_WHAT_IS} {_CHANCE_OF} (?P<effect>.+?),? if we (?:set|force|make|impose|intervene to (?:set|make)) (?P<cause>.+)",
     rf"{_WHAT_IS} {_CHANCE_OF} (?P<effect>.+?would .+?) if (?P<cause>.+?){_INSTEAD}",
+    rf"{_WHAT_IS} pr?\((?P<effect>[^()|]+?) ?\| ?do\((?P<cause>[^()]+)\)\)",
     rf"would (?P<effect>.+?),? if (?P<cause>.+?){_INSTEAD}",
     rf"(?:if|had) (?P<cause>.+?){_INSTEAD}, would (?P<effect>.+)",
 )
@@ -144,14 +153,17 @@ def _probability(match: re.Match[str], slots: Slots) -> Question:
     # "If everyone did" and "if they had" suppose a change, where "given" only selects.
     if re.search(r"\b(?:would|every\w*|nobody|no one|all|were|had)\b", match["event"], re.I) and " if " in match["event"]:
         raise NotAPhrase
+    if whose := re.fullmatch(r"(?:an? |some)(\w*? ?(?:who|that|with|without) .+?) ((?:is|has|will) .+)", match["event"]):
+        return Question(match.string, "probability", slots.all_of(whose[2]), given=slots.conditions(whose[1]), wants_number=True)
     overall = part(match, "overall") or " overall " in match.string
     event, given = slots.conditioned(match["event"], weakly=not overall)
-    return Question(match.string, "probability", slots.all_of(event), given=slots.all_of(given), wants_number=True)
+    return Question(match.string, "probability", slots.all_of(event), given=slots.conditions(given), wants_number=True)
 
 
 @_QUESTIONS.form(
-    r"to (?:understand|estimate|learn) how (?P<cause>.+) affects (?P<effect>.+), is it (?:more correct|better) to use "
-    r"(?:the )?method (?P<first>\w+) than (?:the )?method (?P<second>\w+)"
+    rf"{_TO_LEARN}, is it (?:more correct|better) to use {_METHOD}(?P<first>\w+) than {_METHOD}(?P<second>\w+)",
+    rf"{_TO_LEARN}, is it (?:less correct|worse) to use {_METHOD}(?P<second>\w+) than {_METHOD}(?P<first>\w+)",
+    rf"{_TO_LEARN}, is {_METHOD}(?P<first>\w+) (?:more correct|better) than {_METHOD}(?P<second>\w+)",
 )
 def _better_analysis(match: re.Match[str], slots: Slots) -> Question:
     labels = match["first"].lower(), match["second"].lower()
@@ -159,9 +171,9 @@ def _better_analysis(match: re.Match[str], slots: Slots) -> Question:
 
 
 @_QUESTIONS.form(
-    rf"to (?:estimate|find|measure|identify) {_TOTAL}{_EFFECT_OF}, (?:should|must) (?:we|i|one) {_ADJUST} (?P<through>.+)",
-    rf"(?:should|must|do) (?:we|i|one) (?:need to )?{_ADJUST} (?P<through>.+?) "
-    rf"(?:to (?:estimate|find|measure|identify)|when estimating) {_TOTAL}{_EFFECT_OF}",
+    rf"to {_ESTIMATE} {_TOTAL}{_EFFECT_OF}, (?:should|must) (?:we|i|one) {_ADJUST} (?P<through>.+)",
+    rf"(?:(?:should|must|do) (?:we|i|one) (?:need to )?|is it necessary to ){_ADJUST} (?P<through>.+?) "
+    rf"(?:to {_ESTIMATE}|when estimating) {_TOTAL}{_EFFECT_OF}",
 )
 def _should_adjust(match: re.Match[str], slots: Slots) -> Question:
     return _question(match, slots, "analysis", by_name=True)
@@ -169,7 +181,7 @@ def _should_adjust(match: re.Match[str], slots: Slots) -> Question:
 
 @_QUESTIONS.form(
     rf"is (?:it (?:enough|sufficient) to )?{_ADJUST} (?P<through>.+?) (?:enough |sufficient )?"
-    rf"to (?:estimate|find|measure|identify) {_TOTAL}{_EFFECT_OF}"
+    rf"to {_ESTIMATE} {_TOTAL}{_EFFECT_OF}"
 )
 def _enough_to_adjust(match: re.Match[str], slots: Slots) -> Question:
     return _question(match, slots, "adjustment", by_name=True)

@@ -11,7 +11,7 @@ _BREAK = re.compile(
     | (?:(?<=[%a-z][.?])|(?<=\d\.))(?=[A-Z][a-z])  # the space was left out
     | \n\s*\n
     | (?<=[\d%])[ \t]*\n\s*(?=[A-Z])               # one fact a line; any other line break may be a wrapped line
-    | (?<=relationships:)\s*
+    | (?:(?<=relationships:)|(?<=conditions:))\s*
     """,
     re.X,
 )

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from whyso.reader.likeness import Evidence, Firmness, polarity, resemblance, swapped
+from whyso.reader.likeness import Evidence, Firmness, alternatives, polarity, resemblance, specifies
 from whyso.reader.mentions import Mentions, Pair
 from whyso.reader.parsing import quoted
 from whyso.reader.phrases import Phrase
 from whyso.reader.statements import Unreadable
 
 _CLEAR_LEAD = 0.06
+_PARAPHRASE = 0.6
 
 
 @dataclass
@@ -17,7 +18,7 @@ class Sides:
     """Each phrase's state, as 0 or 1 in no particular order."""
 
     of: dict[Phrase, int]
-    presumed: list[Pair] = field(default_factory=list)  # read as opposites, though no word says so
+    presumed: list[tuple[Phrase, Phrase, bool]] = field(default_factory=list)  # the same or not, though no word says
 
     def phrases(self, side: int) -> list[Phrase]:
         return [phrase for phrase, own in self.of.items() if own == side]
@@ -27,35 +28,45 @@ def sides(states: list[Phrase], mentions: Mentions) -> Sides:
     """Raises Unreadable where the mentions do not fall into two states."""
     sorter = _Sorter(states)
     links = _links(states, mentions)
-    stated = {frozenset(pair) for pair, evidence in links if evidence.firmness is Firmness.STATED}
-    for (first, second), evidence in sorted(links, key=lambda link: -link[1].firmness):
-        if evidence.firmness is Firmness.GUESSED:
-            break
-        if not sorter.joined(first, second):
-            sorter.join(first, second, evidence.same)
-            if evidence.firmness is Firmness.SET_APART or (first, second) in mentions.compared:
-                sorter.presume(first, second)
-        elif sorter.same(first, second) != evidence.same:
-            overruled = evidence.firmness is Firmness.LIKELY and sorter.opposed_in(stated, first, second)
-            if not overruled:
-                raise Unreadable(_not_two_states(states))
+    for firmness in Firmness.STATED, Firmness.PLAIN, Firmness.SET_APART, Firmness.IMPLIED:
+        for pair, same in links[firmness]:
+            if not sorter.joined(*pair):
+                sorter.join(*pair, same)
+                if firmness is not Firmness.PLAIN and pair not in mentions.opposed:
+                    sorter.presume(*pair, same)
+            elif sorter.same(*pair) != same and firmness is not Firmness.IMPLIED:
+                raise _not_two_states(states)
+    for pair, same in links[Firmness.LIKELY]:
+        # A condition with its own number that only adds words to another is a part of it, not its opposite.
+        if pair in mentions.siblings or pair[::-1] in mentions.siblings:
+            if same and not any({p.topic for p in stated} == {p.topic for p in pair} for stated in mentions.opposed):
+                raise _not_two_states(states)
+    sorter.join_where_agreed(links[Firmness.LIKELY])
     while sorter.join_the_closest():
         pass
     return sorter.result
 
 
-def _links(states: list[Phrase], mentions: Mentions) -> list[tuple[Pair, Evidence]]:
-    links = [(pair, evidence) for pair in combinations(states, 2) if (evidence := polarity(*pair))]
-    for pairs, firmness in (mentions.opposed + mentions.compared, Firmness.STATED), (mentions.siblings, Firmness.SET_APART):
-        links += [(pair, Evidence(False, firmness)) for pair in pairs if pair[0] in states and pair[1] in states]
+def _links(states: list[Phrase], mentions: Mentions) -> dict[Firmness, list[tuple[Pair, bool]]]:
+    links: dict[Firmness, list[tuple[Pair, bool]]] = {firmness: [] for firmness in Firmness}
+    for pair in combinations(states, 2):
+        if evidence := polarity(*pair):
+            links[evidence.firmness].append((pair, evidence.same))
+    contrasts = {
+        Firmness.STATED: mentions.opposed + mentions.compared,
+        Firmness.SET_APART: mentions.siblings,
+        Firmness.IMPLIED: mentions.supposed,
+    }
+    for firmness, pairs in contrasts.items():
+        links[firmness] += [(pair, False) for pair in pairs if pair[0] in states and pair[1] in states]
     return links
 
 
-def _not_two_states(states: list[Phrase]) -> str:
-    shown = ", ".join(quoted(phrase.text) for phrase in {(p.topic, p.negated): p for p in states}.values())
-    return (
-        f"{shown} seem to be about one variable, but do not fall clearly into two states. The built-in reader takes "
-        'two states a variable, best worded as "X" and "no X". For more, write the problem in the notation.'
+def _not_two_states(states: list[Phrase]) -> Unreadable:
+    shown = ", ".join(quoted(text) for text in dict.fromkeys(phrase.text for phrase in states))
+    return Unreadable(
+        f"The mentions of one variable do not fall clearly into two states: {shown}. The built-in reader takes two "
+        'states a variable, best worded as "X" and "no X". For more, write the problem in the notation.'
     )
 
 
@@ -80,13 +91,19 @@ class _Sorter:
                 self._set[phrase] = self._set[first]
                 self.result.of[phrase] ^= flip
 
-    def presume(self, first: Phrase, second: Phrase) -> None:
+    def presume(self, first: Phrase, second: Phrase, same: bool) -> None:
+        """Note a link for the user to see, unless the words bear it out."""
         evidence = polarity(first, second)
-        if first.negated == second.negated and (evidence is None or evidence.same):
-            self.result.presumed.append((first, second))
+        if (evidence.same if evidence else first.negated == second.negated) != same or (same and not evidence):
+            self.result.presumed.append((first, second, same))
 
-    def opposed_in(self, stated: set[frozenset[Phrase]], first: Phrase, second: Phrase) -> bool:
-        return any({p.topic for p in pair} == {first.topic, second.topic} for pair in stated)
+    def join_where_agreed(self, links: list[tuple[Pair, bool]]) -> None:
+        """Follow the links between two sets only where all of them agree."""
+        for pair, same in links:
+            if not self.joined(*pair):
+                turns = {self.same(*other) != own for other, own in links if self._bridges(other, pair)}
+                if len(turns) == 1:
+                    self.join(*pair, same)
 
     def join_the_closest(self) -> bool:
         """Attach by meaning what no word or sentence has placed."""
@@ -94,21 +111,41 @@ class _Sorter:
         if not loose:
             return False
         first, second = max(loose, key=lambda pair: resemblance(*pair))
-        between = [pair for pair in loose if {self._set[p] for p in pair} == {self._set[first], self._set[second]}]
-        # Each pair votes, by its resemblance, on whether one of the two sets is to be turned over.
-        votes: dict[bool, float] = {}
-        for one, other in between:
-            evidence = polarity(one, other)
-            same = evidence.same if evidence else one.negated == other.negated
-            turn = self.same(one, other) != same
-            votes[turn] = max(votes.get(turn, 0.0), resemblance(one, other))
+        for phrase, known in (first, second), (second, first):
+            if opposite := self._worded_opposite(known):
+                self._join_the_nearer(phrase, known, opposite)
+                return True
         evidence = polarity(first, second)
-        same = evidence.same if evidence else first.negated == second.negated
-        if len(votes) == 2:
-            if abs(votes[True] - votes[False]) < _CLEAR_LEAD:
-                raise Unreadable(_not_two_states(self._states))
-        elif not evidence and first.negated == second.negated and swapped(first, second):
-            same = False
-            self.result.presumed.append((first, second))
-        self.join(first, second, same)
+        if evidence is None and alternatives(first, second):
+            evidence = Evidence(False, Firmness.GUESSED)
+        elif evidence is None and resemblance(first, second) >= _PARAPHRASE and not specifies(first, second):
+            evidence = Evidence(first.negated == second.negated, Firmness.GUESSED)
+        if evidence is None:
+            raise _not_two_states(self._states)
+        self.join(first, second, evidence.same)
+        self.presume(first, second, evidence.same)
         return True
+
+    def _bridges(self, pair: Pair, like: Pair) -> bool:
+        return {self._set[phrase] for phrase in pair} == {self._set[phrase] for phrase in like}
+
+    def _meaning(self, phrase: Phrase) -> int:
+        """The state that the phrase's words describe once its negation is taken away."""
+        return self.result.of[phrase] ^ phrase.negated
+
+    def _worded_opposite(self, known: Phrase) -> Phrase | None:
+        others = (p for p in self._states if self.joined(p, known) and self._meaning(p) != self._meaning(known))
+        return next(others, None)
+
+    def _join_the_nearer(self, phrase: Phrase, known: Phrase, opposite: Phrase) -> None:
+        def nearness(side: Phrase, against: Phrase) -> float:
+            alike = (p for p in self._states if self.joined(p, side) and self._meaning(p) == self._meaning(side))
+            return max(resemblance(phrase, state, against) for state in alike)
+
+        lead = nearness(known, opposite) - nearness(opposite, known)
+        if abs(lead) < _CLEAR_LEAD:
+            raise _not_two_states(self._states)
+        nearer = known if lead > 0 else opposite
+        self.join(nearer, phrase, nearer.negated == phrase.negated)
+        if abs(lead) < 3 * _CLEAR_LEAD:
+            self.presume(nearer, phrase, nearer.negated == phrase.negated)

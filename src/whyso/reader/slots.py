@@ -9,10 +9,13 @@ from whyso.reader.phrases import stem, words_of
 
 PROBABILITY = r"(?:probability|chances?|likelihood|risk)"
 _MOST_WORDS = 14
+_RELATIVE = "(?:who|that|with|without)"
+# "Patients given the drug" is a phrase; "pain given the drug" is an event and a condition.
+_GIVEN = re.compile(r"(?<!\ws )(?<!people )(?<!those )(?<!children )(?<!men )(?<!were )(?<!been )(?<!are )(?<!not )(?<!being )(?<!^)\bgiven\b", re.I)
 # A phrase with one of these holds a clause of its own, which would be lost if the phrase were read as one state.
 _CLAUSE = re.compile(
     r"[,;:()%?|<>]|\d\.\d|\b(?:but|unless|although|though|except|if|whether|because|since|while|whereas|however|only|"
-    r"(?<!more )(?<!less )(?<!fewer )(?<!other )than|instead|rather|either|neither|nor|both|given|when|whenever|among|"
+    r"(?<!more )(?<!less )(?<!fewer )(?<!other )than|instead|rather|either|neither|nor|both|when|whenever|among|"
     r"probability|chances?|likelihood|likely|unlikely|percent|causes?|caused|affects?|effect|correlat\w+|prevents?|"
     r"might|may|maybe|perhaps|possibly|probably|sometimes|usually|often|rarely|seldom|always|almost|hardly|barely|"
     r"supposedly|allegedly|reportedly|claims?|believes?|thinks?|says?|said|suppose|assuming|versus|vs|compared|"
@@ -20,6 +23,12 @@ _CLAUSE = re.compile(
     re.I,
 )
 _OPEN_ENDED = re.compile(r"(?:higher|lower|more|less|above|below|over|under|older|younger|better|worse|fewer)\b", re.I)
+_SINGLE_GAP = re.compile(
+    r"(?:^|[.:] )([^.:]{1,120}) (?:has a direct effect|is unobserved)|overall probability of ([^.]{1,120}) is |"
+    r"(?:will|does|would) ([^.?]{1,120}) (?:increase|decrease|positively|negatively)|"
+    r"(?:the chance of|when observing|instead of|likely to see|likely than) ([^.?]{1,160})\?",
+    re.I,
+)
 
 
 class NotAPhrase(Exception):
@@ -32,25 +41,42 @@ class Slots:
     def __init__(self, text: str) -> None:
         self._text = text
 
+    def outcome(self, text: str) -> str:
+        if re.search(r"\bgiven\b", text, re.I):
+            raise NotAPhrase
+        return self.one(text)
+
     def one(self, text: str) -> str:
         phrases = self.all_of(text)
         if len(phrases) != 1:
             raise NotAPhrase
         return phrases[0]
 
-    def all_of(self, text: str | None) -> tuple[str, ...]:
+    def all_of(self, text: str | None, *, listing: bool = False) -> tuple[str, ...]:
         """The phrases of a list joined by "and"."""
-        phrases, joiner = self.joined(text) if text else ((), "and")
+        phrases, joiner = self.joined(text, listing=listing) if text else ((), "and")
         if joiner != "and":
             raise NotAPhrase
         return phrases
 
-    def joined(self, text: str) -> tuple[tuple[str, ...], str]:
-        """The phrases of a list, and whether "and" or "or" joins them."""
+    def conditions(self, text: str | None) -> tuple[str, ...]:
+        """Like `all_of`, but "old cars that stall" is two conditions where the text also has "new cars that stall"."""
+        phrases: list[str] = []
+        for phrase in self.all_of(text):
+            found = re.fullmatch(rf"(?:the )?([\w-]+) (\w+) ({_RELATIVE} .+)", phrase, re.I)
+            kinds = re.findall(rf"([\w-]+) {found[2]} {_RELATIVE} ", self._text.lower()) if found else []
+            if found and found[1].lower() not in lexicon.EMPTY and len(set(kinds) - lexicon.EMPTY - {"among"}) > 1:
+                phrases += [f"{found[1]} {found[2]}", found[3]]
+            else:
+                phrases.append(phrase)
+        return tuple(phrases)
+
+    def joined(self, text: str, *, listing: bool) -> tuple[tuple[str, ...], str]:
+        """The phrases of a list, and whether "and" or "or" joins them. `listing` says that a list is expected."""
         if neither := re.fullmatch(r"(.*?)\bneither (.+) nor (.+)", text, re.I):
             return (_checked(f"{neither[1]}not {neither[2]}"), _checked(f"{neither[1]}not {neither[3]}")), "and"
         text = re.sub(r"\b(?:both|either) ", "", text, flags=re.I)
-        cuts = [cut for cut in re.finditer(r",? (and|or|but) |, ", text, re.I) if self._parts_a_list(text, cut)]
+        cuts = [cut for cut in re.finditer(r",? (and|or|but) |, ", text, re.I) if self._parts_a_list(text, cut, listing)]
         joiners = {cut[1].lower().replace("but", "and") for cut in cuts if cut[1]}
         if len(joiners) > 1:
             raise NotAPhrase
@@ -68,15 +94,15 @@ class Slots:
 
     def _prepositions(self, text: str) -> Iterator[re.Match[str]]:
         for cut in re.finditer(r" (for|in|on|with|without|under|after|during) ", text, re.I):
-            before, after = _stems(text[: cut.start()]), _stems(text[cut.end() :])
+            before, after = words_of(text[: cut.start()]), words_of(text[cut.end() :])
             if not before or not after or re.search(r" and ", text[: cut.start()], re.I):
                 continue
             # The event must also be spoken of without this ending, and not just as the start of a longer phrase.
-            follows = [self._after(place) for place, root in enumerate(self._roots) if root == before[-1]]
+            follows = [self._after(place) for place, root in enumerate(self._roots) if root == stem(before[-1])]
             if any(words[:1] != [stem(cut[1].lower())] for words in follows):
                 yield cut
 
-    def _parts_a_list(self, text: str, cut: re.Match[str]) -> bool:
+    def _parts_a_list(self, text: str, cut: re.Match[str], listing: bool) -> bool:
         if not cut[1] or cut[0].startswith(","):
             return True
         if cut[1].lower() == "or" and _OPEN_ENDED.match(text, cut.end()):
@@ -86,9 +112,16 @@ class Slots:
             return True
         run = [stem(before[-1]), cut[1].lower(), stem(after[0])]
         together = sum(self._roots[place : place + 3] == run for place in range(len(self._roots)))
-        apart = min(self._roots.count(run[0]), self._roots.count(run[2])) > together
-        inseparable = together > 1 and not apart and lexicon.EMPTY.isdisjoint([before[-1], after[0]])
-        return not (inseparable and together == max(self._roots.count(run[0]), self._roots.count(run[2])))
+        counts = self._roots.count(run[0]), self._roots.count(run[2])
+        # Words that never occur apart are one name, as are those that somewhere fill a gap made for one thing.
+        if not listing and max(counts) == together and (together > 1 or run[1] == "or"):
+            return False
+        as_one = re.compile(rf"\b{re.escape(before[-1])}\w* {run[1]} {re.escape(after[0])}", re.I)
+        return together < 2 or min(counts) > together or not any(as_one.search(gap) for gap in self._single_gaps)
+
+    @cached_property
+    def _single_gaps(self) -> list[str]:
+        return [gap for found in _SINGLE_GAP.finditer(self._text) for gap in found.groups() if gap]
 
     def _after(self, place: int) -> list[str]:
         return self._roots[place + 1 : place + 2]
@@ -98,12 +131,8 @@ class Slots:
         return [stem(word) for word in words_of(self._text)]
 
 
-def _stems(text: str) -> list[str]:
-    return [stem(word) for word in words_of(text) if word not in lexicon.EMPTY or len(word) == 1]
-
-
 def _checked(text: str) -> str:
     phrase = text.strip()
-    if not 0 < len(words_of(phrase)) <= _MOST_WORDS or _CLAUSE.search(phrase):
+    if not 0 < len(words_of(phrase)) <= _MOST_WORDS or _CLAUSE.search(phrase) or _GIVEN.search(phrase):
         raise NotAPhrase
     return phrase

@@ -1,20 +1,17 @@
-"""Turns a group of phrases into a variable, or says why the group cannot be trusted."""
+"""Turns a group of phrases into a variable with a name and two labelled states."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from whyso.reader import lexicon
-from whyso.reader.likeness import RELATED, beyond, relatedness, shares_a_word
-from whyso.reader.mentions import Mentions, Pair
+from whyso.reader.likeness import beyond, shares_a_word
+from whyso.reader.mentions import Mentions
 from whyso.reader.parsing import quoted
-from whyso.reader.phrases import Phrase, akin, is_light, level, stem
+from whyso.reader.phrases import Phrase, akin, is_light, level
 from whyso.reader.sides import Sides, sides
-from whyso.reader.statements import Unreadable
+from whyso.reader.trust import check_group, check_qualifiers
 
-_LOOSELY_RELATED = 0.3
 _MOST_WORDS_IN_A_NAME = 4
 _RESERVED = {"and", "or", "not", "xor", "do", "vs", "by", "via", "at", "true", "false"}
-_CATEGORIES = frozenset(map(stem, lexicon.CATEGORIES))
 
 
 @dataclass(frozen=True)
@@ -47,12 +44,13 @@ class Variable:
 
 def variable(group: list[Phrase], mentions: Mentions, taken: Iterable[str]) -> Variable:
     states = [phrase for phrase in group if phrase in mentions.states]
+    guesses = check_group(group, mentions)
     sorted_states = sides(states, mentions)
-    guesses = _check_links(group, states, mentions) + [
-        f"{quoted(first.text)} and {quoted(second.text)} are the two possible states of one variable."
-        for first, second in sorted_states.presumed[:1]
+    check_qualifiers(sorted_states)
+    guesses += [
+        f"{quoted(first.text)} and {quoted(second.text)} {'mean the same' if same else 'are the two states of one variable'}."
+        for first, second, same in sorted_states.presumed
     ]
-    _check_qualifiers(states, sorted_states, group)
     event = _event_side(sorted_states, mentions)
     plainest = [_plainest(sorted_states.phrases(side)) for side in (1 - event, event)]
     named = next((p for p in group if p in mentions.declared), None) or next((p for p in group if p not in states), None)
@@ -65,61 +63,6 @@ def variable(group: list[Phrase], mentions: Mentions, taken: Iterable[str]) -> V
         for state, (own, other) in enumerate((plainest, plainest[::-1]))
     ]
     return Variable(name, title, _labels(plainest, words), (wordings[0], wordings[1]), state_of, group, guesses)
-
-
-def _check_links(group: list[Phrase], states: list[Phrase], mentions: Mentions) -> list[str]:
-    """Elimination alone can put a phrase in a group. Accept that only for a graph's name, and say so."""
-    for first, second in mentions.siblings:
-        if first in group and second in group and not _comparable(first, second, group, mentions):
-            raise Unreadable(
-                f"It is not clear whether {quoted(first.text)} and {quoted(second.text)} are the two states of one "
-                'variable, or two variables. Word the two states as "X" and "no X".'
-            )
-    contrasts = {frozenset(pair) for pair in mentions.siblings + mentions.opposed + mentions.compared}
-    reached = [(states or group)[0]]
-    for phrase in reached:
-        reached += [
-            other
-            for other in group
-            if other not in reached and (frozenset((phrase, other)) in contrasts or relatedness(phrase, other) >= RELATED)
-        ]
-    guesses = []
-    for phrase in {p.topic: p for p in group if p not in reached}.values():
-        closeness, nearest = max(((relatedness(phrase, other), other) for other in reached), key=lambda entry: entry[0])
-        by_elimination = phrase in mentions.declared and mentions.closed
-        if not by_elimination and (phrase in states or closeness < _LOOSELY_RELATED) and not _is_vague(phrase):
-            raise Unreadable(
-                f"It is not clear whether {quoted(phrase.text)} is about the same thing as {quoted(nearest.text)}. "
-                "Use the same words for a variable each time."
-            )
-        guesses.append(f"{quoted(phrase.text)} is the variable that {quoted(nearest.text)} is about.")
-    return guesses
-
-
-def _comparable(first: Phrase, second: Phrase, group: list[Phrase], mentions: Mentions) -> bool:
-    """Whether two conditions with their own numbers can be taken for alternatives, not for two things that overlap."""
-    if shares_a_word(first, second) or first.topic & second.topic or (mentions.closed and mentions.declared):
-        return True
-    stated = any({first.topic, second.topic} == {p.topic for p in pair} for pair in mentions.opposed)
-    return stated or first.negated != second.negated
-
-
-def _is_vague(name: Phrase) -> bool:
-    return name.topic <= _CATEGORIES
-
-
-def _check_qualifiers(states: list[Phrase], sorted_states: Sides, group: list[Phrase]) -> None:
-    """A word such as "women", or a number, makes a phrase narrower than one without it."""
-    for phrase in states:
-        for other in states:
-            extra = beyond(phrase, other)
-            narrowing = [word for word in extra if word in lexicon.NARROWING or any(map(str.isdigit, word))]
-            contrasting = sorted_states.of[phrase] != sorted_states.of[other] and phrase.negated == other.negated
-            if narrowing and len(extra) < len(phrase.words) and not (contrasting and beyond(other, phrase)):
-                raise Unreadable(
-                    f"{quoted(phrase.text)} is narrower than {quoted(other.text)}, so what is said of one may not hold "
-                    'for the other. State each condition separately, joined by "and".'
-                )
 
 
 def _event_side(sorted_states: Sides, mentions: Mentions) -> int:
@@ -166,7 +109,9 @@ def _labels(plainest: list[Phrase | None], name: tuple[str, ...]) -> tuple[str, 
     def label(phrase: Phrase | None) -> str:
         if phrase is None:
             return ""
-        own = [word for word in phrase.words if not is_light(word) and not any(akin(word, other) for other in name)]
+        own = [w for w in phrase.words if not (is_light(w) or w in phrase.bearer or any(akin(w, n) for n in name))]
+        if phrase.negated and any(akin(phrase.denied, word) for word in name):
+            return "no"
         if "or" in name:
             own = list(phrase.subject[-1:])
         text = "_".join(own[:_MOST_WORDS_IN_A_NAME])
@@ -178,15 +123,3 @@ def _labels(plainest: list[Phrase | None], name: tuple[str, ...]) -> tuple[str, 
     baseline, event = map(label, plainest)
     event = event or (opposite(baseline) if baseline else "yes")
     return (baseline if baseline not in ("", event) else opposite(event)), event
-
-
-def spans_two(phrase: Phrase, own: Variable, others: Iterable[Variable]) -> Pair | None:
-    """Another variable's mention that lies whole in this phrase's extra words, as "old" does in "old smokers"."""
-    for plainer in own.state_of:
-        extra = beyond(phrase, plainer)
-        if extra and not beyond(plainer, phrase):
-            for other in others:
-                for inner in other.state_of:
-                    if all(any(akin(word, mine) for mine in extra) for word in inner.subject):
-                        return plainer, inner
-    return None

@@ -1,0 +1,117 @@
+"""Checks that the phrases put in one variable really belong together."""
+
+import re
+from collections.abc import Iterable
+from itertools import combinations
+
+from whyso.reader import lexicon
+from whyso.reader.likeness import alternatives, beyond, different_kinds, polarity, relatedness, shares_a_word
+from whyso.reader.mentions import Mentions
+from whyso.reader.parsing import quoted
+from whyso.reader.phrases import Phrase, akin, is_light, stem
+from whyso.reader.sides import Sides
+from whyso.reader.statements import Unreadable
+
+# How related two phrases with no word in common must be, by the encoder's cosine.
+_EVIDENT = 0.68
+_ENOUGH_IN_THE_QUESTION = 0.56
+_ENOUGH_IN_A_FACT = 0.35
+_ENOUGH_FOR_A_NAME = 0.25
+_CATEGORIES = frozenset(map(stem, lexicon.CATEGORIES))
+_PLACED = re.compile(r"\b(in|at|by|from|during|to) ")
+
+
+def check_group(group: list[Phrase], mentions: Mentions) -> list[str]:
+    """What has to be taken for granted for these to be one variable. Raises Unreadable where that is too much."""
+    stated = {frozenset((first.topic, second.topic)) for first, second in mentions.opposed}
+    contrasted = {frozenset((first.topic, second.topic)) for first, second in mentions.siblings + mentions.compared}
+    listed = mentions.closed and bool(mentions.declared)
+    for first, second in combinations(group, 2):
+        pair = frozenset((first.topic, second.topic))
+        if pair in stated or (pair in contrasted and listed):
+            continue
+        if (first, second) in mentions.compared or (second, first) in mentions.compared:
+            doubtful = not (first.negated != second.negated or polarity(first, second) or alternatives(first, second))
+        elif pair in contrasted:
+            doubtful = not _could_be_alternatives(first, second)
+        else:
+            doubtful = different_kinds(first, second)
+        if doubtful:
+            raise Unreadable(
+                f"It is not clear whether {quoted(first.text)} and {quoted(second.text)} are about one variable or two. "
+                'Word a variable\'s two states as "X" and "no X", with the same words each time.'
+            )
+    return _check_links(group, stated | contrasted, mentions)
+
+
+def _could_be_alternatives(first: Phrase, second: Phrase) -> bool:
+    if shares_a_word(first, second) or first.topic & second.topic or first.negated != second.negated:
+        return True
+    # One is in one place, or goes by one means, at a time; but one can have or do two things at once.
+    one, other = (_PLACED.search(phrase.text.lower()) for phrase in (first, second))
+    return bool(one and other and one[1] == other[1])
+
+
+def _check_links(group: list[Phrase], contrasts: set[frozenset[frozenset[str]]], mentions: Mentions) -> list[str]:
+    """Grow the group from one phrase by its strongest links, and judge each link that rests on meaning alone."""
+
+    def strength(first: Phrase, second: Phrase) -> float:
+        return 1.0 if frozenset((first.topic, second.topic)) in contrasts else relatedness(first, second)
+
+    rest = list({phrase.topic: phrase for phrase in reversed(group)}.values())
+    rest.sort(key=lambda phrase: (phrase not in mentions.states, phrase not in mentions.described))
+    reached, guesses = [rest.pop(0)], []
+    while rest:
+        closeness, phrase, nearest = max(((strength(p, q), p, q) for p in rest for q in reached), key=lambda link: link[0])
+        rest.remove(phrase)
+        reached.append(phrase)
+        if closeness >= _EVIDENT:
+            continue
+        if closeness < _least_closeness(phrase, nearest, mentions):
+            raise Unreadable(
+                f"It is not clear whether {quoted(phrase.text)} is about the same thing as {quoted(nearest.text)}. Say "
+                "how it relates to the rest, or use the same words for a variable each time."
+            )
+        # Where the text lists every variable, a state belongs to one of them, and to the nearest by a clear lead.
+        if not (mentions.closed and phrase in mentions.declared and closeness >= _ENOUGH_IN_A_FACT):
+            guesses.append(f"{quoted(phrase.text)} and {quoted(nearest.text)} are about the same variable.")
+    return guesses
+
+
+def _least_closeness(phrase: Phrase, nearest: Phrase, mentions: Mentions) -> float:
+    if (phrase in mentions.declared and mentions.closed) or phrase.topic <= _CATEGORIES:
+        return 0.0
+    if phrase in mentions.mediators:
+        return _ENOUGH_FOR_A_NAME
+    if phrase in mentions.described:
+        return _ENOUGH_IN_A_FACT
+    return _ENOUGH_IN_THE_QUESTION if phrase in mentions.states else (_ENOUGH_IN_THE_QUESTION + _ENOUGH_IN_A_FACT) / 2
+
+
+def check_qualifiers(sides: Sides) -> None:
+    """A word such as "women", or a number, makes a phrase narrower than those without it."""
+    for phrase, side in sides.of.items():
+        opposites = sides.phrases(1 - side)
+        for other in sides.of:
+            narrowing = [w for w in beyond(phrase, other) if w in lexicon.NARROWING or any(map(str.isdigit, w))]
+            contrasting = other in opposites and phrase.negated == other.negated and beyond(other, phrase)
+            common = all(any(word in opposite.words for opposite in opposites) for word in narrowing)
+            if narrowing and len(beyond(phrase, other)) < len(phrase.words) and not (contrasting or common):
+                raise Unreadable(
+                    f"{quoted(phrase.text)} is narrower than {quoted(other.text)}, so what is said of one may not hold "
+                    'for the other. State each condition separately, joined by "and".'
+                )
+
+
+def check_single(own: Iterable[Phrase], others: list[Phrase]) -> None:
+    """Refuse a phrase whose extra words are another variable's mention, as "old" is in "old smokers"."""
+    for pair in combinations(own, 2):
+        for phrase, plainer in pair, pair[::-1]:
+            extra = [] if beyond(plainer, phrase) else beyond(phrase, plainer)
+            for inner in others if extra else ():
+                words = [word for word in inner.words if not is_light(word)] or inner.words
+                if all(any(akin(word, mine) for mine in extra) for word in words):
+                    raise Unreadable(
+                        f"{quoted(phrase.text)} seems to join {quoted(plainer.text)} and {quoted(inner.text)}. State "
+                        'each condition separately, joined by "and".'
+                    )
