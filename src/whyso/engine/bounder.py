@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 from typing import Literal, TypeAlias
 
 from whyso.engine.derivation import Deriver
@@ -14,9 +13,10 @@ from whyso.engine.intervals import Interval, is_point, meet, plus, times, uncons
 from whyso.engine.knowledge import Knowledge, Ratio, combined
 from whyso.engine.model import Model
 from whyso.engine.network import Network
-from whyso.engine.polynomial import Evaluator
+from whyso.engine.polynomial import Evaluator, family
 from whyso.engine.stops import Conflict, OutOfTime, TooLarge, Undefined
 from whyso.engine.witness import Population, population_at
+from whyso.problem.lazy import lazy
 from whyso.problem.syntax import Event, Fact, Potential, Probability
 
 Weights: TypeAlias = Mapping[Probability, Fraction]
@@ -74,7 +74,7 @@ class Bounder:
         evaluator = self.__dict__.get("evaluator")
         return bool(evaluator and evaluator.options_disagree)
 
-    @cached_property
+    @lazy
     def evaluator(self) -> Evaluator | None:
         with self._within_limits():
             return Evaluator(self._knowledge(self._facts, with_query=False), self.model.deadline)
@@ -215,7 +215,7 @@ class Bounder:
         bound.tight, bound.populations = True, found
         return True
 
-    @cached_property
+    @lazy
     def _worlds(self) -> Knowledge:
         """The table with the query's counterfactuals as columns, told what is identified about each of them."""
         if self.evaluator is not None and self.model.table(with_query=True) is self.evaluator.knowledge.table:
@@ -269,7 +269,7 @@ class Bounder:
             total = plus(total, meet(_trivial(own), found))
         return total
 
-    @cached_property
+    @lazy
     def _deriver(self) -> Deriver:
         assert self.evaluator is not None
         return Deriver(self.evaluator.knowledge, self.model.irrelevant, self.model.deadline)
@@ -341,4 +341,9 @@ class _Limited:
 
 
 def _trivial(terms: Weights) -> Interval:
-    return unconstrained(terms.values())
+    """Different states of the same variables under one condition exclude each other, so they share a total of 1."""
+    families: dict[object, list[Fraction]] = {}
+    for term, weight in terms.items():
+        families.setdefault(family(term), []).append(weight)
+    least, most = (unconstrained([end(weights) for weights in families.values()]) for end in (min, max))
+    return least[0], most[1]

@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from whyso.engine.stops import Deadline, TooLarge
 from whyso.engine.worlds import InputReader, Worlds
-from whyso.problem.syntax import CERTAIN, Event, Potential, Probability
+from whyso.problem.syntax import Event, Potential, Probability
 
 _MOST_PRODUCTS = 1024
 _ANY = -1  # the state of a variable in a formula that has not been given states yet
@@ -77,6 +77,8 @@ class Identifier:
         """The probability's numerator and denominator."""
         event, given = probability
         top = self.joint(event | given)
+        if not given:
+            return top, ONE
         fixed = self.worlds.fixed(given)
         if fixed is not None and not any(column.setting for column in fixed):
             absorbed = [self._absorbed(monomial, frozenset(fixed.items())) for monomial in top]
@@ -103,10 +105,6 @@ class Identifier:
                 raise TooLarge
         return tuple(total)
 
-    def identifies(self, variables: set[str]) -> bool:
-        """Whether the distribution of a connected set, with all other variables set, has a formula."""
-        return self._formula(frozenset(variables)) is not None
-
     def merged(self, atoms: Sequence[Probability]) -> Probability | None:
         """The product of the atoms as one probability, where the chain rule makes it one."""
         for start, (event, given) in enumerate(atoms):
@@ -129,8 +127,6 @@ class Identifier:
 
     def _absorbed(self, monomial: Monomial, condition: Event) -> Monomial | None:
         """The monomial divided by the condition's probability, where that cancels."""
-        if not condition:
-            return monomial
         needed, chain, rest = set(condition), [], []
         for atom in reversed(monomial):
             if isinstance(atom, Probability) and atom.event & needed:
@@ -159,12 +155,14 @@ class Identifier:
         if formula is None:
             return None
         free = self.graph.ordered(set().union(*map(_mentions, formula)) - states.keys())
+        if not free:
+            return self._with_states(formula, states)
         choices = product(*(range(self.worlds.sizes[variable]) for variable in free))
         options = [
             self._with_states(formula, states | dict(zip(free, choice, strict=True)))
             for _, choice in zip(range(16), choices, strict=False)
         ]
-        return ((Either(tuple(options)),),) if free else options[0]
+        return ((Either(tuple(options)),),)
 
     def _unidentified(self, responses: frozenset[_Response]) -> Polynomial:
         event = frozenset(
@@ -232,6 +230,8 @@ class Identifier:
                 case _Marginal(inner, summed):
                     each = (self._with_states(inner, {**states, summed: s}) for s in range(self.worlds.sizes[summed]))
                     parts.append(sum(each, ()))
+                    if len(parts[-1]) > _MOST_PRODUCTS:
+                        raise TooLarge
                 case _Conditional(_, top, bottom):
                     parts.append(((Quotient(self._with_states(top, states), self._with_states(bottom, states)),),))
                 case Probability():
@@ -240,11 +240,12 @@ class Identifier:
 
 
 def with_states(probability: Probability, states: Mapping[str, int]) -> Probability:
-    event, given = (frozenset((p, states[p.variable]) for p, _ in part) if part else CERTAIN for part in probability)
-    return Probability(event, given)
+    return Probability(*[frozenset([(p, states[p.variable]) for p, _ in part]) for part in probability])
 
 
 def _times(polynomials: Sequence[Polynomial]) -> Polynomial:
+    if len(polynomials) == 1:
+        return polynomials[0]
     if prod(map(len, polynomials)) > _MOST_PRODUCTS:
         raise TooLarge
     return tuple(sum(monomials, ()) for monomials in product(*polynomials))

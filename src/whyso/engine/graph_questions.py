@@ -1,13 +1,15 @@
 """Questions that the graph alone answers."""
 
-from collections.abc import Callable, Collection
-from itertools import combinations
+from collections import deque
+from collections.abc import Callable, Collection, Iterator
+from typing import TypeAlias
 
-from whyso.engine.estimand import Identifier
-from whyso.engine.stops import Deadline
-from whyso.engine.worlds import Worlds
+from whyso.engine.stops import Deadline, OutOfTime
+from whyso.problem import limits
 from whyso.problem.graph import Graph
 from whyso.problem.syntax import GraphQuestion, ParsedProblem
+
+_Names: TypeAlias = frozenset[str]
 
 
 def holds(question: GraphQuestion, problem: ParsedProblem, deadline: Deadline) -> bool:
@@ -24,42 +26,89 @@ def holds(question: GraphQuestion, problem: ParsedProblem, deadline: Deadline) -
     if cause in problem.unobserved:
         return effect not in graph.descendants([cause])
     observed = graph.projected(graph.ancestors([cause, effect]) - problem.unobserved)
-    identifier = Identifier(Worlds(observed, {}, {}), deadline)
     needed = observed.ancestors([effect], stop={cause}) - {cause}
-    return all(map(identifier.identifies, observed.within(needed).districts()))
+    return all(_identified(observed, district, deadline) for district in observed.within(needed).districts())
 
 
-def sets(question: GraphQuestion, problem: ParsedProblem, deadline: Deadline) -> list[list[str]]:
-    """The minimal adjustment or front-door sets, or each instrument as a set of one."""
+def _identified(graph: Graph[str], wanted: set[str], deadline: Deadline) -> bool:
+    """Tian's test: a connected set's distribution under intervention has a formula if the graph shrinks to it."""
+    while len(graph.nodes) > len(wanted):
+        deadline.left()
+        above = graph.within(graph.ancestors(wanted))
+        smaller = above.within(above.district(min(wanted)))
+        if len(smaller.nodes) == len(graph.nodes):
+            return False
+        graph = smaller
+    return True
+
+
+def sets(question: GraphQuestion, problem: ParsedProblem, deadline: Deadline) -> tuple[list[list[str]], bool]:
+    """The minimal adjustment or front-door sets, or each instrument as a set of one, and whether that is all."""
     graph, cause, effect = problem.graph, question.first, question.second
-    measurable = set(graph.nodes) - problem.unobserved - {cause, effect}
+    measurable = frozenset(graph.nodes) - problem.unobserved - {cause, effect}
     if question.kind == "instruments":
-        unrelated = measurable - _cut_below(graph, [cause]).connected([effect]) - graph.descendants([cause])
-        return [[variable] for variable in sorted(unrelated & graph.connected([cause]))]
+        uncaused = Graph({**graph.parents, cause: ()}, {**graph.sources, cause: frozenset()})
+        unrelated = measurable - uncaused.connected([effect]) - graph.descendants([cause])
+        return [[variable] for variable in sorted(unrelated & graph.connected([cause]))], True
+
+    def adjusting(allowed: _Names) -> _Names | None:
+        # If any set of ancestors adjusts, all of them together do.
+        return allowed if _adjusts(graph, cause, effect, allowed) else None
+
+    def mediating(allowed: _Names) -> _Names | None:
+        while confounded := allowed & _cut_below(graph, allowed).connected([effect], [cause]):
+            allowed -= confounded
+        return allowed if allowed and effect not in graph.descendants([cause], stop=allowed) else None
+
     if question.kind == "adjustment_sets":
-        allowed = sorted(measurable & graph.ancestors([cause, effect]) - _forbidden(graph, cause, effect))
-        # If any set adjusts, the set of all allowed ancestors does.
-        if not _adjusts(graph, cause, effect, allowed):
-            return []
-        return _minimal(allowed, lambda subset: _adjusts(graph, cause, effect, subset), deadline)
-    candidates = sorted(measurable & graph.ancestors([effect]) - _cut_below(graph, [cause]).connected([cause]))
-    if effect not in graph.descendants([cause]) or effect in graph.descendants([cause], stop=candidates):
-        return []
-    return _minimal(candidates, lambda subset: _front_door(graph, cause, effect, subset), deadline)
+        allowed = measurable & graph.ancestors([cause, effect]) - _forbidden(graph, cause, effect)
+        return _listed(_minimal(allowed, adjusting, deadline))
+    if effect not in graph.descendants([cause]):
+        return [], True
+    allowed = measurable & graph.ancestors([effect]) - _cut_below(graph, [cause]).connected([cause])
+    return _listed(_minimal(allowed, mediating, deadline))
 
 
-def _minimal(items: list[str], works: Callable[[tuple[str, ...]], bool], deadline: Deadline) -> list[list[str]]:
-    found: list[set[str]] = []
-    for size in range(len(items) + 1):
-        fresh = False
-        for subset in combinations(items, size):
-            deadline.left()
-            if not any(smaller.issubset(subset) for smaller in found):
-                fresh = True
-                found += [set(subset)] * works(subset)
-        if not fresh:
-            break
-    return [sorted(subset) for subset in found]
+def _listed(found: Iterator[_Names]) -> tuple[list[list[str]], bool]:
+    kept: list[list[str]] = []
+    complete = False
+    try:
+        for members in found:
+            if len(kept) == limits.SETS:
+                break
+            kept.append(sorted(members))
+        else:
+            complete = True
+    except OutOfTime:
+        if not kept:
+            raise
+    return sorted(kept, key=lambda members: (len(members), members)), complete
+
+
+def _minimal(items: _Names, largest: Callable[[_Names], _Names | None], deadline: Deadline) -> Iterator[_Names]:
+    """Every minimal set that works, given a way to find the largest that works among some of the items.
+
+    Each other minimal set lacks a member of the one just found, so leaving out each member in turn finds them all.
+    """
+    found: list[_Names] = []
+    pending, seen = deque([frozenset[str]()]), set[_Names]()
+    while pending:
+        deadline.left()
+        excluded = pending.popleft()
+        members = next((known for known in found if known.isdisjoint(excluded)), None)
+        if members is None:
+            members = largest(items - excluded)
+            if members is None:
+                continue
+            for item in sorted(members):
+                deadline.left()
+                if item in members and (fewer := largest(members - {item})) is not None:
+                    members = fewer
+            found.append(members)
+            yield members
+        more = [longer for item in sorted(members) if (longer := excluded | {item}) not in seen]
+        seen.update(more)
+        pending += more
 
 
 def _on_causal_paths(graph: Graph[str], cause: str, effect: str) -> set[str]:
@@ -74,11 +123,6 @@ def _adjusts(graph: Graph[str], cause: str, effect: str, given: Collection[str])
     """The adjustment criterion of Shpitser, VanderWeele and Robins (2010), which is complete."""
     back_doors = graph.without({(cause, node) for node in _on_causal_paths(graph, cause, effect)})
     return _forbidden(graph, cause, effect).isdisjoint(given) and back_doors.separated([cause], [effect], given)
-
-
-def _front_door(graph: Graph[str], cause: str, effect: str, mediators: Collection[str]) -> bool:
-    intercepts = effect not in graph.descendants([cause], stop=mediators)
-    return intercepts and _cut_below(graph, mediators).separated(mediators, [effect], [cause])
 
 
 def _cut_below(graph: Graph[str], nodes: Collection[str]) -> Graph[str]:

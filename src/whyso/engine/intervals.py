@@ -17,7 +17,7 @@ _SOLVER_ERROR = 1e-7
 def is_point(interval: Interval) -> bool:
     """Whether the ends agree to nine digits. The test is relative, since a range of rare events is still a range."""
     low, high = interval
-    return low == high or high - low <= TOLERANCE * max(low, -high)
+    return low is high or low == high or high - low <= TOLERANCE * max(low, -high)
 
 
 def meet(first: Interval, second: Interval | None) -> Interval:

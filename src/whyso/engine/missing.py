@@ -167,13 +167,9 @@ class Search:
 
     def _single_worlds(self, model: Model) -> Iterator[Probability]:
         for term in model.asked:
-            worlds = {potential.setting for potential in term.potentials()}
             outcomes = sorted(term.event | term.given, key=lambda outcome: spelling(outcome[0]))
-            parts = [term] if len(worlds) == 1 else [Probability(frozenset({outcome})) for outcome in outcomes]
-            for part in parts:
-                setting = next(iter(part.event))[0].setting
-                if setting and all(isinstance(value, int) for _, value in setting):
-                    yield part
+            parts = [term] if term.world() is not None else [Probability(frozenset({o})) for o in outcomes]
+            yield from (part for part in parts if part.world())
 
     def _measurable(self, probability: Probability) -> bool:
         return all(self._problem.unobserved.isdisjoint(p.names()) for p in probability.potentials())

@@ -4,35 +4,34 @@ Every factor is a pair of arrays, its least and greatest entries, so unknown and
 the result.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from heapq import heapify, heappop, heappush
-from itertools import combinations, product
+from itertools import combinations, count
 from math import prod
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from whyso.engine.elimination import MOST_ENTRIES, Array, Factor, eliminate
 from whyso.engine.intervals import NOISE, TOLERANCE, Interval, is_point, meet, plus, times
 from whyso.engine.stops import Conflict, Deadline, TooLarge, Undefined
 from whyso.engine.worlds import Input, Worlds
-from whyso.problem.syntax import Fact, Potential, Probability
+from whyso.problem.syntax import Fact, Potential, Probability, Rule
 
-# Long doubles, where the platform has them, keep the chance of a thousand observations from underflowing.
-_Array: TypeAlias = NDArray[np.longdouble]
-_Factor: TypeAlias = tuple[tuple[Potential, ...], _Array]  # the array's first axis is least, greatest
 _Row: TypeAlias = list[list[Fraction]]  # the least and the greatest chance of each state, at one state of the parents
 
-_MOST_ENTRIES = 2**20
 _MOST_LISTED = 2**14
+_MOST_INPUTS = 6  # of an equation that is tabulated whole
+_TRUTH_TABLES = {"and": [[0, 0], [0, 1]], "or": [[0, 1], [1, 1]], "xor": [[0, 1], [1, 0]]}
 
 
 class Network:
-    def __init__(self, worlds: Worlds, facts: Sequence[Fact], deadline: Deadline) -> None:
+    def __init__(self, worlds: Worlds, facts: Sequence[Fact], deadline: Deadline, check: bool = True) -> None:
         self._worlds = worlds
         self._deadline = deadline
-        self._tables: dict[str, _Array] = {}
+        self._wires = count()
+        self._tables: dict[str, Array] = {}
         self._rows: dict[tuple[str, tuple[int, ...]], _Row] = {}
         self.unused = [fact for fact in facts if not self._enter(fact)]
         for (variable, where), (lows, highs) in self._rows.items():
@@ -46,10 +45,11 @@ class Network:
                 self._tables[variable] = self._unknown([*worlds.graph.parents[variable], variable])
             for side in 0, 1:
                 self._tables[variable][side][where] = [float(pair[side]) for pair in ends]
+        if not check:
+            return
         has_zeros = worlds.equations or any((table[1] <= 0).any() for table in self._tables.values())
         try:
-            for fact in self.unused:
-                self._check(fact)
+            self.unused = [fact for fact in self.unused if not self._implied(fact)]
             for given in dict.fromkeys(fact.given for fact in facts if fact.given) if has_zeros else ():
                 self.probability(Probability(frozenset(), given))
         except Undefined:
@@ -94,19 +94,22 @@ class Network:
                 raise TooLarge
         return entries
 
-    def _unknown(self, variables: list[str]) -> _Array:
+    def _unknown(self, variables: list[str]) -> Array:
         shape = [self._worlds.sizes[variable] for variable in variables]
-        if prod(shape) > _MOST_ENTRIES:
+        if prod(shape) > MOST_ENTRIES:
             raise TooLarge
         return np.stack([np.zeros(shape, np.longdouble), np.ones(shape, np.longdouble)])
 
-    def _check(self, fact: Fact) -> None:
+    def _implied(self, fact: Fact) -> bool:
+        """Whether the mechanisms alone make the fact true. Raises Conflict where they make it false."""
         total: Interval = 0.0, 0.0
         for (weight, _), term in zip(fact.weights, fact.terms(), strict=True):
             total = plus(total, times((weight, weight), self.probability(term)))
-        too_high = fact.operator != ">=" and total[0] > fact.value + TOLERANCE
-        if too_high or (fact.operator != "<=" and total[1] < fact.value - TOLERANCE):
+        margin = TOLERANCE * abs(float(fact.value))
+        too_high = fact.operator != ">=" and total[0] > fact.value + margin
+        if too_high or (fact.operator != "<=" and total[1] < fact.value - margin):
             raise Conflict
+        return is_point(total) and (not fact.given or self.probability(Probability(fact.given))[0] > 0)
 
     def probability(self, probability: Probability) -> Interval:
         try:
@@ -122,7 +125,7 @@ class Network:
         columns = self._worlds.closure([*given, *(event or ())])
         known = self._propagated(columns, given)
         wanted = tuple(column for column in event or () if column not in known)
-        least, greatest = self._eliminate(list(self._factors(columns, known)), wanted)
+        least, greatest = eliminate(list(self._factors(columns, known)), wanted, self._deadline)
         if not greatest.any():
             raise Undefined
         if event is None or any(known.get(column, state) != state for column, state in event.items()):
@@ -136,7 +139,7 @@ class Network:
             return share
         return meet(share, (float(max(low, 1 - rest_high - NOISE)), float(min(high, 1 - rest_low + NOISE))))
 
-    def _propagated(self, columns: list[Potential], given: dict[Potential, int]) -> dict[Potential, int]:
+    def _propagated(self, columns: list[Potential], given: Mapping[Potential, int]) -> dict[Potential, int]:
         """The given states, and those that equations then force."""
         known = dict(given)
         for column in columns:
@@ -148,7 +151,7 @@ class Network:
                     raise Undefined
         return known
 
-    def _factors(self, columns: list[Potential], known: dict[Potential, int]) -> Iterator[_Factor]:
+    def _factors(self, columns: list[Potential], known: dict[Potential, int]) -> Iterator[Factor]:
         groups: dict[object, list[Potential]] = {}
         for column in columns:
             # Copies of a random variable share its noise, so they make one factor.
@@ -162,20 +165,41 @@ class Network:
                 [known.get(i, i) if isinstance(i, Potential) else i for i in f] for f in families
             ]
             axes = tuple(dict.fromkeys(i for family in slots for i in family if isinstance(i, Potential)))
-            variable = copies[0].variable
+            variable, heads = copies[0].variable, frozenset(copies) if known.keys().isdisjoint(copies) else None
+            rule = self._worlds.equations.get(variable)
+            if rule and len(axes) > _MOST_INPUTS:
+                *inputs, output = slots[0]
+                yield from self._gates(
+                    rule, dict(zip(self._worlds.graph.parents[variable], inputs, strict=True)), output
+                )
+                continue
             if len(copies) == 1 and variable in self._tables:
-                index = tuple(i if isinstance(i, int) else slice(None) for i in [None, *slots[0]])
-                yield axes, self._tables[variable][index]
+                yield Factor(axes, np.stack([_at(side, slots[0]) for side in self._tables[variable]]), heads)
                 continue
             array = self._unknown([axis.variable for axis in axes])
             if array[0].size > _MOST_LISTED:
                 raise TooLarge
-            for states in product(*map(range, array.shape[1:])):
+            for states in np.ndindex(array.shape[1:]):
                 self._deadline.left()
                 state_of = dict(zip(axes, states, strict=True))
                 entries = {tuple(i if isinstance(i, int) else state_of[i] for i in family) for family in slots}
-                array[:, *states] = self._chance(variable, entries)
-            yield axes, array
+                array[0][states], array[1][states] = self._chance(variable, entries)
+            yield Factor(axes, array, heads)
+
+    def _gates(self, rule: Rule, inputs: dict[str, Input], output: Input) -> Iterator[Factor]:
+        """A wide equation as a circuit of small ones, joined by columns of their own."""
+        if rule.variable or not rule.parts:
+            source = inputs.get(rule.variable, 0)
+            size = self._worlds.sizes.get(rule.variable, 1)
+            yield _gate([source], output, np.array([rule({rule.variable: state}) for state in range(size)]))
+            return
+        wires: list[Input] = [Potential("", frozenset({("", next(self._wires))})) for _ in range(2 * len(rule.parts))]
+        results, so_far = wires[::2], [*wires[1:-2:2], output]
+        for part, result in zip(rule.parts, results, strict=True):
+            yield from self._gates(part, inputs, result)
+        yield _gate(results[:1], so_far[0], np.array([1, 0] if rule.operator == "not" else [0, 1]))
+        for before, result, after in zip(so_far, results[1:], so_far[1:], strict=False):
+            yield _gate([before, result], after, np.array(_TRUTH_TABLES[rule.operator]))
 
     def _chance(self, variable: str, entries: set[tuple[int, ...]]) -> tuple[float, float]:
         """The chance that a mechanism gives each entry's last state for the states before it."""
@@ -190,46 +214,15 @@ class Network:
         lows, highs = zip(*([side[entry] for side in self._tables[variable]] for entry in entries), strict=True)
         return max(0.0, sum(lows) - len(entries) + 1), min(highs)
 
-    def _eliminate(self, factors: list[_Factor], wanted: tuple[Potential, ...]) -> _Array:
-        """The joint bounds of the wanted columns, up to constant factors, which a ratio cancels."""
-        live = dict(enumerate(factors))
-        touching: dict[Potential, set[int]] = {}
-        for number, (axes, _) in live.items():
-            for axis in axes:
-                touching.setdefault(axis, set()).add(number)
-        rank = {column: index for index, column in enumerate(touching)}
 
-        def width(column: Potential) -> tuple[int, int, Potential]:
-            return len({axis for number in touching[column] for axis in live[number][0]}), rank[column], column
+def _gate(inputs: list[Input], output: Input, results: NDArray[np.int64]) -> Factor:
+    slots = [*inputs, output]
+    truth = _at(np.eye(2, dtype=np.longdouble)[results], slots)
+    heads = frozenset({output}) if isinstance(output, Potential) else None
+    return Factor(tuple(i for i in slots if isinstance(i, Potential)), np.stack([truth, truth]), heads)
 
-        queue = [width(column) for column in touching if column not in wanted]
-        heapify(queue)
-        while queue:
-            self._deadline.left()
-            entry = heappop(queue)
-            column = entry[2]
-            if column not in touching or entry != width(column):
-                continue
-            numbers = sorted(touching.pop(column))
-            involved = [live.pop(number) for number in numbers]
-            axes = tuple(dict.fromkeys(axis for own, _ in involved for axis in own if axis != column))
-            live[numbers[0]] = axes, self._contracted(involved, axes)
-            for axis in axes:
-                touching[axis] = touching[axis].difference(numbers) | {numbers[0]}
-            for axis in set(axes).difference(wanted):
-                heappush(queue, width(axis))
-        if any(not axes and array[1] <= 0 for axes, array in live.values()):
-            raise Undefined
-        return self._contracted([factor for factor in live.values() if factor[0]], wanted)
 
-    def _contracted(self, factors: list[_Factor], kept: tuple[Potential, ...]) -> _Array:
-        axes = list(dict.fromkeys([*kept, *(axis for own, _ in factors for axis in own)]))
-        if prod(self._worlds.sizes[axis.variable] for axis in axes) > _MOST_ENTRIES:
-            raise TooLarge
-        total = np.ones([2] + [1] * len(axes), np.longdouble)
-        for own, array in factors:
-            order = sorted(range(len(own)), key=lambda index: axes.index(own[index]))
-            shape = [2, *(self._worlds.sizes[axis.variable] if axis in own else 1 for axis in axes)]
-            total = total * array.transpose([0, *(index + 1 for index in order)]).reshape(shape)
-        summed: _Array = np.minimum(total.sum(axis=tuple(range(len(kept) + 1, len(axes) + 1))), 1.0)
-        return summed
+def _at(table: Array, slots: Sequence[Input]) -> Array:
+    """The part of a table in which each slot that holds a state has it."""
+    index: list[Any] = [slot if isinstance(slot, int) else slice(None) for slot in slots]
+    return np.asarray(table[tuple(index)])

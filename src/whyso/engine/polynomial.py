@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from whyso.engine.estimand import Atom, Either, Identifier, Monomial, Polynomial, Quotient, Unidentified
+from whyso.engine.estimand import ONE, Atom, Either, Identifier, Monomial, Polynomial, Quotient, Unidentified
 from whyso.engine.intervals import NOISE, TOLERANCE, Interval, meet, plus, total
 from whyso.engine.knowledge import Knowledge, combined
 from whyso.engine.simplex import Real
@@ -30,6 +30,7 @@ class Evaluator:
         self.options_disagree = False
         self._deadline = deadline
         self._values: dict[Atom, Fraction | None] = {}
+        self._totals: dict[Polynomial, Fraction | None] = {ONE: Fraction(1)}
         self._ranges: dict[Atom, Interval] = {}
 
     def value(self, atom: Atom) -> Fraction | None:
@@ -51,8 +52,10 @@ class Evaluator:
         return self.knowledge.pinned(atom) if self.knowledge.table.holds(atom) else None
 
     def total(self, polynomial: Polynomial) -> Fraction | None:
-        residue = self._residue([(Fraction(1), polynomial)])
-        return None if any(residue) else residue.get((), Fraction(0))
+        if polynomial not in self._totals:
+            residue = self._residue([(Fraction(1), polynomial)])
+            self._totals[polynomial] = None if any(residue) else residue.get((), Fraction(0))
+        return self._totals[polynomial]
 
     def unknowns(self, polynomial: Polynomial) -> Iterator[Atom]:
         """The atoms that keep the polynomial from having one value."""
@@ -70,13 +73,14 @@ class Evaluator:
         residue: _Residue = {}
         for weight, polynomial in weighted:
             for monomial in polynomial:
-                scale, left = weight, []
+                top, bottom, left = weight.numerator, weight.denominator, []
                 for atom in monomial:
                     value = self.value(atom)
                     if value is None:
                         left.append(atom)
                     else:
-                        scale *= value
+                        top, bottom = top * value.numerator, bottom * value.denominator
+                scale = Fraction(top, bottom)
                 key = tuple(left)
                 residue[key] = residue[key] + scale if key in residue else scale
         return {monomial: weight for monomial, weight in residue.items() if weight}
@@ -137,7 +141,7 @@ class Evaluator:
         """The residues at every combination of extreme distributions. None unless they are multilinear in those."""
         families: dict[object, dict[Atom, None]] = {}
         for monomial in (monomial for residue in residues for monomial in residue):
-            keys = list(map(_family, monomial))
+            keys = list(map(family, monomial))
             if len(set(keys)) < len(keys):
                 return None
             for key, atom in zip(keys, monomial, strict=True):
@@ -219,7 +223,7 @@ class Evaluator:
         return self.bounds([(Fraction(1), polynomial)])
 
 
-def _family(atom: Atom) -> object:
+def family(atom: Atom) -> object:
     """Atoms of one family are exclusive events under the same condition."""
     if isinstance(atom, Probability):
         return frozenset(potential for potential, _ in atom.event), atom.given

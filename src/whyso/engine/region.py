@@ -6,7 +6,6 @@ solution checks out term by term, and a forced zero once exact arithmetic has pr
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
 from math import inf
 
 import numpy as np
@@ -15,6 +14,7 @@ from whyso.engine import simplex
 from whyso.engine.program import Array, Program, at_least, dense
 from whyso.engine.simplex import Form, Real
 from whyso.engine.stops import Deadline
+from whyso.problem.lazy import lazy
 
 # Sizes in rows times columns. Below the first, exact arithmetic is quicker than a call to HiGHS.
 _SMALL = 120
@@ -59,7 +59,7 @@ class Region:
         found = self._program.minimise(dict.fromkeys(self._index.values(), 1.0), also)
         return None if found is None else dict(zip(self._index, found.point.tolist(), strict=True))
 
-    @cached_property
+    @lazy
     def unit(self) -> dict[int, int]:
         return {parameter: max(map(abs, cells.values())) for parameter, cells in self._parameters.items()}
 
@@ -98,22 +98,22 @@ class Region:
         up, down = max(-shift, 0), max(shift, 0)
         return {index[p]: (w << up) / (unit[p] << down) for p, w in form.items()}, shift
 
-    @cached_property
+    @lazy
     def _index(self) -> dict[int, int]:
         return {parameter: index for index, parameter in enumerate(self._parameters)}
 
-    @cached_property
+    @lazy
     def _vectors(self) -> list[dict[int, float]]:
         return [self._vector(form)[0] for form in self.constraints]
 
-    @cached_property
+    @lazy
     def _matrix(self) -> Array:
         matrix = np.zeros((len(self.constraints), len(self._index)))
         for row, vector in enumerate(self._vectors):
             matrix[row, list(vector)] = list(vector.values())
         return matrix
 
-    @cached_property
+    @lazy
     def _program(self) -> Program:
         return Program([inf] * len(self._index), [at_least(vector, 0.0) for vector in self._vectors], self._deadline)
 

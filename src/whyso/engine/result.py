@@ -18,6 +18,7 @@ class Result:
     sharp: bool | None = None
     fragile: bool = False
     sets: list[list[str]] | None = None
+    all_sets: bool = True  # false where a limit cut the list short
     measures: dict[Quantity, Measure] = field(default_factory=dict)
     findings: dict[Comparison | GraphQuestion, bool | None] = field(default_factory=dict)
     kept: tuple[str, ...] = ()  # the variables that the calculation is over

@@ -9,10 +9,11 @@ from math import ceil, floor
 import numpy as np
 
 from whyso.engine.formula import Formula, is_closed, recalculate, terms
-from whyso.engine.intervals import Interval
+from whyso.engine.intervals import Interval, is_point
 from whyso.engine.knowledge import Knowledge
 from whyso.engine.model import Model
-from whyso.engine.stops import Conflict, OutOfTime, TooLarge
+from whyso.engine.network import Network
+from whyso.engine.stops import Conflict, OutOfTime, TooLarge, Undefined
 from whyso.problem.syntax import Event, Fact
 
 # A narrower range is below what the linear programs can tell from an empty one.
@@ -39,6 +40,9 @@ def nearby(model: Model) -> Iterator[list[Fact]]:
     """Numbers within rounding of the facts that are likely to fit together, the nearest first."""
     if (evened := _evened(model)) != model.facts:
         yield evened
+    if not model.is_small:
+        with suppress(Conflict, Undefined, TooLarge, OutOfTime):
+            yield _as_implied(model, evened)
     with suppress(TooLarge, OutOfTime):
         needed = _least_share(model)
         for share in dict.fromkeys([needed, (needed + 1) / 2, Fraction(1)]):
@@ -64,6 +68,18 @@ def _evened(model: Model) -> list[Fact]:
         if len(row) == model.worlds.sizes[potential.variable] and excess and -slack <= excess <= slack:
             moved |= {fact: replace(fact, value=fact.value - excess * fact.slack / slack) for fact in row.values()}
     return [moved.get(fact, fact) for fact in model.facts]
+
+
+def _as_implied(model: Model, facts: list[Fact]) -> list[Fact]:
+    """The facts with each that the mechanisms imply moved to its implied value, where that is within its rounding."""
+    network = Network(model.worlds, facts, model.deadline, check=False)
+    moved = {}
+    for fact in network.unused:
+        if fact.operator == "=" and (plain := fact.probability):
+            low, high = network.probability(plain)
+            if is_point((low, high)) and fact.value - fact.slack <= low <= fact.value + fact.slack:
+                moved[fact] = replace(fact, value=Fraction(low).limit_denominator(10**15))
+    return [moved.get(fact, fact) for fact in facts]
 
 
 def _knowledge(model: Model, facts: Sequence[Fact]) -> Knowledge:
@@ -121,11 +137,13 @@ def range_within_rounding(formula: Formula | None) -> Interval | None:
     # A formula leaves out whatever a stated 0 or 1 makes irrelevant, which stops being so once that number moves.
     if len(rounded) > _MOST_CORNER_FACTS or any(fact.value in (0, 1) for fact in rounded):
         return None
-    corners = np.arange(2 ** len(rounded))
-    values = {
-        id(fact): np.clip(float(fact.value) + float(fact.slack) * (2 * (corners >> bit & 1) - 1), 0, 1)
-        for bit, fact in enumerate(rounded)
-    }
+    # Each fact varies along an axis of its own, so broadcasting visits every corner.
+    values = {}
+    for axis, fact in enumerate(rounded):
+        middle, slack = float(fact.value), float(fact.slack)
+        values[id(fact)] = np.array([max(middle - slack, 0.0), min(middle + slack, 1.0)]).reshape([2] + [1] * axis)
     with np.errstate(all="ignore"):
-        results = np.asarray(recalculate(formula, lambda fact: values.get(id(fact), np.float64(fact.value))))
+        results = np.asarray(
+            recalculate(formula, lambda fact: values[id(fact)] if fact.slack else np.float64(fact.value))
+        )
     return (float(results.min()), float(results.max())) if np.isfinite(results).all() else None

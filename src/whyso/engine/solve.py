@@ -79,7 +79,7 @@ def _answer(model: Model, facts: Sequence[Fact], effort: Effort) -> Result:
     try:
         bounder = Bounder(model, facts, effort)
         if isinstance(query, GraphQuestion) and query.kind in GRAPH_SETS:
-            result.sets = graph_questions.sets(query, problem, model.deadline)
+            result.sets, result.all_sets = graph_questions.sets(query, problem, model.deadline)
         elif isinstance(query, Claim):
             result.holds = _decide(query, bounder, result)
     except Undefined:

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 from math import comb
 
 from whyso.engine.cone import Cells, Row
 from whyso.engine.stops import Deadline, TooLarge
 from whyso.engine.worlds import Worlds
+from whyso.problem.lazy import lazy
 from whyso.problem.syntax import Assumption, Event, Potential, Probability
 
 MOST_CELLS = 2048
@@ -104,7 +104,7 @@ class Table:
         event, given = map(self.worlds.fixed, probability)
         if event is None or given is None:
             return probability
-        needed, _ = self.independence(event, given)
+        needed = self.independence(event, given)[0] if given else []
         return Probability(frozenset(event.items()), frozenset((column, given[column]) for column in needed))
 
     def conditions_like(self, probability: Probability) -> list[Cells]:
@@ -122,7 +122,7 @@ class Table:
             groups.setdefault(states[: len(given)], []).append(cells)
         return groups
 
-    @cached_property
+    @lazy
     def ties(self) -> list[Tie]:
         """The graph's independences, for one column at a time."""
         found = []
@@ -147,6 +147,10 @@ class Table:
 
     def _independences_of(self, target: Potential) -> Iterator[tuple[list[Potential], list[Potential]]]:
         others = [column for column in self.columns if column != target]
+        if len({*self.graph.parents[target], *self.graph.children[target], *self.graph.siblings[target]}) == len(
+            others
+        ):
+            return
         earlier = self.columns[: self.position[target]]
         candidates: list[Collection[Potential]] = [earlier, others, self.graph.parents[target]]
         candidates += [[column for column in columns if not column.setting] for columns in (earlier, others)]
@@ -157,7 +161,7 @@ class Table:
             if count <= _MOST_CONDITIONING_SETS:
                 candidates += combinations(others, size)
         found = {}
-        for candidate in candidates:
+        for candidate in dict.fromkeys(map(frozenset, candidates)):
             given, irrelevant = self.independence([target], candidate)
             if irrelevant:
                 found[tuple(given)] = given, irrelevant
@@ -169,7 +173,7 @@ class Table:
         subsets += [tuple(column for column in columns if column in context) for context in self._stated_contexts]
         return list(dict.fromkeys(subsets))
 
-    @cached_property
+    @lazy
     def _stated_contexts(self) -> list[frozenset[Potential]]:
         contexts = (frozenset(self.worlds.fixed(event) or ()) for event in self._contexts)
         return [context for context in dict.fromkeys(contexts) if context <= self.position.keys()]

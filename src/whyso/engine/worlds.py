@@ -27,8 +27,11 @@ class Worlds:
         }
         self._by_inputs = {(column.variable, inputs): column for column, inputs in self.inputs.items()}
         self._columns: dict[Potential, Input] = {column: column for column in self.inputs}
+        self._events: dict[Event, dict[Potential, int] | None] = {}
 
     def projected(self, kept: set[str]) -> "Worlds":
+        if kept.issuperset(self.graph.nodes):
+            return self
         equations = {v: rule for v, rule in self.equations.items() if v in kept and rule.inputs() <= kept}
         return Worlds(self.graph.projected(kept), self.sizes, equations)
 
@@ -67,8 +70,13 @@ class Worlds:
         column = self.column(potential)
         return column if isinstance(column, Potential) else potential
 
-    def fixed(self, event: Event) -> dict[Potential, int] | None:
+    def fixed(self, event: Event) -> Mapping[Potential, int] | None:
         """The state that the event gives each column, or None where it contradicts itself."""
+        if event not in self._events:
+            self._events[event] = self._fixed(event)
+        return self._events[event]
+
+    def _fixed(self, event: Event) -> dict[Potential, int] | None:
         states: dict[Potential, int] = {}
         for potential, state in event:
             column = self.column(potential)

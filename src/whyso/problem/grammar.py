@@ -20,6 +20,7 @@ _EQUATION = re.compile(rf'(?:{BARE_NAME}|"[^"]+")\s*:?=')
 _TRUTH = re.compile(r"(0|false)\b|(1|true)\b", re.IGNORECASE)
 _OPERATORS = {"<=": "<=", "≤": "<=", ">=": ">=", "≥": ">=", "!=": "!=", "≠": "!=", "==": "=", **{o: o for o in "=<>"}}
 _FUNCTIONS = ("P", *SHORTHANDS, "lower", "upper", *syntax.GRAPH_TESTS, *syntax.GRAPH_SETS)
+_ONE = Fraction(1)
 _ASSUMPTIONS = ("monotonic", "constant_effect")
 
 
@@ -47,14 +48,17 @@ class Parser:
         start = line.position
         right = self._quantity(self._sum)
         line.finish()
-        form = linear(left).add(linear(right), -1)
-        terms = [(weight, part) for part, weight in form.parts.items() if isinstance(part, Probability)]
-        if len(terms) < len(form.parts) or len({part.given for _, part in terms}) != 1:
-            line.fail("a fact gives a probability, or a sum or difference of probabilities with one condition", 0)
-        weights = tuple((weight, part.event) for weight, part in terms)
         # A strict inequality is kept as its closure, which can only widen the bounds.
-        operator = {"<": "<=", ">": ">="}.get(operator, operator)
-        fact = syntax.Fact(weights, terms[0][1].given, operator, -form.constant, form.slack, line.text.strip())
+        operator, text = {"<": "<=", ">": ">="}.get(operator, operator), line.text.strip()
+        if isinstance(left, Probability) and isinstance(right, syntax.Number):
+            fact = syntax.Fact(((_ONE, left.event),), left.given, operator, right.value, right.slack, text)
+        else:
+            form = linear(left).add(linear(right), -1)
+            terms = [(weight, part) for part, weight in form.parts.items() if isinstance(part, Probability)]
+            if len(terms) < len(form.parts) or len({part.given for _, part in terms}) != 1:
+                line.fail("a fact gives a probability, or a sum or difference of probabilities with one condition", 0)
+            weights = tuple((weight, part.event) for weight, part in terms)
+            fact = syntax.Fact(weights, terms[0][1].given, operator, -form.constant, form.slack, text)
         if fact.probability and not 0 <= fact.value <= 1:
             line.fail(f"a probability lies between 0 and 1 (or 0% and 100%), not {line.since(start)}", start)
         return fact

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping
-from functools import cached_property
 from typing import Generic, TypeVar
+
+from whyso.problem.lazy import lazy
 
 Node = TypeVar("Node", bound=Hashable)
 
@@ -19,7 +20,7 @@ class Graph(Generic[Node]):
         self.sources = sources
         self.nodes = tuple(parents)
 
-    @cached_property
+    @lazy
     def children(self) -> Mapping[Node, list[Node]]:
         children: dict[Node, list[Node]] = {node: [] for node in self.nodes}
         for node, parents in self.parents.items():
@@ -27,7 +28,7 @@ class Graph(Generic[Node]):
                 children[parent].append(node)
         return children
 
-    @cached_property
+    @lazy
     def siblings(self) -> Mapping[Node, set[Node]]:
         """The nodes with which each node shares a hidden source."""
         sharing = defaultdict(set)

@@ -17,7 +17,8 @@ class Linear:
 
     def add(self, other: "Linear", weight: Fraction | int) -> "Linear":
         for part, own in other.parts.items():
-            self.parts[part] = self.parts.get(part, 0) + own * weight
+            own = own if weight == 1 else own * weight
+            self.parts[part] = self.parts[part] + own if part in self.parts else own
         if other.constant or other.slack:
             self.constant += other.constant * weight
             self.slack += other.slack * max(weight, -weight)

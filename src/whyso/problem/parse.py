@@ -48,6 +48,8 @@ def _check_size(problem: Problem) -> None:
         raise LimitExceeded(f"The problem has {len(lines):,} edges and facts; the limit is {limits.LINES:,}.")
     if sum(map(len, lines)) > limits.PROBLEM_BYTES:
         raise LimitExceeded(f"The problem is longer than {limits.PROBLEM_BYTES:,} characters, which is the limit.")
+    if sum(line.count("(") + line.count("[") for line in lines) > limits.BRACKETS:
+        raise LimitExceeded(f"The problem opens more than {limits.BRACKETS:,} brackets, which is the limit.")
     _check_variable_count(len(problem.variables))
 
 

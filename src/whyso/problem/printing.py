@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from math import floor, log10
 
 from whyso.problem.scanner import BARE_NAME
 from whyso.problem.syntax import End, Number, Outcome, Potential, Probability, Product, Quantity, Shorthand, Sum
@@ -15,12 +16,20 @@ def name(variable: str) -> str:
 
 
 def number(value: float | Fraction, digits: int = 6) -> str:
-    return f"{float(value) + 0.0:.{digits}g}"
+    """With more digits near 1, so that the small chance of the opposite does not vanish."""
+    near = float(value) + 0.0
+    if 1e-12 < (gap := abs(1 - abs(near))) < 0.01:
+        digits = min(digits - 2 - floor(log10(gap)), 15)
+    return f"{near:.{digits}g}"
 
 
 class Printer:
-    def __init__(self, states: Mapping[str, tuple[str, ...]]) -> None:
+    """With `do`, a probability that lies in one world is written as an experiment."""
+
+    def __init__(self, states: Mapping[str, tuple[str, ...]], do: bool = False) -> None:
         self.states = states
+        self._do = do
+        self._probabilities: dict[Probability, str] = {}
 
     def potential(self, potential: Potential) -> str:
         return name(potential.variable) + (f"[{self._setting(potential)}]" if potential.setting else "")
@@ -28,12 +37,15 @@ class Printer:
     def outcomes(self, outcomes: Iterable[Outcome]) -> str:
         return ", ".join(sorted(f"{self.potential(p)}={self.states[p.variable][state]}" for p, state in outcomes))
 
-    def probability(self, probability: Probability, as_experiment: bool = False) -> str:
-        """With `as_experiment`, a probability that lies in one world is written with `do`."""
+    def probability(self, probability: Probability) -> str:
+        if probability not in self._probabilities:
+            self._probabilities[probability] = self._probability(probability)
+        return self._probabilities[probability]
+
+    def _probability(self, probability: Probability) -> str:
         event, given = probability
-        worlds = {potential.setting for potential in probability.potentials()}
         conditions = []
-        if as_experiment and len(worlds) == 1 and (world := worlds.pop()):
+        if self._do and (world := probability.world()):
             conditions.append(f"do({self._setting(Potential('', world))})")
             event, given = (frozenset((Potential(p.variable), state) for p, state in part) for part in probability)
         if given:

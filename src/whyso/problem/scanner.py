@@ -1,10 +1,8 @@
 """Reads the tokens of one line of notation, and points at the column when one is wrong."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from fractions import Fraction
-from typing import NoReturn
+from typing import NoReturn, Self
 
 from whyso.problem import limits
 from whyso.problem.errors import InvalidInput, LimitExceeded
@@ -42,7 +40,7 @@ class Scanner:
 
     def take(self, *symbols: str) -> str:
         """Consume the first of the symbols that comes next, and return it, or else the empty string."""
-        for symbol in symbols:
+        for symbol in symbols if self.text.startswith(symbols, self.position) else ():
             if self.text.startswith(symbol, self.position):
                 self.advance(len(symbol))
                 return symbol
@@ -80,20 +78,24 @@ class Scanner:
             self.fail(f"a number may have at most {_MOST_DIGITS} digits", start)
         self.advance(len(found[0]))
         shift = int(exponent or 0) - len(decimals) - (2 if percent else 0)
-        unit = Fraction(10**shift) if shift >= 0 else Fraction(1, 10**-shift)
+        up, down = 10 ** max(shift, 0), 10 ** max(-shift, 0)
         exact = not (decimals or exponent) and (not percent or int(whole) in (0, 100))
-        return Number(int(whole + decimals) * unit, Fraction(0) if exact else unit / 2)
+        return Number(Fraction(int(whole + decimals) * up, down), Fraction(0 if exact else up, 2 * down))
 
     def finish(self) -> None:
         if self.position < len(self.text):
             self.expected("the end of the line")
 
-    @contextmanager
-    def nested(self) -> Iterator[None]:
+    def nested(self) -> Self:
+        """Use in a `with` around whatever may recur."""
+        return self
+
+    def __enter__(self) -> None:
         self._depth += 1
         if self._depth > limits.NESTING:
             raise LimitExceeded(f"{self.where} is nested more than {limits.NESTING} deep, which is the limit.")
-        yield
+
+    def __exit__(self, *error: object) -> None:
         self._depth -= 1
 
     def expected(self, wanted: str) -> NoReturn:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
 from whyso.problem.graph import Graph
+from whyso.problem.lazy import lazy
 
 
 class Potential(NamedTuple):
@@ -32,6 +33,11 @@ class Probability(NamedTuple):
 
     def potentials(self) -> set[Potential]:
         return {potential for potential, _ in self.event | self.given}
+
+    def world(self) -> "frozenset[tuple[str, int | Potential]] | None":
+        """What one experiment would set in order to measure it. None where it spans several worlds."""
+        setting, *others = {potential.setting for potential in self.potentials()}
+        return setting if not others and all(isinstance(value, int) for _, value in setting) else None
 
 
 @dataclass(frozen=True)
@@ -153,7 +159,7 @@ class Fact:
     def that(cls, probability: Probability, value: Fraction) -> "Fact":
         return cls(((Fraction(1), probability.event),), probability.given, "=", value)
 
-    @property
+    @lazy
     def probability(self) -> Probability | None:
         """The probability that the fact is about, where it is about just one."""
         plain = len(self.weights) == 1 and self.weights[0][0] == 1

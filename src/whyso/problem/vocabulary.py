@@ -9,6 +9,7 @@ from whyso.problem.scanner import Scanner
 TWO_STATES = ("0", "1")
 _STATE = re.compile(r'"([^"]+)"|(-?[\w.+]+(?:-[\w.+]+)*)')
 _CONTINUES_A_STATE = re.compile(r"[\w.+]|-\w")
+_MOST_SLIPS = 20
 
 
 class Vocabulary:
@@ -17,6 +18,7 @@ class Vocabulary:
         self.used: set[str] = set()
         self.admits_new = True
         self._declared = list(states)
+        self._lowered = {name.lower(): name for name in states}
 
     def variable(self, line: Scanner) -> str:
         """Read a variable. A fact may bring in a new one, unless it looks like a misspelling."""
@@ -55,9 +57,9 @@ class Vocabulary:
         return 1
 
     def _resembling(self, name: str) -> str | None:
-        for known in self._declared:
-            if known.lower() == name.lower():
-                return known
-        if any(character.isdigit() for character in name):
+        if name.lower() in self._lowered:
+            return self._lowered[name.lower()]
+        # Many new names are no slips of the pen, and comparing them all would be slow.
+        if any(character.isdigit() for character in name) or len(self.states) > len(self._declared) + _MOST_SLIPS:
             return None
         return next(iter(get_close_matches(name, self._declared, n=1, cutoff=0.8)), None)

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from math import isfinite
 
-from whyso.engine.intervals import Interval, is_point
+from whyso.engine.intervals import TOLERANCE, Interval, is_point
 from whyso.engine.result import Result
+from whyso.engine.simplex import Real
 from whyso.problem import limits
+from whyso.problem.linear import linear
 from whyso.problem.printing import Printer, number
 from whyso.problem.syntax import (
     Claim,
@@ -32,21 +34,25 @@ _SHORTHANDS = {
 _RELATIONS = {">": "above", "<": "below", ">=": "at least", "<=": "at most", "=": "equal to", "!=": "different from"}
 _SETS = {"adjustment_sets": "minimal adjustment sets", "frontdoor_sets": "minimal front-door sets"}
 _MOST_LISTED = 8
+_LONGEST_NAME = 200
 
 
-def explain(problem: ParsedProblem, result: Result, subject: str, missing: Sequence[str]) -> str:
+def explain(problem: ParsedProblem, result: Result, printer: Printer, subject: str, missing: Sequence[str]) -> str:
     if result.status == "inconsistent":
         return _inconsistent(result)
     if result.undefined:
         return "The question has no answer: it conditions on something that the facts make impossible, or divides by 0."
-    sentences = [_opening(problem, result), *_findings(problem, result, subject)]
+    sentences = [_opening(problem, result), *_findings(problem, result, printer, subject)]
     if result.status == "undetermined":
         sentences += [f"It would be enough to know {listed(missing)}."] if result.missing else missing
     if result.fragile:
         sentences.append("Rounding in the stated numbers could change this answer.")
-    if result.moved or result.as_ranges:
-        used = "the nearest numbers that fit were used" if result.moved else "each was used as a range"
-        sentences.append(f"The stated numbers fit together only within their rounding, so {used}.")
+    if result.moved:
+        sentences.append(
+            "The stated numbers fit together only within their rounding, so the nearest that fit were used."
+        )
+    if result.as_ranges:
+        sentences.append("The numbers do not fit together as written, so each was used as the range that rounds to it.")
     if result.unchecked and result.status == "solved":
         sentences.append("The problem is too large to check in full that its facts agree with each other.")
     return " ".join(filter(None, sentences))
@@ -58,14 +64,14 @@ def what_is_missing(problem: ParsedProblem, result: Result) -> list[str]:
     if result.undefined:
         return ["No further fact would help, since the quantity is not defined."]
     if result.missing:
-        printer = Printer(problem.states)
-        return [printer.probability(term, as_experiment=True) for term in result.missing]
-    if result.limits or not result.searched:
-        limit = "the engine's size limit" if "size" in result.limits else f"{limits.SOLVE_SECONDS:g} seconds"
-        return [f"No settling facts were found within {limit}, and the bounds may be wider than they need be."]
+        return list(map(Printer(problem.states, do=True).probability, result.missing))
+    if result.limits:
+        cause = "The problem is too large" if "size" in result.limits else f"{limits.SOLVE_SECONDS:g} seconds passed"
+        return [f"{cause}: no search for settling facts was finished, and the bounds may be wider than they need be."]
+    if not result.searched:
+        return ["The search for facts that would settle it was cut short, since there are too many to try."]
     for term in probabilities(problem.query):
-        nested = any(not isinstance(value, int) for p in term.potentials() for _, value in p.setting)
-        if nested or len({potential.setting for potential in term.potentials()}) > 1:
+        if term.world() is None:
             return [
                 "No observation or experiment was found that settles it: it compares different worlds for the same "
                 "unit, and only one is ever seen. It takes an equation, an assumption such as monotonic(...), or a "
@@ -96,14 +102,20 @@ def graph_finding(question: GraphQuestion, holds: bool, problem: ParsedProblem) 
     return f"{method} does not give the effect of {cause} on {effect}: {reason}."
 
 
-def extent(interval: Interval) -> str:
+def _extent(interval: Interval, apart_from: Real | None = None) -> str:
+    """In four digits, or as many more as it takes to tell the ends from each other and from a threshold."""
     low, high = interval
+    marks = {float(end) for end in ([low] if is_point(interval) else interval)}
+    if apart_from is not None and all(abs(mark - apart_from) > TOLERANCE for mark in marks):
+        marks.add(float(apart_from))
+    digits = next((n for n in range(4, 12) if len({number(mark, n) for mark in marks}) == len(marks)), 12)
+    least, most = number(low, digits), number(high, digits)
     if is_point(interval):
-        return f"is {number((low + high) / 2, 4)}"
+        return f"is {least}"
     if isfinite(low) and isfinite(high):
-        return f"lies between {number(low, 4)} and {number(high, 4)}"
+        return f"lies between {least} and {most}"
     if isfinite(low) or isfinite(high):
-        return f"is at least {number(low, 4)}" if isfinite(low) else f"is at most {number(high, 4)}"
+        return f"is at least {least}" if isfinite(low) else f"is at most {most}"
     return "could be any number"
 
 
@@ -118,11 +130,12 @@ def _opening(problem: ParsedProblem, result: Result) -> str:
     return "" if result.holds is None else "Yes." if result.holds else "No."
 
 
-def _findings(problem: ParsedProblem, result: Result, subject: str) -> list[str]:
-    query, printer = problem.query, Printer(problem.states)
+def _findings(problem: ParsedProblem, result: Result, printer: Printer, subject: str) -> list[str]:
+    query = problem.query
     if result.sets is not None and isinstance(query, GraphQuestion):
         found = listed([f"{{{', '.join(members)}}}" for members in result.sets]) or "none"
-        return [f"The {_SETS.get(query.kind, query.kind)} for the effect of {query.first} on {query.second}: {found}."]
+        kind = f"{'The' if result.all_sets else 'Some of the'} {_SETS.get(query.kind, query.kind)}"
+        return [f"{kind} for the effect of {query.first} on {query.second}: {found}."]
     if isinstance(query, Claim):
         sentences = [
             graph_finding(claim, bool(holds), problem)
@@ -136,7 +149,7 @@ def _findings(problem: ParsedProblem, result: Result, subject: str) -> list[str]
     if isinstance(query, End) and result.value is not None:
         loose = "" if result.sharp else " The bounds are valid but not proved tight."
         return [f"The {query.side} bound on {_named(query.of, printer)} is {number(result.value, 4)}.{loose}"]
-    return [_capitalised(f"{subject or _named(query, printer)} {extent(result.bounds)}.")]
+    return [_capitalised(f"{subject or _named(query, printer)} {_extent(result.bounds)}.")]
 
 
 def _compared(comparison: Comparison, holds: bool | None, result: Result, subject: str, printer: Printer) -> str:
@@ -147,12 +160,17 @@ def _compared(comparison: Comparison, holds: bool | None, result: Result, subjec
     verdict = "may or may not be" if holds is None else "is" if holds else "is not"
     link = "which" if is_point(left.interval) else "so it"
     name = subject or _named(comparison.left, printer)
-    return _capitalised(f"{name} {extent(left.interval)}, {link} {verdict} {relation}.")
+    right = linear(comparison.right)
+    threshold = None if right.parts else right.constant
+    close = threshold is not None and any(1e-12 < abs(float(end) - threshold) <= TOLERANCE for end in left.interval)
+    note = " (a difference of 1e-9 or less counts as none)" if close and holds is not None else ""
+    return _capitalised(f"{name} {_extent(left.interval, threshold)}, {link} {verdict} {relation}{note}.")
 
 
 def _named(quantity: Quantity, printer: Printer) -> str:
     if not isinstance(quantity, Shorthand):
-        return printer.quantity(quantity)
+        text = printer.quantity(quantity)
+        return text if len(text) <= _LONGEST_NAME else "the quantity asked for"
     cause, effect = printer.outcomes([quantity.cause]), printer.outcomes([quantity.effect])
     return _SHORTHANDS[quantity.kind].format(cause=cause, effect=effect)
 

@@ -1,21 +1,37 @@
 """Solves a Problem exactly, and words the result."""
 
 from math import isfinite
+from time import monotonic
 
+from whyso.engine.result import Result
 from whyso.engine.simplex import Real
 from whyso.engine.solve import solve as run_engine
 from whyso.problem import limits
 from whyso.problem.answer import Answer
+from whyso.problem.errors import LimitExceeded
 from whyso.problem.parse import parse
+from whyso.problem.printing import Printer
 from whyso.problem.problem import Problem
+from whyso.problem.syntax import ParsedProblem, probabilities
 from whyso.tools.explanation import explain, what_is_missing
 from whyso.tools.trace import steps
 
 
 def solve(problem: Problem, *, subject: str = "", find_missing: bool = True) -> Answer:
     """`subject` names the quantity in a question's own words. Raises InvalidInput for a malformed problem."""
+    started = monotonic()
     parsed = parse(problem)
-    result = run_engine(parsed, limits.SOLVE_SECONDS, find_missing)
+    try:
+        result = run_engine(parsed, limits.SOLVE_SECONDS - (monotonic() - started), find_missing)
+        return _worded(problem, parsed, result, subject, find_missing)
+    except OverflowError:
+        raise LimitExceeded("A number in this calculation grows past 1e308, which is the limit.") from None
+
+
+def _worded(problem: Problem, parsed: ParsedProblem, result: Result, subject: str, find_missing: bool) -> Answer:
+    # Experiments are written the way the query writes them, and with do(...) where it has only shorthands.
+    one_world = all(term.world() is not None for term in probabilities(parsed.query))
+    printer = Printer(parsed.states, do="do(" in problem.query or (one_world and "[" not in problem.query))
     missing = what_is_missing(parsed, result) if find_missing else []
     return Answer(
         method="solve",
@@ -27,9 +43,9 @@ def solve(problem: Problem, *, subject: str = "", find_missing: bool = True) -> 
         fragile=result.fragile,
         missing=missing,
         sets=result.sets,
-        explanation=explain(parsed, result, subject, missing),
+        explanation=explain(parsed, result, printer, subject, missing),
         problem=problem,
-        trace=steps(parsed, result),
+        trace=steps(parsed, result, printer),
     )
 
 

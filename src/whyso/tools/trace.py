@@ -35,8 +35,8 @@ _MOST_PARTS = 64
 _MOST_GROUPS = 24
 
 
-def steps(problem: ParsedProblem, result: Result) -> list[Step]:
-    return list(_steps(problem, result, Printer(problem.states)))
+def steps(problem: ParsedProblem, result: Result, printer: Printer) -> list[Step]:
+    return list(_steps(problem, result, printer))
 
 
 def _steps(problem: ParsedProblem, result: Result, printer: Printer) -> Iterator[Step]:
@@ -46,7 +46,7 @@ def _steps(problem: ParsedProblem, result: Result, printer: Printer) -> Iterator
         moves = [f"{old.text}, used as {number(new.value, 9)}" for old, new in result.moved]
         yield Step(step="rounding", summary="The numbers fit only within rounding; these were moved.", details=moves)
     if result.as_ranges:
-        yield Step(step="rounding", summary="The numbers fit only within rounding, so each is used as a range.")
+        yield Step(step="rounding", summary="The numbers do not fit as written, so each is used as a range.")
     if result.agrees_within_rounding:
         yield Step(step="rounding", summary="Equivalent estimands differ within rounding; the first is used.")
     if result.undefined:
@@ -64,7 +64,10 @@ def _steps(problem: ParsedProblem, result: Result, printer: Printer) -> Iterator
             yield Step(step="compare", summary=f"{claim.text}: {'open' if holds is None else 'yes' if holds else 'no'}")
     if result.sets is not None:
         found = [f"{{{', '.join(members)}}}" for members in result.sets]
-        yield Step(step="graph", summary=f"The graph gives {len(found)} such sets.", details=found)
+        count = (
+            f"{len(found)} such set{'' if len(found) == 1 else 's'}{'' if result.all_sets else ', and perhaps more'}"
+        )
+        yield Step(step="graph", summary=f"The graph gives {count}.", details=found)
     if result.status == "undetermined" or result.unchecked:
         for limit in sorted(result.limits):
             cause = f"{limits.SOLVE_SECONDS:g} seconds passed" if limit == "time" else "The joint table is too large"
