@@ -53,7 +53,9 @@ def _check(question: str, method: str) -> None:
     if not isinstance(question, str):
         raise InvalidInput(f"The question must be text, not {type(question).__name__}.")
     if len(question) > limits.QUESTION_CHARACTERS:
-        raise LimitExceeded(f"The question has {len(question):,} characters; the limit is {limits.QUESTION_CHARACTERS:,}.")
+        raise LimitExceeded(
+            f"The question has {len(question):,} characters; the limit is {limits.QUESTION_CHARACTERS:,}."
+        )
     if not question.strip():
         raise InvalidInput("The question is empty.")
     if any("\ud800" <= character <= "\udfff" for character in question):

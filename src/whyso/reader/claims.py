@@ -10,8 +10,12 @@ from whyso.reader.statements import Statement, Unreadable
 
 _CLAIMS: Patterns[Statement] = Patterns()
 
-_OPENER = re.compile(r"^(?:(?:and|also|now|(?:we|you|i) (?:also )?know(?: that)?|(?:suppose|assume)(?: that)?),? )+", re.I)
-_NEXT_CLAIM = re.compile(r",? and (?=we (?:also )?know)|(?<=[\d%]),? (?:and|while|but|whereas) |(?<=[\d%]), |, and ", re.I)
+_OPENER = re.compile(
+    r"^(?:(?:and|also|now|(?:we|you|i) (?:also )?know(?: that)?|(?:suppose|assume)(?: that)?),? )+", re.I
+)
+_NEXT_CLAIM = re.compile(
+    r",? and (?=we (?:also )?know)|(?<=[\d%]),? (?:and|while|but|whereas) |(?<=[\d%]), |, and ", re.I
+)
 _HALF = re.compile(r"^half(?= of )", re.I)
 _LIMITS = {"at least": ">=", "no less than": ">=", "at most": "<=", "no more than": "<="}
 _NUMBER = (
@@ -19,7 +23,9 @@ _NUMBER = (
     r"(?P<number>-?(?:\d+(?:\.\d+)?|\.\d+)(?: ?%| per ?cent)?|\d+ ?/ ?\d+|\d+ (?:in|out of) \d+)"
 )
 _LEAD = r"(?:(?:for|among|if|when|given(?: that)?|of|(?=(?:with|without|in|on|under|during) ))\s?(?P<given>.+?),? )?"
-_CHANCE_OF = rf"(?:the |their |a )?(?P<overall>overall |prior |marginal |joint |unconditional )?(?:conditional )?{PROBABILITY}"
+_CHANCE_OF = (
+    rf"(?:the |their |a )?(?P<overall>overall |prior |marginal |joint |unconditional )?(?:conditional )?{PROBABILITY}"
+)
 _HIDDEN = r"(?:unobserved|unmeasured|hidden|latent|unobservable|not (?:observed|measured|recorded))"
 _AFFECTS = (
     r"(?:(?:also |both |each )?(?:ha(?:s|ve) an? (?:direct |causal )*(?:effect|influence|impact) on|"
@@ -27,7 +33,9 @@ _AFFECTS = (
 )
 _CAUSES = r"(?:(?:also |both |together |directly )?(?:causes?|leads? to|results? in))"
 _IFF = r"(?:if and only if|exactly when|only and always when|when and only when|iff)"
-_TWO_FIGURES = re.compile(r"(?P<start>.+ (?:is|are) )(?P<first>[\d.]+%? [^\d]+?),? (?:and|but) (?P<second>[\d.]+%? [^\d]+)")
+_TWO_FIGURES = re.compile(
+    r"(?P<start>.+ (?:is|are) )(?P<first>[\d.]+%? [^\d]+?),? (?:and|but) (?P<second>[\d.]+%? [^\d]+)"
+)
 _VERB = r"(?:is|are|was|were|ha(?:s|ve|d)|gets?|got|develops?|do(?:es)?(?:n't)?|did(?:n't)?|will|takes?|receives?)"
 
 
@@ -143,7 +151,9 @@ def _shared_cause(match: re.Match[str], slots: Slots) -> Statement:
     r"(?:does|do)(?: not|n't) directly (?:affect|influence|cause)) (?P<effects>.+)"
 )
 def _no_effect(match: re.Match[str], slots: Slots) -> Statement:
-    return said.Effects(match.string, _names(match["causes"], slots), slots.joined(match["effects"], listing=True)[0], present=False)
+    return said.Effects(
+        match.string, _names(match["causes"], slots), slots.joined(match["effects"], listing=True)[0], present=False
+    )
 
 
 @_CLAIMS.form(
@@ -158,7 +168,9 @@ def _effects(match: re.Match[str], slots: Slots) -> Statement:
 
 def _names(text: str, slots: Slots) -> tuple[str, ...]:
     """Variables, where a negation or a verb would mean that the sentence says something else."""
-    if re.search(r"\b(?:not|no|never|nothing|neither|through|via|is|are|was|were|does|do|did|can|will)\b|n't", text, re.I):
+    if re.search(
+        r"\b(?:not|no|never|nothing|neither|through|via|is|are|was|were|does|do|did|can|will)\b|n't", text, re.I
+    ):
         raise NotAPhrase
     return slots.all_of(text, listing=True)
 
@@ -171,7 +183,9 @@ def _names(text: str, slots: Slots) -> tuple[str, ...]:
 )
 def _mechanism(match: re.Match[str], slots: Slots) -> Statement:
     causes, joiner = slots.joined(match["causes"], listing=True)
-    return said.Mechanism(match.string, causes, joiner, slots.all_of(match["effects"], listing=True), bool(part(match, "whole")))
+    return said.Mechanism(
+        match.string, causes, joiner, slots.all_of(match["effects"], listing=True), bool(part(match, "whole"))
+    )
 
 
 @_CLAIMS.form(r"(?:we|i) (?:observed?|saw|see|found)(?: that)? (?P<states>.+)")

@@ -11,12 +11,14 @@ from whyso.reader.likeness import beyond
 from whyso.reader.mentions import Mentions
 from whyso.reader.parsing import Parsed, quoted
 from whyso.reader.phrases import is_light
-from whyso.reader.reading import Asked, Reading, State, StatedChance, StatedRule, Wording
+from whyso.reader.reading import Asked, Reading, State, StatedChance, StatedRule, Wording, descendants
 from whyso.reader.statements import Unreadable
 from whyso.reader.trust import check_single
 from whyso.reader.variables import Variable, variable
 
-_HIDDEN_BY_NAME = re.compile(r"\b(?:unobserved|unmeasured|latent|hidden (?:variable|factor|cause|confounder)s?)\b", re.I)
+_HIDDEN_BY_NAME = re.compile(
+    r"\b(?:unobserved|unmeasured|latent|hidden (?:variable|factor|cause|confounder)s?)\b", re.I
+)
 
 
 def draft(parsed: Parsed, mentions: Mentions, grouping: Grouping) -> Reading:
@@ -38,7 +40,9 @@ class _Drafter:
     def finish(self) -> Reading:
         reading = self._reading
         self._check_phrases()
-        reading.steps.append(Step(step="variables", summary="Found the variables and their states.", details=self._glossary()))
+        reading.steps.append(
+            Step(step="variables", summary="Found the variables and their states.", details=self._glossary())
+        )
         for statement in self._parsed.statements:
             summary, details = self._state(statement)
             last = reading.steps[-1]
@@ -100,14 +104,21 @@ class _Drafter:
                 return "Read a probability.", [line]
             case said.Correlation(text, names, given):
                 if self._parsed.question.kind != "causes":
-                    raise Unreadable(f"{quoted(text)} gives a correlation, which cannot be used here. Give probabilities.")
+                    raise Unreadable(
+                        f"{quoted(text)} gives a correlation, which cannot be used here. Give probabilities."
+                    )
                 reading.correlated += [frozenset(self._names(names))] * bool(given)
-                return "Read a correlation, which by itself shows neither that an effect is there nor that it is not.", []
+                return (
+                    "Read a correlation, which by itself shows neither that an effect is there nor that it is not.",
+                    [],
+                )
             case said.Mechanism(_, causes, _, effects):
                 self._join([(cause, effect) for cause in self._names(causes) for effect in self._names(effects)])
                 for effect in self._states(effects):
                     self._ways.setdefault(effect.variable, []).append((statement, effect))
-                return "Read a rule.", [f"{reading.notation(e)} when {self._test(statement)}" for e in self._states(effects)]
+                return "Read a rule.", [
+                    f"{reading.notation(e)} when {self._test(statement)}" for e in self._states(effects)
+                ]
             case said.Observed(_, states):
                 self._check_observation(statement)
                 return "Read what was observed.", [reading.notation(*self._states(states))]
@@ -158,7 +169,18 @@ class _Drafter:
     def _check_graph(self) -> None:
         reading = self._reading
         for edge in reading.absent.intersection(reading.edges):
-            raise Unreadable(f"The text says both that {reading.title(edge[0])} affects {reading.title(edge[1])} and that it does not.")
+            raise Unreadable(
+                f"The text says both that {reading.title(edge[0])} affects {reading.title(edge[1])} and that it does not."
+            )
+        asked = reading.asked
+        if asked.kind == "effect" and asked.cause:
+            later = descendants(reading.edges, asked.cause.variable) - {asked.cause.variable}
+            for state in (state for state in asked.given if state.variable in later):
+                raise Unreadable(
+                    f"{quoted(reading.question)} conditions on {reading.words(state)}, which the cause itself affects, so "
+                    'it may ask about an association or about a change. Ask "is it more likely when observing ...", or '
+                    '"would it be more likely if ...".'
+                )
         order: TopologicalSorter[str] = TopologicalSorter()
         for cause, effect in reading.edges:
             order.add(effect, cause)
@@ -166,7 +188,9 @@ class _Drafter:
             order.prepare()
         except CycleError as error:
             cycle = " -> ".join(map(reading.title, error.args[1]))
-            raise Unreadable(f"The effects form a cycle: {cycle}. A causal graph has none; remove one effect.") from None
+            raise Unreadable(
+                f"The effects form a cycle: {cycle}. A causal graph has none; remove one effect."
+            ) from None
 
     def _asked(self, question: said.Question) -> Asked:
         for text in (*question.effect, *question.cause, *question.given, *question.instead):

@@ -61,8 +61,7 @@ class _Search:
         described = {phrase.topic for phrase in mentions.described}
         undescribed = {phrase.topic for phrase in (*mentions.recurring, *mentions.mediators)} - described
         self._cost_alone = [
-            _UNDESCRIBED_PENALTY * (topic in undescribed)
-            + _OFF_THE_GRAPH_PENALTY * (0 < self._declared <= index)
+            _UNDESCRIBED_PENALTY * (topic in undescribed) + _OFF_THE_GRAPH_PENALTY * (0 < self._declared <= index)
             for index, topic in enumerate(topics)
         ]
         contrasts = self._indexed(mentions.siblings + mentions.compared)

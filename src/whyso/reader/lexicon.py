@@ -15,7 +15,7 @@ EMPTY = _words("""
 """)
 # Words that count for little: they carry a phrase without naming its subject.
 LIGHT = _words("""
-    take get go use receive give make choose become keep put see show experience undergo develop suffer come bring
+    take get go use receive give make choose become keep put see show experience undergo develop suffer come bring active
     patient subject participant user group population unit place time day area
 """)
 # Words that name a variable without saying what it is about.
@@ -50,14 +50,14 @@ NOT_NEGATED = _words("""
 # Where a word puts a quantity on its scale.
 LOW = _words("""
     low lower lowers lowest lowered lowering cut cuts reduce reduces reducing reduction decrease decreases reduced decreased decreasing diminished falling few fewer little less least small smaller
-    tiny minor mild slight short shorter weak weaker poor poorer bad worse slow slower light scarce sparse limited
+    tiny minor mild slight short shorter weak weaker poor poorer bad worse slow slower slowly poorly badly down downward light scarce sparse limited
     minimal below under insufficient inadequate rare infrequent cheap shallow narrow thin
 """)
 MIDDLE = _words("normal medium moderate average middle standard ordinary typical usual mid regular")
 HIGH = _words("""
     high higher highest highly raise raises raising hike boost boosted increase increases raised increased increasing elevated rising many more much most large larger big bigger
     huge great greater major severe serious long longer tall strong stronger good better excellent fast faster rapid
-    quick heavy heavier heavily abundant plentiful plenty ample dense intense intensive extensive above over sufficient
+    quick quickly rapidly strongly heavy heavier heavily abundant plentiful plenty ample dense intense intensive extensive above over sufficient
     adequate enough frequent expensive deep wide broad thick lot lots
 """)
 
@@ -65,7 +65,7 @@ HIGH = _words("""
 EXCLUSIVE = """
     live alive survive survival survivor | die death dead fatal
     recover recovery heal cure | die death dead relapse
-    healthy | sick ill illness
+    healthy | sick ill illness disease
     accept acceptance admit approve approval grant award | reject rejection deny denial decline
     succeed success successful pass | fail failure
     win victory winner | lose loss defeat loser
@@ -83,13 +83,13 @@ EXCLUSIVE = """
     remember | forget
     support | oppose
     agree consent | object
-    love like | hate
+    love like enjoy | hate
     convict conviction guilty | acquit acquittal innocent
     positive | negative
     right correct | wrong
     open | close closed shut
     full | empty
-    whole intact | broken damaged
+    whole intact | broken damaged cracked
     work working | broken faulty
     male man men boy | female woman women girl
     young younger junior | old older elderly senior
@@ -124,7 +124,7 @@ EXCLUSIVE = """
     awake | asleep
     rested | tired
     drunk | sober
-    active | passive sedentary
+    relief relieve | persist persistence
     near close nearby | far distant remote
     inside indoor indoors internal | outside outdoor outdoors external
     north northern | south southern
@@ -171,4 +171,12 @@ NARROWING = _words("""
     pregnant urban rural yesterday last previous former formerly past tomorrow future aged abroad elsewhere
 """)
 # Added to a phrase, these undo it: "admission" and "admission refused".
-UNDOING = _words("reject rejection deny denial decline fail failure stop quit cancel cancellation withdraw withhold ban remove removal eliminate abolish lose loss")
+UNDOING = _words(
+    "reject rejection deny denial decline fail failure stop quit cancel cancellation withdraw withhold ban remove removal eliminate abolish lose loss"
+)
+
+# Typical members of two classes of word. Which set a word lies nearer to tells its class.
+ADJECTIVES = (
+    "good bad big small strong weak nice ugly smooth rough calm clean dirty happy sad warm dull soft sharp fresh"
+)
+NOUNS = "dog table engine river doctor bread stomach school metal tree money bicycle cotton window milk bank oil sheep"

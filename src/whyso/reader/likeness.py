@@ -6,14 +6,19 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from whyso.reader import lexicon
-from whyso.reader.embedding import cosine, is_word
+from whyso.reader.embedding import cosine, embed, is_word
 from whyso.reader.phrases import Phrase, akin, is_light, level, stem
 
 _LIGHT_WEIGHT = 0.25
 _BACKGROUND_WEIGHT = 0.4
 _SYNONYMS = 0.78  # cosines of the encoder, here and below
 _NEAR_SYNONYMS = 0.68
+_PARAPHRASE = 0.5
+_OF_A_SORT = 0.33
 _ADJECTIVE = re.compile(r"\w{3}(?:ed|ing|ous|ive|ful|less|able|ible|ish|ent|ant)$")
 _UNDOING = frozenset(map(stem, lexicon.UNDOING))
 
@@ -173,8 +178,8 @@ def _telling(phrase: Phrase, other: Phrase) -> list[str]:
 def specifies(first: Phrase, second: Phrase) -> bool:
     """Whether one phrase is a bare noun and the other picks one of its states, as with "road" and "wet road"."""
     bare, longer = sorted((first, second), key=lambda phrase: len(phrase.words))
-    extra = set(map(stem, _telling(longer, bare))) - _UNDOING
-    return len(bare.subject) == 1 and not beyond(bare, longer) and not extra.isdisjoint(_senses())
+    extra = {stem(word) for word in _telling(longer, bare) if word in longer.words[-2:]} - _UNDOING
+    return len(bare.words) == 1 and not beyond(bare, longer) and not extra.isdisjoint(_senses())
 
 
 def _unless_negated(same: bool, first: Phrase, second: Phrase) -> Evidence:
@@ -191,7 +196,11 @@ def _lone_difference(first: Phrase, second: Phrase) -> tuple[str, str] | None:
 
 def _in_one_place(first: Phrase, second: Phrase, words: tuple[str, str]) -> bool:
     frames = [
-        ["_" if word == own else stem(word)[:4] for word in phrase.words if word == own or word not in beyond(phrase, other)]
+        [
+            "_" if word == own else stem(word)[:4]
+            for word in phrase.words
+            if word == own or word not in beyond(phrase, other)
+        ]
         for phrase, other, own in ((first, second, words[0]), (second, first, words[1]))
     ]
     return frames[0] == frames[1]
@@ -200,7 +209,20 @@ def _in_one_place(first: Phrase, second: Phrase, words: tuple[str, str]) -> bool
 def _describes(word: str, phrase: Phrase) -> bool:
     """Whether a word looks like an adjective or a verb, as the words for a thing's states are."""
     marked = word == phrase.predicate or re.search(rf"\bto {re.escape(word)}\b", phrase.text.lower())
-    return bool(marked or stem(word) in _senses() or level([word]) is not None or _ADJECTIVE.search(word))
+    return bool(marked or stem(word) in _senses() or level([word]) is not None or _is_adjective(word))
+
+
+def _is_adjective(word: str) -> bool:
+    return bool(_ADJECTIVE.search(word) or (_meaningful([word]) and embed(word) @ _adjective_direction() > 0))
+
+
+@cache
+def _adjective_direction() -> NDArray[np.float32]:
+    adjectives, nouns = (
+        np.mean([embed(w) for w in words.split()], axis=0) for words in (lexicon.ADJECTIVES, lexicon.NOUNS)
+    )
+    direction: NDArray[np.float32] = adjectives - nouns
+    return direction
 
 
 def alternatives(first: Phrase, second: Phrase) -> bool:
@@ -218,4 +240,38 @@ def different_kinds(first: Phrase, second: Phrase) -> bool:
     if not words or not _in_one_place(first, second, words) or first.words[-1] == words[0]:
         return False
     unknown = not _meaningful(words[:1]) or not _meaningful(words[1:])
-    return not (_describes(words[0], first) or _describes(words[1], second)) and (unknown or _closeness(words[:1], words[1:]) < _NEAR_SYNONYMS)
+    return not (_describes(words[0], first) or _describes(words[1], second)) and (
+        unknown or _closeness(words[:1], words[1:]) < _NEAR_SYNONYMS
+    )
+
+
+def parallel(first: Phrase, second: Phrase) -> bool:
+    """Whether the phrases name two things of a sort, such as "flu" and "asthma", which may well occur together."""
+    if different_kinds(first, second):
+        return bool(_meaningful(beyond(first, second)))
+    if first.negated or second.negated or polarity(first, second) or alternatives(first, second):
+        return False
+    described = any(_describes(word, phrase) for phrase in (first, second) for word in phrase.words)
+    return not described and not shares_a_word(first, second) and _closeness(first.words, second.words) >= _OF_A_SORT
+
+
+def invented(phrase: Phrase) -> bool:
+    """Whether the encoder knows none of the words, so that only the sentences say what the phrase is."""
+    return all(len(word) > 2 for word in phrase.subject) and not _meaningful(phrase.subject)
+
+
+def paraphrases(first: Phrase, second: Phrase) -> bool:
+    """Whether the words in which the phrases differ mean much the same, or matter little."""
+    mine, theirs = _telling(first, second), _telling(second, first)
+    if specifies(first, second):
+        return False
+    # Sharing the word that describes, and differing in what it is said of, is rewording too.
+    shared = [
+        (word, phrase)
+        for phrase, other in ((first, second), (second, first))
+        for word in phrase.subject
+        if word not in beyond(phrase, other)
+    ]
+    if shared and all(_describes(*word) for word in shared) and not any(map(_is_adjective, mine + theirs)):
+        return True
+    return max(_closeness(mine, theirs), _best_pair(mine, theirs)) >= _PARAPHRASE

@@ -50,7 +50,9 @@ class Mentions:
     def __getitem__(self, text: str) -> Phrase:
         if text not in self.phrases:
             if len(self.phrases) >= limits.QUESTION_PHRASES:
-                raise LimitExceeded(f"The question has more than {limits.QUESTION_PHRASES} phrases, which is the limit.")
+                raise LimitExceeded(
+                    f"The question has more than {limits.QUESTION_PHRASES} phrases, which is the limit."
+                )
             self.phrases[text] = analyse(text, self._vocabulary)
             if not self.phrases[text].words:
                 raise Unreadable(f"It is not clear what {quoted(text)} refers to. Name the thing itself.")

@@ -136,8 +136,16 @@ def _settle_populations(
         elif isinstance(statement, said.Effects):
             events += statement.causes + statement.effects
     # The subject of a clause, as in "a student passes", is not what varies.
-    varying = {word for event in events for word in analyse(re.sub(r"^(?:an?|the) \w+ (?=\w)", "", event), vocabulary).words}
-    bearers = {word for s in statements if isinstance(s, said.Chance) for c in s.given for word in analyse(c, vocabulary).bearer}
+    varying = {
+        word for event in events for word in analyse(re.sub(r"^(?:an?|the) \w+ (?=\w)", "", event), vocabulary).words
+    }
+    bearers = {
+        word
+        for s in statements
+        if isinstance(s, said.Chance)
+        for c in s.given
+        for word in analyse(c, vocabulary).bearer
+    }
     everyone = {
         text: phrase
         for text, phrase in groups.items()
@@ -150,7 +158,9 @@ def _settle_populations(
         everyone = {text: phrase for text, phrase in everyone.items() if phrase.topic not in named}
         named = {}
     settled = [
-        replace(s, given=(s.population,)) if isinstance(s, said.Chance) and s.population in groups.keys() - everyone else s
+        replace(s, given=(s.population,))
+        if isinstance(s, said.Chance) and s.population in groups.keys() - everyone
+        else s
         for s in statements
     ]
     return settled, next(iter(named.values()), "")

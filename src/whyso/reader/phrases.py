@@ -29,9 +29,7 @@ def stem(word: str) -> str:
 
 
 _LIGHT = frozenset(map(stem, lexicon.LIGHT | lexicon.CATEGORIES))
-_LEVELS = {
-    word: level for level, words in enumerate((lexicon.LOW, lexicon.MIDDLE, lexicon.HIGH), -1) for word in words
-}
+_LEVELS = {word: level for level, words in enumerate((lexicon.LOW, lexicon.MIDDLE, lexicon.HIGH), -1) for word in words}
 
 
 @dataclass(frozen=True)
@@ -89,7 +87,9 @@ def words_of(text: str) -> list[str]:
 
 def analyse(text: str, vocabulary: Collection[str]) -> Phrase:
     """`vocabulary` holds every word of the question: a prefix negates only a word that is used there too."""
-    plain = _CLITIC.sub("", _CONTRACTION.sub(" not", re.sub(r"\bon[ -]time\b", "punctual", text, flags=re.I)))
+    plain = _CLITIC.sub(
+        "", _CONTRACTION.sub(" not", re.sub(r"\bon[ -](?:time|schedule)\b", "punctual", text, flags=re.I))
+    )
     tokens = _WORD.findall(_NEGATING_PHRASE.sub(" not ", plain))
     content, negations, denied = [], 0, ""
     for position, token in enumerate(tokens):
@@ -112,7 +112,8 @@ def _is_a_letter(tokens: list[str], position: int) -> bool:
     """Whether "a" is a name, as in "vitamin A" and "A is true", and not the article."""
     following = tokens[position + 1].lower() if position + 1 < len(tokens) else "is"
     return tokens[position] in ("a", "A") and (
-        (tokens[position] == "A" and position > 0) or following in ("is", "was", "were", "had", "happens", "happened", "occurs", "occurred", "did", "does", "be")
+        (tokens[position] == "A" and position > 0)
+        or following in ("is", "was", "were", "had", "happens", "happened", "occurs", "occurred", "did", "does", "be")
     )
 
 

@@ -71,14 +71,18 @@ def _question(match: re.Match[str], slots: Slots, kind: Kind, *, by_name: bool =
     rf"are (?P<cause>.+?) and (?P<effect>.+?) {_WAY} (?:correlated|associated)",
 )
 def _association(match: re.Match[str], slots: Slots) -> Question:
-    if re.fullmatch(r"not|otherwise|(?:it|they) (?:is|are|does|do)(?: not|n't)|others", part(match, "instead") or "", re.I):
+    if re.fullmatch(
+        r"not|otherwise|(?:it|they) (?:is|are|does|do)(?: not|n't)|others", part(match, "instead") or "", re.I
+    ):
         return _association(re.fullmatch(match.re, match.string.rpartition(" than ")[0]) or match, slots)
     return _question(match, slots, "association")
 
 
 @_QUESTIONS.form(rf"(?:is|are) (?P<effect>.+?) {_WAY} {_LIKELY} than (?P<instead>.+?)(?:,? (?:overall|in general))?")
 def _likelier(match: re.Match[str], slots: Slots) -> Question:
-    plain = re.fullmatch(r"not|(?:its|their|the) (?:complement|opposite|absence|negation|alternative)", match["instead"])
+    plain = re.fullmatch(
+        r"not|(?:its|their|the) (?:complement|opposite|absence|negation|alternative)", match["instead"]
+    )
     instead = () if plain else (slots.one(match["instead"]),)
     effect = (slots.one(match["effect"]),)
     return Question(match.string, "probability", effect, instead=instead, direction=_direction(match))
@@ -151,10 +155,17 @@ def _what_if(match: re.Match[str], slots: Slots) -> Question:
 )
 def _probability(match: re.Match[str], slots: Slots) -> Question:
     # "If everyone did" and "if they had" suppose a change, where "given" only selects.
-    if re.search(r"\b(?:would|every\w*|nobody|no one|all|were|had)\b", match["event"], re.I) and " if " in match["event"]:
+    if (
+        re.search(r"\b(?:would|every\w*|nobody|no one|all|were|had)\b", match["event"], re.I)
+        and " if " in match["event"]
+    ):
         raise NotAPhrase
-    if whose := re.fullmatch(r"(?:an? |some)(\w*? ?(?:who|that|with|without) .+?) ((?:is|has|will) .+)", match["event"]):
-        return Question(match.string, "probability", slots.all_of(whose[2]), given=slots.conditions(whose[1]), wants_number=True)
+    if whose := re.fullmatch(
+        r"(?:an? |some)(\w*? ?(?:who|that|with|without) .+?) ((?:is|has|will) .+)", match["event"]
+    ):
+        return Question(
+            match.string, "probability", slots.all_of(whose[2]), given=slots.conditions(whose[1]), wants_number=True
+        )
     overall = part(match, "overall") or " overall " in match.string
     event, given = slots.conditioned(match["event"], weakly=not overall)
     return Question(match.string, "probability", slots.all_of(event), given=slots.conditions(given), wants_number=True)

@@ -1,5 +1,6 @@
 """What a text was read to say, with each phrase replaced by its variable and state."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -82,3 +83,10 @@ class Reading:
 
     def title(self, *names: str) -> str:
         return " and ".join(f'"{self.variables[name].title}"' for name in names)
+
+
+def descendants(edges: Iterable[Edge], variable: str) -> set[str]:
+    listed, found = list(edges), [variable]
+    for reached in found:
+        found += {effect for cause, effect in listed if cause == reached and effect not in found}
+    return set(found)

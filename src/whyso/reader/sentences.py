@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
-_TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "−": "-", "–": "-", "‐": "-", "‑": "-"} | dict.fromkeys('“”"*`\u200b\ufeff'))
+_TYPOGRAPHY = str.maketrans(
+    {"‘": "'", "’": "'", "−": "-", "–": "-", "‐": "-", "‑": "-"} | dict.fromkeys('“”"*`\u200b\ufeff')
+)
 _BULLET = r"[-•] |\d{1,2}[.)] "
 _BREAK = re.compile(
     rf"""

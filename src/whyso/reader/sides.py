@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from whyso.reader.likeness import Evidence, Firmness, alternatives, polarity, resemblance, specifies
+from whyso.reader.likeness import Evidence, Firmness, alternatives, paraphrases, polarity, resemblance, specifies
 from whyso.reader.mentions import Mentions, Pair
 from whyso.reader.parsing import quoted
 from whyso.reader.phrases import Phrase
 from whyso.reader.statements import Unreadable
 
 _CLEAR_LEAD = 0.06
-_PARAPHRASE = 0.6
 
 
 @dataclass
@@ -116,9 +115,11 @@ class _Sorter:
                 self._join_the_nearer(phrase, known, opposite)
                 return True
         evidence = polarity(first, second)
-        if evidence is None and alternatives(first, second):
+        # Where the text already marks the other state with a negation, new words are likelier a rewording.
+        marked = any(self.joined(p, q) and not self.same(p, q) for p in (first, second) for q in self._states)
+        if evidence is None and not marked and alternatives(first, second):
             evidence = Evidence(False, Firmness.GUESSED)
-        elif evidence is None and resemblance(first, second) >= _PARAPHRASE and not specifies(first, second):
+        elif evidence is None and (paraphrases(first, second) or (marked and not specifies(first, second))):
             evidence = Evidence(first.negated == second.negated, Firmness.GUESSED)
         if evidence is None:
             raise _not_two_states(self._states)

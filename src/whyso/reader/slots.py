@@ -11,7 +11,10 @@ PROBABILITY = r"(?:probability|chances?|likelihood|risk)"
 _MOST_WORDS = 14
 _RELATIVE = "(?:who|that|with|without)"
 # "Patients given the drug" is a phrase; "pain given the drug" is an event and a condition.
-_GIVEN = re.compile(r"(?<!\ws )(?<!people )(?<!those )(?<!children )(?<!men )(?<!were )(?<!been )(?<!are )(?<!not )(?<!being )(?<!^)\bgiven\b", re.I)
+_GIVEN = re.compile(
+    r"(?<!\ws )(?<!people )(?<!those )(?<!children )(?<!men )(?<!were )(?<!been )(?<!are )(?<!not )(?<!being )(?<!^)\bgiven\b",
+    re.I,
+)
 # A phrase with one of these holds a clause of its own, which would be lost if the phrase were read as one state.
 _CLAUSE = re.compile(
     r"[,;:()%?|<>]|\d\.\d|\b(?:but|unless|although|though|except|if|whether|because|since|while|whereas|however|only|"
@@ -76,9 +79,13 @@ class Slots:
         if neither := re.fullmatch(r"(.*?)\bneither (.+) nor (.+)", text, re.I):
             return (_checked(f"{neither[1]}not {neither[2]}"), _checked(f"{neither[1]}not {neither[3]}")), "and"
         text = re.sub(r"\b(?:both|either) ", "", text, flags=re.I)
-        cuts = [cut for cut in re.finditer(r",? (and|or|but) |, ", text, re.I) if self._parts_a_list(text, cut, listing)]
+        cuts = [
+            cut for cut in re.finditer(r",? (and|or|but) |, ", text, re.I) if self._parts_a_list(text, cut, listing)
+        ]
         joiners = {cut[1].lower().replace("but", "and") for cut in cuts if cut[1]}
         if len(joiners) > 1:
+            if listing:
+                return self.joined(text, listing=False)
             raise NotAPhrase
         edges = [0, *(edge for cut in cuts for edge in cut.span()), len(text)]
         phrases = tuple(_checked(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True))
@@ -86,7 +93,9 @@ class Slots:
 
     def conditioned(self, text: str, *, weakly: bool) -> tuple[str, str | None]:
         """An event, and the condition that follows it. `weakly` lets a preposition begin the condition."""
-        if cut := re.search(r",? (?:given(?: that)?|if|when|among|conditional on|assuming(?: that)?) | ?\| ?", text, re.I):
+        if cut := re.search(
+            r",? (?:given(?: that)?|if|when|among|conditional on|assuming(?: that)?) | ?\| ?", text, re.I
+        ):
             return text[: cut.start()], text[cut.end() :]
         for cut in self._prepositions(text) if weakly else ():
             return text[: cut.start()], text[cut.start() + 1 :] if "with" in cut[1].lower() else text[cut.end() :]
@@ -114,7 +123,8 @@ class Slots:
         together = sum(self._roots[place : place + 3] == run for place in range(len(self._roots)))
         counts = self._roots.count(run[0]), self._roots.count(run[2])
         # Words that never occur apart are one name, as are those that somewhere fill a gap made for one thing.
-        if not listing and max(counts) == together and (together > 1 or run[1] == "or"):
+        clause = after[0] in lexicon.EMPTY or re.fullmatch(rf"{_RELATIVE}|where|whose", "".join(after[1:2]))
+        if not listing and not clause and max(counts) == together and (together > 1 or run[1] == "or"):
             return False
         as_one = re.compile(rf"\b{re.escape(before[-1])}\w* {run[1]} {re.escape(after[0])}", re.I)
         return together < 2 or min(counts) > together or not any(as_one.search(gap) for gap in self._single_gaps)

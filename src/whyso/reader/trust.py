@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import combinations
 
 from whyso.reader import lexicon
-from whyso.reader.likeness import alternatives, beyond, different_kinds, polarity, relatedness, shares_a_word
+from whyso.reader.likeness import beyond, different_kinds, invented, parallel, relatedness, shares_a_word
 from whyso.reader.mentions import Mentions
 from whyso.reader.parsing import quoted
 from whyso.reader.phrases import Phrase, akin, is_light, stem
@@ -14,9 +14,10 @@ from whyso.reader.statements import Unreadable
 
 # How related two phrases with no word in common must be, by the encoder's cosine.
 _EVIDENT = 0.68
-_ENOUGH_IN_THE_QUESTION = 0.56
+_ENOUGH_IN_A_CLOSED_WORLD = 0.56
 _ENOUGH_IN_A_FACT = 0.35
-_ENOUGH_FOR_A_NAME = 0.25
+_ENOUGH_FOR_A_NAME = 0.4
+_ENOUGH_FOR_A_MEDIATOR = 0.25
 _CATEGORIES = frozenset(map(stem, lexicon.CATEGORIES))
 _PLACED = re.compile(r"\b(in|at|by|from|during|to) ")
 
@@ -28,14 +29,15 @@ def check_group(group: list[Phrase], mentions: Mentions) -> list[str]:
     listed = mentions.closed and bool(mentions.declared)
     for first, second in combinations(group, 2):
         pair = frozenset((first.topic, second.topic))
-        if pair in stated or (pair in contrasted and listed):
+        ways = {(first, second), (second, first)}
+        if pair in stated:
             continue
-        if (first, second) in mentions.compared or (second, first) in mentions.compared:
-            doubtful = not (first.negated != second.negated or polarity(first, second) or alternatives(first, second))
-        elif pair in contrasted:
-            doubtful = not _could_be_alternatives(first, second)
+        if not ways.isdisjoint(mentions.compared):
+            doubtful = parallel(first, second) and (not listed or _names_one(first, second, group, mentions))
+        elif not ways.isdisjoint(mentions.siblings):
+            doubtful = not listed and not _could_be_alternatives(first, second)
         else:
-            doubtful = different_kinds(first, second)
+            doubtful = pair not in contrasted and different_kinds(first, second)
         if doubtful:
             raise Unreadable(
                 f"It is not clear whether {quoted(first.text)} and {quoted(second.text)} are about one variable or two. "
@@ -44,8 +46,15 @@ def check_group(group: list[Phrase], mentions: Mentions) -> list[str]:
     return _check_links(group, stated | contrasted, mentions)
 
 
+def _names_one(first: Phrase, second: Phrase, group: list[Phrase], mentions: Mentions) -> bool:
+    """Whether the graph calls the variable by one of the two phrases, which leaves the other outside it."""
+    return any(phrase in mentions.declared and phrase.topic in (first.topic, second.topic) for phrase in group)
+
+
 def _could_be_alternatives(first: Phrase, second: Phrase) -> bool:
     if shares_a_word(first, second) or first.topic & second.topic or first.negated != second.negated:
+        return True
+    if invented(first) and invented(second):
         return True
     # One is in one place, or goes by one means, at a time; but one can have or do two things at once.
     one, other = (_PLACED.search(phrase.text.lower()) for phrase in (first, second))
@@ -62,7 +71,9 @@ def _check_links(group: list[Phrase], contrasts: set[frozenset[frozenset[str]]],
     rest.sort(key=lambda phrase: (phrase not in mentions.states, phrase not in mentions.described))
     reached, guesses = [rest.pop(0)], []
     while rest:
-        closeness, phrase, nearest = max(((strength(p, q), p, q) for p in rest for q in reached), key=lambda link: link[0])
+        closeness, phrase, nearest = max(
+            ((strength(p, q), p, q) for p in rest for q in reached), key=lambda link: link[0]
+        )
         rest.remove(phrase)
         reached.append(phrase)
         if closeness >= _EVIDENT:
@@ -82,10 +93,31 @@ def _least_closeness(phrase: Phrase, nearest: Phrase, mentions: Mentions) -> flo
     if (phrase in mentions.declared and mentions.closed) or phrase.topic <= _CATEGORIES:
         return 0.0
     if phrase in mentions.mediators:
-        return _ENOUGH_FOR_A_NAME
+        return _ENOUGH_FOR_A_MEDIATOR
     if phrase in mentions.described:
         return _ENOUGH_IN_A_FACT
-    return _ENOUGH_IN_THE_QUESTION if phrase in mentions.states else (_ENOUGH_IN_THE_QUESTION + _ENOUGH_IN_A_FACT) / 2
+    if phrase not in mentions.states:
+        return _ENOUGH_FOR_A_NAME
+    return _ENOUGH_IN_A_CLOSED_WORLD if mentions.closed else _EVIDENT
+
+
+def new_modifiers(sides: Sides, mentions: Mentions) -> list[str]:
+    """The question's "passive smoking" may not be the facts' "smoking", so taking it so is an assumption."""
+    guesses = []
+    for phrase in sides.of.keys() - mentions.described:
+        first = phrase.words[0]
+        unheard = not any(akin(first, word) for other in mentions.described for word in other.words)
+        plainer = [
+            p
+            for p in sides.of
+            if p in mentions.described
+            and p.negated == phrase.negated
+            and beyond(phrase, p) == [first]
+            and not beyond(p, phrase)
+        ]
+        if unheard and plainer and not is_light(first) and first not in phrase.bearer:
+            guesses.append(f"{quoted(phrase.text)} and {quoted(plainer[0].text)} mean the same.")
+    return sorted(guesses)
 
 
 def check_qualifiers(sides: Sides) -> None:

@@ -8,7 +8,7 @@ from whyso.reader.mentions import Mentions
 from whyso.reader.parsing import quoted
 from whyso.reader.phrases import Phrase, akin, is_light, level
 from whyso.reader.sides import Sides, sides
-from whyso.reader.trust import check_group, check_qualifiers
+from whyso.reader.trust import check_group, check_qualifiers, new_modifiers
 
 _MOST_WORDS_IN_A_NAME = 4
 _RESERVED = {"and", "or", "not", "xor", "do", "vs", "by", "via", "at", "true", "false"}
@@ -47,13 +47,16 @@ def variable(group: list[Phrase], mentions: Mentions, taken: Iterable[str]) -> V
     guesses = check_group(group, mentions)
     sorted_states = sides(states, mentions)
     check_qualifiers(sorted_states)
+    guesses += new_modifiers(sorted_states, mentions)
     guesses += [
         f"{quoted(first.text)} and {quoted(second.text)} {'mean the same' if same else 'are the two states of one variable'}."
         for first, second, same in sorted_states.presumed
     ]
     event = _event_side(sorted_states, mentions)
     plainest = [_plainest(sorted_states.phrases(side)) for side in (1 - event, event)]
-    named = next((p for p in group if p in mentions.declared), None) or next((p for p in group if p not in states), None)
+    named = next((p for p in group if p in mentions.declared), None) or next(
+        (p for p in group if p not in states), None
+    )
     words = named.words if named else _common_words(*plainest)
     name = _unique(_name(words), set(taken) | _RESERVED)
     title = named.text if named else (plainest[1] or plainest[0] or group[0]).text
@@ -62,7 +65,9 @@ def variable(group: list[Phrase], mentions: Mentions, taken: Iterable[str]) -> V
         own.text if own else f"not {other.text if other else title}" if other or not state else title
         for state, (own, other) in enumerate((plainest, plainest[::-1]))
     ]
-    return Variable(name, title, _labels(plainest, words), (wordings[0], wordings[1]), state_of, group, guesses)
+    return Variable(
+        name, title, _labels(plainest, words), (wordings[0], wordings[1]), state_of, group, list(dict.fromkeys(guesses))
+    )
 
 
 def _event_side(sorted_states: Sides, mentions: Mentions) -> int:
@@ -73,7 +78,13 @@ def _event_side(sorted_states: Sides, mentions: Mentions) -> int:
         own, others = sorted_states.phrases(side), sorted_states.phrases(1 - side)
         height = sum((level(p.words) or 0) * (-1 if p.negated else 1) for p in own)
         denied = bool(others) and all(p.negated for p in others)
-        return denied, height > 0, -(height < 0), any(p in events and not p.negated for p in own), -_place(own, mentions)
+        return (
+            denied,
+            height > 0,
+            -(height < 0),
+            any(p in events and not p.negated for p in own),
+            -_place(own, mentions),
+        )
 
     return max((0, 1), key=rank)
 

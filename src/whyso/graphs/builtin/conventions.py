@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from whyso.graphs.builtin.framing import Frame, descendants, suggested_edges, ungraphed
+from whyso.graphs.builtin.framing import Frame, suggested_edges, ungraphed
 from whyso.graphs.builtin.queries import Query, adjusts
-from whyso.reader.reading import Edge, Reading, State
+from whyso.reader.reading import Edge, Reading, State, descendants
 
 
 def when_open(stated: Frame) -> Iterator[Frame]:
@@ -69,7 +69,9 @@ def for_the_graph(stated: Frame) -> Frame | None:
     if len(asked.through) < len(asked.other_adjustment):
         both = Query(f"{adjusts(cause, effect, asked.through)} and {adjusts(cause, effect, asked.other_adjustment)}")
         if replace(frame, query=both).solve().answer == "yes":
-            return frame.assuming("Of two valid methods, the one that adjusts for less is the more correct.", query=both)
+            return frame.assuming(
+                "Of two valid methods, the one that adjusts for less is the more correct.", query=both
+            )
     return frame
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from whyso.graphs.builtin.queries import OBSERVATIONAL_KINDS, Query, query
 from whyso.problem.answer import Answer
 from whyso.problem.problem import Problem
-from whyso.reader.reading import Asked, Edge, Reading, StatedRule
+from whyso.reader.reading import Asked, Edge, Reading, StatedRule, descendants
 from whyso.tools.solve import solve
 
 
@@ -81,13 +81,6 @@ def suggested_edges(reading: Reading) -> list[Edge]:
                 # What the cause is not seen to affect is taken to come before it.
                 wanted.append((second, first) if first == cause else (first, second))
     return _acyclic(reading.edges, (e for e in wanted if not loose.isdisjoint(e) and e not in reading.absent))
-
-
-def descendants(edges: Iterable[Edge], variable: str) -> set[str]:
-    listed, found = list(edges), [variable]
-    for reached in found:
-        found += {effect for cause, effect in listed if cause == reached and effect not in found}
-    return set(found)
 
 
 def _acyclic(edges: Iterable[Edge], wanted: Iterable[Edge]) -> list[Edge]:

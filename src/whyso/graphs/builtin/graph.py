@@ -38,7 +38,9 @@ def read(state: Progress) -> Update:
     except Unreadable as error:
         return {"answer": _unreadable(str(error))}
     if state.get("strict") and (guesses := readings[0].guesses):
-        return {"answer": _unreadable(f"Reading this takes an assumption, which `strict` forbids: {guesses[0]} Reword it.")}
+        return {
+            "answer": _unreadable(f"Reading this takes an assumption, which `strict` forbids: {guesses[0]} Reword it.")
+        }
     return {"readings": readings}
 
 
@@ -94,7 +96,9 @@ def _strict_bounds(stated: Attempt) -> list[float | None] | None:
 
 def _whichever_is_more(stated: Attempt, answer: Answer) -> Answer:
     answers = whichever_is_more(stated)
-    if answer.status == "inconsistent" or (answer.status == "solved" and len({(a.answer, a.value) for a in answers}) == 1):
+    if answer.status == "inconsistent" or (
+        answer.status == "solved" and len({(a.answer, a.value) for a in answers}) == 1
+    ):
         return answer
     reading = stated.frame.reading
     needed = [f"Which state of {reading.title(name)} counts as more." for name in reading.asked.unranked]
@@ -110,7 +114,9 @@ def _whichever_is_more(stated: Attempt, answer: Answer) -> Answer:
 
 def _ambiguous(reading: Reading, rival: Reading) -> Answer:
     ours, theirs = (candidate.steps[0].details for candidate in (reading, rival))
-    first, second = ("; ".join(line for line in one if line not in other) for one, other in ((ours, theirs), (theirs, ours)))
+    first, second = (
+        "; ".join(line for line in one if line not in other) for one, other in ((ours, theirs), (theirs, ours))
+    )
     return _unreadable(
         f"The text can be read in two ways that give different answers. In one, {first}. In the other, {second}. "
         "Use the same words for a variable each time."

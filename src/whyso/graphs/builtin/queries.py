@@ -71,7 +71,9 @@ def _contrast(reading: Reading, asked: Asked, cause: State) -> Query:
     if asked.kind == "supposition":
         supposed = f"supposing {reading.words(cause)}"
         if not asked.direction:
-            return Query(under(cause), f"the probability of {of}, {supposed}{among.replace(', given', ' and given') or ','}")
+            return Query(
+                under(cause), f"the probability of {of}, {supposed}{among.replace(', given', ' and given') or ','}"
+            )
         held = ", which already holds" if cause in given else ""
         subject = f"the change in the chance of {of}, {supposed}{held}{among.replace(', given', ', and given') or ','}"
         return Query(f"{under(cause)} - {reading.probability(outcome, given)}", subject)

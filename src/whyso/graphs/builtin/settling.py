@@ -20,8 +20,12 @@ def solve_as_stated(reading: Reading) -> Attempt:
     frame = as_stated(reading, reading.asked)
     if reading.asked.kind in GRAPH_KINDS and (loose := ungraphed(reading)):
         needed = f"What {reading.title(*sorted(loose))} directly affect, and what directly affects them."
-        explanation = "These facts don't settle it. The question is about the causal graph, which the text does not give."
-        return Attempt(frame, Answer(method="builtin", status="undetermined", missing=[needed], explanation=explanation))
+        explanation = (
+            "These facts don't settle it. The question is about the causal graph, which the text does not give."
+        )
+        return Attempt(
+            frame, Answer(method="builtin", status="undetermined", missing=[needed], explanation=explanation)
+        )
     return Attempt(frame, frame.solve())
 
 
