@@ -103,11 +103,11 @@ class Model:
         }
 
 
-def draw_model(random: Random, *, positive: bool = False, rare: bool = False) -> Model:
+def draw_model(random: Random, *, positive: bool = False, rare: bool = False, most: int = 5) -> Model:
     """With `positive`, every state is possible whatever its causes. With `rare`, some have odds down to 1e-9."""
     model = Model()
     # Shuffled, so that alphabetical order is no guide to causal order.
-    names = random.sample("ABCDE", random.choice([2, 3, 3, 3, 4, 4, 4, 5]))
+    names = random.sample("ABCDE", min(most, random.choice([2, 3, 3, 3, 4, 4, 4, 5])))
     density = random.choice([0.5, 0.7, 0.9])
     for i, v in enumerate(names):
         model.states[v] = random.choices([["0", "1"], ["off", "on"], ["low", "mid", "high"]], [7, 1, 1.2])[0]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
+from whyso.engine.cases import Case, worked_cases
 from whyso.engine.derivation import Deriver
 from whyso.engine.estimand import ONE, Atom, Either, Identifier, Polynomial, Quotient, Unidentified
 from whyso.engine.formula import Formula, Operation, Term, is_closed, operation, weighted_sum
@@ -36,6 +37,7 @@ class Bound:
     formula: Formula | None = None
     tight: bool = False
     populations: list[Population] = field(default_factory=list)  # that reach the low and the high end
+    cases: dict[Probability, list[Case]] = field(default_factory=dict)
 
     def narrow(self, interval: Interval, way: Way) -> bool:
         """Take in other bounds on the same quantity, and say whether they were any better."""
@@ -116,6 +118,9 @@ class Bounder:
             unexplained = step == self._by_table and bound.formula is not None and not is_closed(bound.formula)
             if bound.tight and not unexplained:
                 break
+        if self._explain and self.model.worlds.equations:
+            with suppress(TooLarge, OutOfTime):
+                bound.cases = {term: cases for term in terms if (cases := worked_cases(self.model, term))}
         return bound
 
     def ratio(self, top: Weights, bottom: Weights) -> Interval | None:
@@ -199,7 +204,7 @@ class Bounder:
                 break
         if self._explain and bound.way == "worlds":
             deriver = Deriver(knowledge, self.model.irrelevant, self.model.deadline)
-            bound.formula = self._derived(terms, knowledge, deriver)
+            bound.formula = self._derived(terms, knowledge, deriver, final=True)
             if is_point(bound.interval) and not is_closed(bound.formula):
                 self._reach_both_ends(knowledge, ratios, bound)
 
@@ -274,15 +279,18 @@ class Bounder:
         assert self.evaluator is not None
         return Deriver(self.evaluator.knowledge, self.model.irrelevant, self.model.deadline)
 
-    def _derived(self, terms: Weights, knowledge: Knowledge, deriver: Deriver) -> Formula:
+    def _derived(self, terms: Weights, knowledge: Knowledge, deriver: Deriver, final: bool = False) -> Formula:
         for assumption in self.model.assumptions:
             if assumption.kind == "constant_effect" and (formula := deriver.constant_effect(assumption, terms)):
                 return formula
         values = {term: knowledge.pinned(term) for term in terms}
-        parts = [
-            Term(term, combined(knowledge.ratios({term: Fraction(1)})), "open") if v is None else deriver.term(term, v)
-            for term, v in values.items()
-        ]
+        parts = []
+        for term, value in values.items():
+            if value is not None:
+                parts.append(deriver.term(term, value))
+            else:
+                bounds = combined(knowledge.ratios({term: Fraction(1)}))
+                parts.append(deriver.open_term(term, bounds) if final else Term(term, bounds, "open"))
         return weighted_sum(list(zip(terms.values(), parts, strict=True)))
 
     def _formula(self, terms: Weights, estimands: _Estimands, evaluator: Evaluator) -> Formula:

@@ -8,7 +8,8 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from whyso.engine.cone import Cells
-from whyso.engine.formula import Formula, Operation, Reason, Term, operation
+from whyso.engine.formula import Formula, Operation, Reason, Term, operation, reproduces
+from whyso.engine.intervals import Interval
 from whyso.engine.knowledge import Knowledge, combined
 from whyso.engine.stops import Deadline
 from whyso.engine.worlds import spelling
@@ -19,6 +20,9 @@ _Setting: TypeAlias = frozenset[tuple[str, int | Potential]]
 _FIRST_EXPANSIONS = 12
 _MOST_EXPANSIONS = 120  # for one term
 _BUDGET = 300  # for all
+_MOST_CELLS_FOR_RANGES = 16
+_MOST_RANGES = 80
+_MOST_DEPTH = 3
 
 
 class Deriver:
@@ -30,6 +34,7 @@ class Deriver:
         self._values: dict[Probability, Fraction | None] = {}
         self._stated: dict[tuple[Cells, Cells], Term] = {}
         self._budget = _BUDGET
+        self._bounds: dict[Probability, Interval] = {}
         self._unknown: set[Probability] = set()
         self._tried: set[Probability] = set()  # by way of the joint table
         self._irrelevant = {fact.probability for fact in irrelevant}
@@ -65,6 +70,37 @@ class Deriver:
         self._budget -= len(rules)
         reason: Reason = "irrelevant" if probability in self._irrelevant else "solved"
         return self._found.get(probability) or Term(probability, (value, value), reason)
+
+    def open_term(self, probability: Probability, bounds: Interval) -> Term:
+        """A probability that is not pinned, with a calculation of its bounds where a short one is found."""
+        self._bounds[probability] = bounds
+        for depth in range(_MOST_DEPTH + 1) if len(self._table.rows) <= _MOST_CELLS_FOR_RANGES else ():
+            if found := self._ranged(probability, depth):
+                return found
+        return Term(probability, bounds, "open")
+
+    def _ranged(self, goal: Probability, depth: int) -> Term | None:
+        """The goal from pinned terms and wholly unknown ones."""
+        bounds = self._bounds[goal]
+        if bounds[0] == bounds[1]:
+            return None if (value := self._value(goal)) is None else self.term(goal, value)
+        if bounds == (0, 1):
+            return Term(goal, bounds, "open")
+        for parts, how in self._rules(goal) if depth else ():
+            self._deadline.left()
+            ranges = [Term(part, own, "open") for part in parts if (own := self._range(part))]
+            if len(ranges) == len(parts) and reproduces(how(ranges), bounds):
+                found = [term for part in parts if (term := self._ranged(part, depth - 1))]
+                if len(found) == len(parts):
+                    return Term(goal, bounds, how(found))
+        return None
+
+    def _range(self, probability: Probability) -> Interval | None:
+        if probability not in self._bounds and len(self._bounds) < _MOST_RANGES:
+            if not self._knowledge.cone.form(self._table.cells(probability.given)):
+                return None
+            self._bounds[probability] = combined(self._knowledge.ratios({probability: Fraction(1)}))
+        return self._bounds.get(probability)
 
     def _through_joint(self, goal: Probability) -> bool:
         """Find the goal from joint probabilities, each stated, or a chain of stated conditionals, or a sum of those."""
@@ -128,6 +164,8 @@ class Deriver:
     def _note(self, probability: Probability, how: Formula | None) -> None:
         value = self._value(probability)
         assert value is not None
+        if isinstance(how, Term) and isinstance(how.how, Term):
+            how = how.how  # one rewording reads better than a chain of them
         self._found[probability] = Term(probability, (value, value), "structure" if how is None else how)
 
     def _value(self, probability: Probability) -> Fraction | None:
@@ -177,7 +215,7 @@ class Deriver:
         for column in (column for column in self._table.columns if column not in named):
             cases = [frozenset({(column, state)}) for state in range(self._table.worlds.sizes[column.variable])]
             pairs = [p for case in cases for p in (Probability(case, given), Probability(event, given | case))]
-            yield pairs, lambda p: operation("+", [operation("*", p[i : i + 2]) for i in range(0, len(p), 2)])
+            yield pairs, _average
             yield [Probability(event | case, given) for case in cases], lambda parts: operation("+", parts)
         for potential, state in _ordered(event):
             rest = event - {(potential, state)}
@@ -214,6 +252,17 @@ class Deriver:
     def _independent(self, probability: Probability, extra: Event) -> bool:
         longer = Probability(probability.event, probability.given | extra)
         return self._table.reduced(longer) == self._table.reduced(probability)
+
+
+def _average(parts: Sequence[Formula]) -> Formula:
+    """The sum of each case's chance times the event's chance in it, less what is plainly times 0 or times 1."""
+    products = []
+    for case, chance in zip(parts[::2], parts[1::2], strict=True):
+        if not (isinstance(chance, Term) and chance.how == "structure"):
+            products.append(operation("*", [case, chance]))
+        elif chance.bounds[0]:
+            products.append(case)
+    return operation("+", products)
 
 
 def _ordered(event: Event) -> list[Outcome]:

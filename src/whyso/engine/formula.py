@@ -1,13 +1,14 @@
 """The arithmetic behind a result, as a tree that can be printed and recalculated."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+from math import inf, isclose
 from operator import add, mul, sub, truediv
 from typing import Any, Literal, TypeAlias
 
-from whyso.engine.intervals import Interval
+from whyso.engine.intervals import Interval, inverse, plus, times
 from whyso.problem.syntax import Fact, Quantity
 
 # structure: the graph, equations and assumptions alone fix it. irrelevant: any value gives the same result.
@@ -49,18 +50,41 @@ def weighted_sum(terms: Sequence[tuple[Fraction, Formula]]) -> Formula:
     return operation("-", [operation("+", added), *taken])
 
 
-def terms(formula: Formula) -> Iterator[Term]:
-    """Each term once, every one before those that it is calculated from."""
-    seen: set[Term] = set()
-    level = [formula]
-    for part in level:
+def terms(formula: Formula) -> list[Term]:
+    """Each term once, every one after those that it is calculated from."""
+    found: dict[Term, None] = {}
+
+    def visit(part: Formula) -> None:
         if isinstance(part, Operation):
-            level += part.parts
-        elif isinstance(part, Term) and part not in seen:
-            seen.add(part)
-            yield part
+            for inner in part.parts:
+                visit(inner)
+        elif isinstance(part, Term) and part not in found:
             if not isinstance(part.how, Fact | str):
-                level.append(part.how)
+                visit(part.how)
+            found[part] = None
+
+    visit(formula)
+    return list(found)
+
+
+def plain_range(formula: Formula) -> Interval:
+    """The formula's range if each of its terms varied on its own."""
+    if not isinstance(formula, Operation):
+        return formula.bounds if isinstance(formula, Term) else (formula, formula)
+    found, *others = map(plain_range, formula.parts)
+    for low, high in others:
+        if formula.symbol in "+-":
+            found = plus(found, (low, high) if formula.symbol == "+" else (-high, -low))
+        elif formula.symbol == "/" and low == high == 0:
+            return -inf, inf
+        else:
+            found = times(found, (low, high) if formula.symbol == "*" else inverse((low, high)))
+    return found
+
+
+def reproduces(formula: Formula, interval: Interval) -> bool:
+    """Whether a calculator gets the interval from the ends of the formula's terms."""
+    return all(isclose(a, b, abs_tol=1e-12) for a, b in zip(plain_range(formula), interval, strict=True))
 
 
 def is_closed(formula: Formula) -> bool:

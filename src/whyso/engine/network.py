@@ -183,7 +183,7 @@ class Network:
                 self._deadline.left()
                 state_of = dict(zip(axes, states, strict=True))
                 entries = {tuple(i if isinstance(i, int) else state_of[i] for i in family) for family in slots}
-                array[0][states], array[1][states] = self._chance(variable, entries)
+                array[(0, *states)], array[(1, *states)] = self._chance(variable, entries)
             yield Factor(axes, array, heads)
 
     def _gates(self, rule: Rule, inputs: dict[str, Input], output: Input) -> Iterator[Factor]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 from math import prod
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +18,10 @@ from whyso.problem.syntax import Probability
 
 Weighted: TypeAlias = Iterable[tuple[Fraction, Polynomial]]
 _Residue: TypeAlias = dict[Monomial, Fraction]  # what is left once the pinned atoms are multiplied out
+_Values: TypeAlias = NDArray[Any]  # of fractions or of floats
 
 _MOST_VERTICES = 2**15
+_MOST_EXACT = 1024  # vertices times products
 _MARGIN = Fraction(1, 10**11)  # for the error in ranges that came from HiGHS
 _UNIT: Interval = Fraction(0), Fraction(1)
 
@@ -88,6 +90,8 @@ class Evaluator:
     def bounds(self, weighted: Weighted, identifier: Identifier | None = None) -> Interval:
         residue = self._residue(weighted)
         constant = residue.pop((), Fraction(0))
+        if not residue:
+            return constant, constant
         found = self._as_ratios(residue, identifier) if identifier else None
         if found is None or found[0] != found[1]:
             found = meet(self._over_vertices(residue), found)
@@ -106,11 +110,11 @@ class Evaluator:
         if grid is None:
             return None
         # A ratio of multilinear functions is a weighted mean of its values at the vertices where it is defined.
-        defined = grid[1] > 0
-        if not defined.any() or grid[0][~defined].any():
+        (least, most), (_, below) = grid
+        defined = below > 0
+        if not defined.any() or least[~defined].any() or most[~defined].any():
             return None
-        ratios = grid[0][defined] / grid[1][defined]
-        return float(ratios.min()), float(ratios.max())
+        return _ends(least[defined] / below[defined], most[defined] / below[defined])
 
     def _as_ratios(self, residue: _Residue, identifier: Identifier) -> Interval | None:
         """The bounds by linear programs, where each product of unknown atoms is one probability."""
@@ -130,15 +134,15 @@ class Evaluator:
     def _over_vertices(self, residue: _Residue) -> Interval:
         grid = self._grid([residue])
         if grid is not None:
-            return float(grid[0].min()), float(grid[0].max())
+            return _ends(*grid[0])
         ends = [
-            sorted(weight * prod(float(self.range(atom)[end]) for atom in monomial) for end in (0, 1))
+            sorted(weight * prod(Fraction(self.range(atom)[end]) for atom in monomial) for end in (0, 1))
             for monomial, weight in residue.items()
         ]
         return total([low for low, _ in ends]), total([high for _, high in ends])
 
-    def _grid(self, residues: Sequence[_Residue]) -> list[NDArray[np.float64]] | None:
-        """The residues at every combination of extreme distributions. None unless they are multilinear in those."""
+    def _grid(self, residues: Sequence[_Residue]) -> list[tuple[_Values, _Values]] | None:
+        """Each residue's least and greatest value at every combination of extreme distributions, if multilinear."""
         families: dict[object, dict[Atom, None]] = {}
         for monomial in (monomial for residue in residues for monomial in residue):
             keys = list(map(family, monomial))
@@ -152,31 +156,30 @@ class Evaluator:
         shape = [len(own) for own in vertices]
         if not 0 < prod(shape) <= _MOST_VERTICES:
             return None
+        # Fractions, where affordable, since a difference of likely events may later be divided by a rare one.
+        kind = object if prod(shape) * sum(map(len, residues)) <= _MOST_EXACT else float
         values = {}
         for axis, atoms in enumerate(families.values()):
             for index, atom in enumerate(atoms):
                 along = [-1 if other == axis else 1 for other in range(len(shape))]
-                values[atom] = np.array([vertex[index] for vertex in vertices[axis]]).reshape(along)
-        return [self._evaluated(residue, values, shape) for residue in residues]
+                values[atom] = np.array([vertex[index] for vertex in vertices[axis]], kind).reshape(along)
+        return [self._evaluated(residue, values, np.zeros(shape or [1], kind)) for residue in residues]
 
-    def _evaluated(
-        self, residue: _Residue, values: Mapping[Atom, NDArray[np.float64]], shape: list[int]
-    ) -> NDArray[np.float64]:
-        found, size = np.zeros(shape or [1]), np.zeros(shape or [1])
+    def _evaluated(self, residue: _Residue, values: Mapping[Atom, _Values], zeros: _Values) -> tuple[_Values, _Values]:
+        found, error = zeros, zeros
         for monomial, weight in residue.items():
             self._deadline.left()
-            term = prod((values[atom] for atom in monomial), start=np.array(float(weight)))
-            found += term
-            size += np.abs(term)
-        return np.where(np.abs(found) < NOISE * size, 0.0, found)
+            term = prod((values[atom] for atom in monomial), start=np.array([weight], zeros.dtype))
+            found = found + term
+            error = error if zeros.dtype == object else error + NOISE * np.abs(term)
+        return found - error, found + error
 
-    def _vertices(self, atoms: list[Atom]) -> list[tuple[float, ...]]:
+    def _vertices(self, atoms: list[Atom]) -> list[tuple[Fraction, ...]]:
         """The extreme values of exclusive events that each lie in a range, as does their sum."""
         if len(atoms) == 1:
-            return [(float(end),) for end in self.range(atoms[0])]
+            return [(Fraction(end),) for end in self.range(atoms[0])]
         if len(atoms) > 8:
             return []
-        # In fractions, because 1 minus the likely events must give a rare one to full precision.
         ranges = [(Fraction(low), Fraction(high)) for low, high in map(self.range, atoms)]
         together = self._range_of_sum([atom for atom in atoms if isinstance(atom, Probability)])
         least, most = Fraction(together[0]), Fraction(together[1])
@@ -187,7 +190,7 @@ class Evaluator:
             for free, (low, high) in enumerate(ranges):
                 found.add((*corner[:free], min(max(corner[free] + lack, low), high), *corner[free + 1 :]))
         least, most = least * (1 - _MARGIN), most * (1 + _MARGIN)
-        return sorted(tuple(map(float, vertex)) for vertex in found if least <= sum(vertex) <= most)
+        return sorted(vertex for vertex in found if least <= sum(vertex) <= most)
 
     def _range_of_sum(self, atoms: Sequence[Probability]) -> Interval:
         knowledge, given = self.knowledge, atoms[0].given
@@ -212,15 +215,19 @@ class Evaluator:
                 lows, highs = zip(*map(self._of, options), strict=True)
                 if max(lows) > min(highs) + 100 * TOLERANCE:
                     raise Conflict
-                return meet((max(lows), 1.0), (0.0, min(highs)))
+                return meet((max(lows), _UNIT[1]), (_UNIT[0], min(highs)))
             case Unidentified(_, members):
                 ranges = [meet(self._of(member), _UNIT) for member in members] or [_UNIT]
-                least: Real = sum(low for low, _ in ranges) - (len(ranges) - 1)
+                least: Real = sum(Fraction(low) for low, _ in ranges) - (len(ranges) - 1)
                 return least, min(high for _, high in ranges)
         return self._range_of_sum([atom])
 
     def _of(self, polynomial: Polynomial) -> Interval:
         return self.bounds([(Fraction(1), polynomial)])
+
+
+def _ends(least: _Values, most: _Values) -> Interval:
+    return min(least.ravel().tolist()), max(most.ravel().tolist())
 
 
 def family(atom: Atom) -> object:

@@ -20,6 +20,7 @@ from whyso.problem.lazy import lazy
 _SMALL = 120
 _MOST_EXACT = 4000
 _NOISE = 1e-13
+_ROUNDING = 1e-15
 
 
 class Region:
@@ -75,8 +76,9 @@ class Region:
             rows = np.flatnonzero(weights)
             sizes = np.abs(cost) + np.abs(shares) + weights[rows] @ np.abs(self._matrix[rows])
             holds = (cost - shares - weights[rows] @ self._matrix[rows] >= -10 * _NOISE * sizes).all()
-            if holds and sizes @ np.abs(found.point) <= 1e3 * (min(1.0, 100 * abs(least)) or 1.0):
-                return least * 2.0 ** (upper_shift - lower_shift)
+            error = _ROUNDING * float(sizes @ np.abs(found.point))
+            if holds and error <= 1e-12 * (min(1.0, 100 * abs(least)) or 1.0):
+                return (least and least - error) * 2.0 ** (upper_shift - lower_shift)
             if self._size > _MOST_EXACT:
                 # Leaving constraints out can only widen the bound.
                 forms = [self.constraints[row] for row in np.flatnonzero(found.duals[:-1]).tolist()]

@@ -16,8 +16,6 @@ from whyso.engine.network import Network
 from whyso.engine.stops import Conflict, OutOfTime, TooLarge, Undefined
 from whyso.problem.syntax import Event, Fact
 
-# A narrower range is below what the linear programs can tell from an empty one.
-_LEAST_SLACK = Fraction(1, 10**7)
 _MOST_CORNER_FACTS = 14
 
 
@@ -25,7 +23,7 @@ def widened(facts: Sequence[Fact], share: Fraction = Fraction(1)) -> list[Fact]:
     """The facts as ranges, each as wide as a share of its rounding."""
     ranges = []
     for fact in facts:
-        slack = max(fact.slack * share, _LEAST_SLACK)
+        slack = fact.slack * share
         if not fact.slack:
             ranges.append(fact)
             continue
@@ -119,7 +117,7 @@ def _fixed_in_turn(model: Model, share: Fraction, inward: Fraction) -> list[Fact
 def _nearest(fact: Fact, ends: Interval, inward: Fraction) -> Fraction:
     low, high = Fraction(ends[0]), Fraction(ends[1])
     if low != high:
-        step, margin = max(fact.slack, _LEAST_SLACK) / 1000, (high - low) * inward
+        step, margin = fact.slack / 1000, (high - low) * inward
         low = ceil((low + margin) / step - Fraction(1, 1000)) * step
         high = floor((high - margin) / step + Fraction(1, 1000)) * step
     if low > high:

@@ -44,7 +44,9 @@ def explain(problem: ParsedProblem, result: Result, printer: Printer, subject: s
         return "The question has no answer: it conditions on something that the facts make impossible, or divides by 0."
     sentences = [_opening(problem, result), *_findings(problem, result, printer, subject)]
     if result.status == "undetermined":
-        sentences += [f"It would be enough to know {listed(missing)}."] if result.missing else missing
+        experiment = all(term.world() for term in result.missing)
+        advice = f"It would be enough to {'find, by experiment,' if experiment else 'know'} {listed(missing)}."
+        sentences += [advice] if result.missing else missing
     if result.fragile:
         sentences.append("Rounding in the stated numbers could change this answer.")
     if result.moved:
@@ -164,6 +166,9 @@ def _compared(comparison: Comparison, holds: bool | None, result: Result, subjec
     threshold = None if right.parts else right.constant
     close = threshold is not None and any(1e-12 < abs(float(end) - threshold) <= TOLERANCE for end in left.interval)
     note = " (a difference of 1e-9 or less counts as none)" if close and holds is not None else ""
+    if comparison.operator == "=" and threshold is not None and is_point(left.interval) and not close:
+        other = "" if holds else f", not {printer.quantity(comparison.right)}"
+        return _capitalised(f"{name} {_extent(left.interval, threshold)}{other}.")
     return _capitalised(f"{name} {_extent(left.interval, threshold)}, {link} {verdict} {relation}{note}.")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from whyso.engine.bounder import Bound
-from whyso.engine.formula import Formula, Operation, Term, terms
+from whyso.engine.formula import Formula, Operation, Term, reproduces, terms
 from whyso.engine.intervals import Interval, is_point
 from whyso.engine.measure import Measure
 from whyso.engine.result import Result
@@ -18,7 +18,7 @@ _WAYS = {
     "cancels": "The graph makes the compared probabilities one and the same, so they cancel.",
     "table": "The facts and the graph's independences give it by the rules of probability.",
     "estimand": "The graph gives it in terms of what can be observed.",
-    "worlds": "It is found from the joint table of the observed and the counterfactual variables.",
+    "worlds": "It is found from all the joint tables of its variables that fit the graph and the facts.",
     "elimination": "It is found by summing out one variable at a time.",
     "trivial": "Only the bounds that hold for any probabilities are known.",
 }
@@ -79,6 +79,12 @@ def _measured(quantity: Quantity, measure: Measure, printer: Printer) -> Iterato
     definitions = [f"{name} = {printer.quantity(quantity.meaning)}"] if isinstance(quantity, Shorthand) else []
     summary = " ".join(dict.fromkeys(_WAYS[bound.way] for bound in measure.bounds)) or "It is a constant."
     formula = measure.formula
+    if any(bound.cases for bound in measure.bounds):
+        summary = summary.replace(
+            _WAYS["estimand"], "The equations give it in terms of the variables that have no cause."
+        )
+    for bound in measure.bounds:
+        yield from _cases(bound, printer)
     if formula is None:
         yield Step(step="estimand", summary=summary, details=definitions)
         yield Step(step="arithmetic", summary=f"{name} {_is(measure.interval)}")
@@ -93,23 +99,25 @@ def _measured(quantity: Quantity, measure: Measure, printer: Printer) -> Iterato
 def _worked(
     name: str, formula: Formula, interval: Interval, estimand: Step, printer: Printer, definitions: list[str]
 ) -> Iterator[Step]:
-    names: dict[Term, str] = {term: printer.quantity(term.quantity) for term in terms(formula)}
-    symbolic = [f"{name} = {_written(formula, names.__getitem__)}"]
-    numeric = []
-    for term, label in names.items():
+    # Terms that are the same probability have one label, and the first calculation of it is enough.
+    labels = {term: printer.quantity(term.quantity) for term in terms(formula)}
+    symbolic: list[str] = []
+    numeric: dict[str, str] = {}
+    for term, label in labels.items():
         if isinstance(term.how, str):
-            numeric.append(f"{label} {_is(term.bounds)}, {_REASONS[term.how]}")
+            numeric.setdefault(label, f"{label} {_is(term.bounds)}, {_REASONS[term.how]}")
         elif not isinstance(term.how, Fact):
-            symbolic.append(f"{label} = {_written(term.how, names.__getitem__)}")
-            numeric.append(_calculation(label, term.how, term.bounds))
-    lines = dict.fromkeys(line for line in [*definitions, *symbolic] if not _says_nothing(line))
+            symbolic.append(f"{label} = {_written(term.how, labels.__getitem__)}")
+            if isinstance(term.how, Operation):
+                numeric.setdefault(label, _calculation(label, term.how, term.bounds))
+    if isinstance(formula, Operation):
+        numeric[name] = _calculation(name, formula, interval)
+    if not isinstance(formula, Fraction):
+        symbolic.append(f"{name} = {_written(formula, labels.__getitem__)}")
+    lines = dict.fromkeys(line for line in [*definitions, *reversed(symbolic)] if not _says_nothing(line))
     estimand.details = _shortened(list(lines))
     yield estimand
-    last = _calculation(name, formula, interval)
-    calculations = [line for line in dict.fromkeys(reversed(numeric)) if not line.startswith(f"{name} = ")]
-    if isinstance(formula, Term) and names[formula] == name and numeric:
-        last = numeric[0]
-    yield Step(step="arithmetic", summary=f"{name} {_is(interval)}", details=_shortened([*calculations, last]))
+    yield Step(step="arithmetic", summary=f"{name} {_is(interval)}", details=_shortened(list(numeric.values())))
 
 
 def _says_nothing(equation: str) -> bool:
@@ -117,13 +125,12 @@ def _says_nothing(equation: str) -> bool:
     return left == right
 
 
-def _calculation(label: str, formula: Formula, interval: Interval) -> str:
-    if not isinstance(formula, Operation):
-        return f"{label} {_is(interval)}"
+def _calculation(label: str, formula: Operation, interval: Interval) -> str:
     worked = f"{label} = {_written(formula, lambda term: _value(term.bounds))}"
     if all(is_point(term.bounds) for term in _direct_terms(formula)):
         return f"{worked} {_is(interval)}"
-    return f"{worked}, which, with its unknowns varying together, {_is(interval).replace('= ', 'is ')}"
+    which = "which" if reproduces(formula, interval) else "which, with its unknowns varying together,"
+    return f"{worked}, {which} {_is(interval).replace('= ', 'is ')}"
 
 
 def _direct_terms(formula: Formula) -> Iterator[Term]:
@@ -162,9 +169,22 @@ def _shortened(lines: list[str]) -> list[str]:
     return [*lines[: _MOST_LINES - 1], f"({len(lines) - _MOST_LINES} more lines)", lines[-1]]
 
 
+def _cases(bound: Bound, printer: Printer) -> Iterator[Step]:
+    for term, cases in bound.cases.items():
+        event = printer.outcomes(term.event)
+        where = f" in each case with {printer.outcomes(term.given)}" if term.given else " in each case"
+        lines = [
+            f"{', '.join(printer.outcomes([outcome]) for outcome in case.outcomes)}: {'yes' if case.happens else 'no'}"
+            for case in cases
+        ]
+        yield Step(step="cases", summary=f"The equations say whether {event}{where}.", details=lines)
+
+
 def _populations(bound: Bound, printer: Printer) -> Iterator[Step]:
     for population, end in zip(bound.populations, bound.interval, strict=False):
         groups = [f"{number(share)}: {printer.outcomes(outcomes)}" for outcomes, share in population if share > 1e-9]
-        summary = f"A population in these shares fits the graph and the facts, and gives {number(end)}."
+        # An end may be only approached, as some group grows rare.
+        gives = "all but reaches" if any(1e-9 < share < 1e-5 for _, share in population) else "gives"
+        summary = f"A population in these shares fits the graph and the facts, and {gives} {number(end)}."
         if len(groups) <= _MOST_GROUPS:
             yield Step(step="example", summary=summary, details=groups)
