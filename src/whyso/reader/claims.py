@@ -56,7 +56,8 @@ def _two_figures(sentence: str) -> list[str]:
 
 
 @_CLAIMS.form(
-    r"(?:imagine|consider) an? [\w ,-]*world with only the following conditions(?:,? and without any unmentioned [\w ]+)?",
+    r"(?:imagine|consider) an? [\w ,-]*world with only (?:the following|these) (?:conditions|(?:causal )?relationships)"
+    r"(?:,? and without any unmentioned [\w ]+)?",
     r"there (?:is|are) no (?:other |further |unmentioned |hidden |unobserved |unmeasured )+(?:common )?"
     r"(?:causes?|variables?|factors?|effects?|confound(?:ers?|ing))(?: or (?:causal )?(?:relationships|links|causes))?",
     r"nothing else (?:matters|has an effect|is involved|affects (?:them|either|anything))",
@@ -89,6 +90,7 @@ def _chance(match: re.Match[str], slots: Slots) -> Statement:
     rf"(?:overall, )?{_NUMBER} of (?P<whole>(?:[\w'-]+ )+?(?:who|that) {_VERB}\b.+?) (?P<event>{_VERB}\b.+)",
     rf"(?:overall, )?{_NUMBER} of (?P<whole>(?:(?!who |that )[\w'-]+ )+?(?:(?:who|that) [\w'-]+ .*?)??)(?P<event>{_VERB}\b.+)",
     rf"(?:overall, )?{_NUMBER} of (?P<whole>(?:all |the )?[\w'-]+) (?!who |that |with)(?P<event>[\w'-]+(?: (?:an?|the) .+)?)",
+    rf"(?:overall, )?{_NUMBER} of (?P<whole>(?:the )?(?!the |who |that )[\w'-]*[^s\W] [\w'-]+s) (?P<event>[\w'-]+)",
     rf"(?:among|of|for) (?P<whole>.+?), {_NUMBER} (?!of )(?P<event>.+)",
 )
 def _share(match: re.Match[str], slots: Slots) -> Statement:
@@ -123,7 +125,7 @@ def _correlation(match: re.Match[str], slots: Slots) -> Statement:
 
 @_CLAIMS.form(
     r"method (?P<label>\w+): we look (?:directly )?at (?:how (?P<cause>.+) correlates with (?P<effect>.+?)|"
-    r"this correlation) (?:in general|case by case according to (?P<adjusted>.+))"
+    r"this correlation) (?:in general|overall|(?:case by case|separately) (?:according to|for each (?:value|level) of) (?P<adjusted>.+))"
 )
 def _analysis(match: re.Match[str], slots: Slots) -> Statement:
     pair = (slots.one(match["cause"]), slots.one(match["effect"])) if match["cause"] else ()
@@ -178,6 +180,7 @@ def _names(text: str, slots: Slots) -> tuple[str, ...]:
 @_CLAIMS.form(
     rf"(?P<effects>.+?),? (?P<whole>{_IFF}) (?P<causes>.+)",
     r"(?P<effects>.+?) (?:if|when|whenever) (?P<causes>.+?),? (?P<whole>and (?:not otherwise|only then|otherwise not))",
+    r"(?P<effects>.+?) (?:if|when|whenever) (?P<causes>.+?),? (?P<whole>and otherwise (?:it|they) (?:is|are|do|does)(?: not|n't))",
     rf"(?P<causes>.+?)(?<!\bnot)(?<!n't)(?<!\bnever)(?<!\bcan)(?<!\bcannot)(?<!\bcould) {_CAUSES} (?P<effects>.+)",
     r"(?P<effects>.+?) (?:is|are) caused by (?P<causes>.+)",
 )
@@ -197,6 +200,6 @@ def read_bare_observation(sentence: str, slots: Slots) -> Statement | None:
     """A plain report such as "The pump was on", which means something only beside a mechanism."""
     body = re.sub(r"^(?:today|in fact|in reality|actually|this time|as it happened),? ", "", sentence, flags=re.I)
     try:
-        return said.Observed(sentence, slots.all_of(_OPENER.sub("", body.rstrip(".!; "))), bare=True)
+        return said.Observed(sentence, slots.all_of(_OPENER.sub("", body.rstrip(".!; ")), listing=True), bare=True)
     except NotAPhrase:
         return None

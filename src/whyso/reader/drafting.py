@@ -240,7 +240,7 @@ class _Drafter:
         value = own.state_of[name] if name in own.state_of else own.more(name)
         if value is None:
             unranked.append(own.name)
-        return State(own.name, 1 if value is None else value)
+        return State(own.name, own.presumably_more(name) if value is None else value)
 
 
 def _listed(texts: Iterable[str]) -> str:

@@ -126,8 +126,11 @@ class _Search:
         """For what a text rarely does: ask about the unobserved, or condition a cause on its effect."""
         hidden, events = {placing[topic] for topic in self._hidden}, {placing[event] for _, event in self._conditions}
         counted = events | {placing[condition] for condition, _ in self._conditions}
-        odd = sum(placing[topic] in hidden for topic in self._asked if topic >= self._declared) if counted else 0
+        odd: float = sum(placing[topic] in hidden for topic in self._asked if topic >= self._declared) if counted else 0
         odd += len(hidden & events) + sum(placing[topic] in counted - events for topic in self._mediators)
+        if self._closed:
+            below = _chained({(placing[cause], placing[effect]) for cause, effect in self._edges})
+            odd += len({(placing[c], placing[e]) for c, e in self._conditions} - below) / 2
         order: TopologicalSorter[int] = TopologicalSorter()
         for cause, effect in self._edges | self._rules | self._conditions:
             order.add(placing[effect], placing[cause])

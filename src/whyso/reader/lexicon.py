@@ -15,7 +15,7 @@ EMPTY = _words("""
 """)
 # Words that count for little: they carry a phrase without naming its subject.
 LIGHT = _words("""
-    take get go use receive give make choose become keep put see show experience undergo develop suffer come bring active
+    take get go use receive give make choose become keep put see show experience undergo develop suffer come bring active stay remain leave
     patient subject participant user group population unit place time day area
 """)
 # Words that name a variable without saying what it is about.
@@ -51,14 +51,14 @@ NOT_NEGATED = _words("""
 LOW = _words("""
     low lower lowers lowest lowered lowering cut cuts reduce reduces reducing reduction decrease decreases reduced decreased decreasing diminished falling few fewer little less least small smaller
     tiny minor mild slight short shorter weak weaker poor poorer bad worse slow slower slowly poorly badly down downward light scarce sparse limited
-    minimal below under insufficient inadequate rare infrequent cheap shallow narrow thin
+    minimal below under insufficient inadequate rarely seldom occasional occasionally scant meagre meager modest minimum rare infrequent cheap shallow narrow thin
 """)
-MIDDLE = _words("normal medium moderate average middle standard ordinary typical usual mid regular")
+MIDDLE = _words("normal medium moderate average middle standard ordinary typical usual mid")
 HIGH = _words("""
     high higher highest highly raise raises raising hike boost boosted increase increases raised increased increasing elevated rising many more much most large larger big bigger
     huge great greater major severe serious long longer tall strong stronger good better excellent fast faster rapid
     quick quickly rapidly strongly heavy heavier heavily abundant plentiful plenty ample dense intense intensive extensive above over sufficient
-    adequate enough frequent expensive deep wide broad thick lot lots
+    adequate enough often always daily regular regularly frequently constant rich generous maximum extreme frequent expensive deep wide broad thick lot lots
 """)
 
 # Each line lists states that exclude each other. Words between two bars mean the same.
@@ -73,8 +73,8 @@ EXCLUSIVE = """
     rise grow growth expand | fall drop shrink decline
     boom | recession bust
     improve improvement | worsen deteriorate
-    keep stay remain retain retention | leave quit dismiss churn
-    start begin continue | stop end
+    keep stay remain retain retention | leave quit resign dismiss churn
+    start begin continue persist | stop end
     arrive | depart
     buy | sell
     own owner | rent renter
@@ -124,7 +124,53 @@ EXCLUSIVE = """
     awake | asleep
     rested | tired
     drunk | sober
-    relief relieve | persist persistence
+    relief relieve end ease | persist persistence
+    active | passive sedentary idle
+    careful carefully cautious | reckless recklessly careless carelessly
+    alone solo individually | together jointly
+    remote remotely home | office onsite site
+    honest truthful | dishonest lying
+    polite friendly kind | rude hostile mean cruel
+    brave bold confident | timid shy afraid
+    diligent hardworking | lazy
+    smart clever intelligent | stupid
+    beautiful handsome pretty attractive | ugly plain
+    optimistic | pessimistic
+    relaxed calm | stressed tense nervous
+    hungry | fed
+    fat obese overweight | slim lean thin
+    sweet | sour bitter
+    ripe | raw rotten
+    fertile | barren
+    frozen freeze frost | thaw melt
+    flood flooded | dry
+    sunshine sun | rain wet cloud
+    stable steady | volatile shaky
+    tidy neat | messy
+    famous known | obscure
+    popular | neglected
+    visible | hidden
+    free released | jailed imprisoned
+    peace peaceful | war violent
+    attack offensive | defend defensive
+    push | pull
+    save saving | spend spending
+    lend | borrow
+    import | export
+    promote promotion | demote demotion
+    reward praise | punish punishment
+    surplus | deficit shortage
+    majority | minority
+    mandatory compulsory required | optional voluntary
+    formal | casual
+    genuine real authentic | fake counterfeit
+    benign | malignant
+    acute | chronic
+    flat level | steep
+    straight | curved bent winding
+    wild | tame domestic
+    liberal progressive | conservative
+    employed | jobless
     near close nearby | far distant remote
     inside indoor indoors internal | outside outdoor outdoors external
     north northern | south southern

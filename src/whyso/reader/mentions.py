@@ -7,7 +7,7 @@ from itertools import combinations
 from whyso.problem import limits
 from whyso.problem.errors import LimitExceeded
 from whyso.reader import statements as said
-from whyso.reader.likeness import Firmness, polarity
+from whyso.reader.polarity import Firmness, polarity
 from whyso.reader.parsing import Parsed, quoted
 from whyso.reader.phrases import Phrase, analyse
 from whyso.reader.statements import Unreadable

@@ -67,7 +67,9 @@ def parse(text: str) -> Parsed:
             unread.append(sentence)
     question = _only_question(questions, slots)
     deterministic = _is_deterministic(statements, question)
-    used = {word for part in parts if part not in unread for word in _content(part)}
+    used = {
+        word for part in parts if part not in unread for word in _content(part) + re.findall(r"\ba\b", part.lower())
+    }
     for sentence in unread:
         related = any(akin(word, other) for word in _content(sentence) for other in used)
         if not related and not _MAY_MATTER.search(sentence):
@@ -100,7 +102,7 @@ def _only_question(asked: list[str], slots: Slots) -> Question:
 
 
 def _content(sentence: str) -> list[str]:
-    return [word for word in words_of(sentence) if word not in lexicon.EMPTY and not is_light(word)]
+    return [word for word in analyse(sentence, ()).words if not is_light(word)]
 
 
 def _is_deterministic(statements: list[Statement], question: Question) -> bool:

@@ -10,7 +10,20 @@ from snowballstemmer.english_stemmer import EnglishStemmer
 
 from whyso.reader import lexicon
 
-_WORD = re.compile(r"[^\W_]+(?:[._][^\W_]+)*")
+_WORD = re.compile(r"[^\W_]+(?:[._][^\W_]+)*(?:-(?:in|up|out|off|on)s?\b(?!-))?")
+# Fixed expressions, and single words that mean the same.
+_IDIOMS = {
+    re.compile(rf"\b(?:{pattern})\b", re.I): word
+    for pattern, word in (
+        (r"on[ -](?:time|schedule)", "punctual"),
+        (r"(?:go(?:es|ing)?|went|gone|turn(?:s|ed|ing)?) up$", "rising"),
+        (r"every (?:day|week)|all the time", "regularly"),
+        (r"now and then|from time to time|once in a while", "occasionally"),
+        (r"on (?:their|his|her|its) own|by (?:themselves|himself|herself|itself)", "alone"),
+        (r"(?:stay|keep|kept)(?:s|ed|ing)? away from", "avoiding"),
+        (r"go(?:es|ing)? away|went away", "ending"),
+    )
+}
 _NEGATING_PHRASE = re.compile(rf"\b(?:{lexicon.NEGATING_PHRASES})\b|(?<=\w)-free\b|[~¬]|= ?0$", re.I)
 _CONTRACTION = re.compile(r"\b(?:wo|ca)n't\b|n't\b", re.I)
 _CLITIC = re.compile(r"'s\b|= ?1$")
@@ -19,6 +32,7 @@ _BEARER = re.compile(
     re.I,
 )
 _COPULA = re.compile(r"\b(?:is|are|was|were|be|been|being|gets?|stays?|remains?|becomes?) (?:not )?[\w-]+$", re.I)
+_SAID_OF_A_NAME = re.compile(r"is|was|were|be|ha[sd]|d(?:id|oes)|happen(?:s|ed)?|occur(?:s|red)?")
 _SHORTEST_ROOT = 4
 
 
@@ -77,7 +91,9 @@ def akin(first: str, second: str) -> bool:
     shared = len(commonprefix([one, other]))
     shorter, longer = sorted((len(one), len(other)))
     if shared == shorter:
-        return shared >= _SHORTEST_ROOT and longer - shared <= _SHORTEST_ROOT
+        return longer - shared <= _SHORTEST_ROOT and (
+            shared >= _SHORTEST_ROOT or max(one, other, key=len)[3:] == "ment"
+        )
     return shared >= _SHORTEST_ROOT and shared == shorter - 1 and min(len(first), len(second)) > _SHORTEST_ROOT + 1
 
 
@@ -87,9 +103,9 @@ def words_of(text: str) -> list[str]:
 
 def analyse(text: str, vocabulary: Collection[str]) -> Phrase:
     """`vocabulary` holds every word of the question: a prefix negates only a word that is used there too."""
-    plain = _CLITIC.sub(
-        "", _CONTRACTION.sub(" not", re.sub(r"\bon[ -](?:time|schedule)\b", "punctual", text, flags=re.I))
-    )
+    plain = _CLITIC.sub("", _CONTRACTION.sub(" not", text))
+    for idiom, word in _IDIOMS.items():
+        plain = idiom.sub(word, plain)
     tokens = _WORD.findall(_NEGATING_PHRASE.sub(" not ", plain))
     content, negations, denied = [], 0, ""
     for position, token in enumerate(tokens):
@@ -111,10 +127,8 @@ def analyse(text: str, vocabulary: Collection[str]) -> Phrase:
 def _is_a_letter(tokens: list[str], position: int) -> bool:
     """Whether "a" is a name, as in "vitamin A" and "A is true", and not the article."""
     following = tokens[position + 1].lower() if position + 1 < len(tokens) else "is"
-    return tokens[position] in ("a", "A") and (
-        (tokens[position] == "A" and position > 0)
-        or following in ("is", "was", "were", "had", "happens", "happened", "occurs", "occurred", "did", "does", "be")
-    )
+    capital = tokens[position] == "A" and position > 0
+    return capital or (tokens[position].lower() == "a" and bool(_SAID_OF_A_NAME.fullmatch(following)))
 
 
 def _negated_root(word: str, vocabulary: Collection[str]) -> str | None:

@@ -16,6 +16,7 @@ _WAY = rf"(?P<way>{_UP}|{_DOWN})"
 _LIKELY = r"(?:likely|probable|common)"
 _CHANCE_OF = rf"(?:the |their )?(?:overall |marginal |joint |conditional )?{PROBABILITY} (?:of|that)"
 _SEEING = r"(?:when observing|(?:when|if) we (?:observe|see)|given(?: that)?|when|among|for|on|in|(?=with(?:out)? ))\b"
+_LEARNING = r"(?:observing|seeing|knowing|learning|finding)(?: of| that| about)?"
 _WHAT_IS = r"(?:what(?: is|'s| was)|compute|calculate|find)"
 _AUXILIARY = r"(?:will|would|does|do|did)"
 _INSTEAD = r"(?:,? (?:instead of|rather than) (?P<instead>.+))?"
@@ -23,6 +24,11 @@ _ADJUST = r"(?:adjust(?:ing)?|control(?:ling)?) for"
 _EFFECT_OF = r"effect of (?P<cause>.+?) on (?P<effect>.+?)"
 _AFFECT = rf"(?:{_WAY} affect|have an? (?P<sign>positive|negative) (?:causal )?effect on)"
 _AMONG = r"(?:,? (?:among|given(?: that)?) (?P<given>.+)| overall| on average)?"
+_THE_REST = re.compile(
+    r"not|otherwise|(?:it|they) (?:is|are|does|do)(?: not|n't)|(?:the )?(?:others|rest)|without(?: it)?|"
+    r"(?:its|their|the) (?:complement|opposite|absence|negation|alternative)",
+    re.I,
+)
 _TO_LEARN = r"to (?:understand|estimate|learn) how (?P<cause>.+) affects (?P<effect>.+)"
 _METHOD = r"(?:the )?method "
 _ESTIMATE = r"(?:estimate|find|measure|identify|get an unbiased estimate of)"
@@ -65,31 +71,27 @@ def _question(match: re.Match[str], slots: Slots, kind: Kind, *, by_name: bool =
     rf"(?:is|are) {_CHANCE_OF} (?P<effect>.+?) {_WAY} {_SEEING} ?(?P<cause>.+?)(?: than (?:{_SEEING} ?)?(?P<instead>.+))?",
     rf"(?:is|are) (?P<effect>.+?) {_WAY} {_LIKELY} {_SEEING} ?(?P<cause>.+?)(?: than (?:{_SEEING} ?)?(?P<instead>.+))?",
     rf"(?:does|do) {_CHANCE_OF} (?P<effect>.+?) {_WAY} {_SEEING} ?(?P<cause>.+)",
+    rf"{_AUXILIARY} {_LEARNING} (?P<cause>.+?) make (?P<effect>.+?) {_WAY} {_LIKELY}",
+    rf"{_AUXILIARY} {_LEARNING} (?P<cause>.+?) {_WAY} {_CHANCE_OF} (?P<effect>.+)",
     rf"(?:is|are) (?P<cause>.+?) {_WAY} {_LIKELY} to (?P<effect>.+?)(?: than (?P<instead>.+))?",
     rf"(?:is|are) (?P<cause>.+?) {_WAY} {_LIKELY} than (?P<instead>.+?) to (?P<effect>(?:be|get|have|develop) .+)",
     rf"(?:is|are) (?P<cause>.+?) {_WAY} (?:correlated|associated) with (?P<effect>.+)",
     rf"are (?P<cause>.+?) and (?P<effect>.+?) {_WAY} (?:correlated|associated)",
 )
 def _association(match: re.Match[str], slots: Slots) -> Question:
-    if re.fullmatch(
-        r"not|otherwise|(?:it|they) (?:is|are|does|do)(?: not|n't)|others", part(match, "instead") or "", re.I
-    ):
-        return _association(re.fullmatch(match.re, match.string.rpartition(" than ")[0]) or match, slots)
-    return _question(match, slots, "association")
+    question = _question(match, slots, "association")
+    return replace(question, instead=()) if _THE_REST.fullmatch(part(match, "instead") or "") else question
 
 
 @_QUESTIONS.form(rf"(?:is|are) (?P<effect>.+?) {_WAY} {_LIKELY} than (?P<instead>.+?)(?:,? (?:overall|in general))?")
 def _likelier(match: re.Match[str], slots: Slots) -> Question:
-    plain = re.fullmatch(
-        r"not|(?:its|their|the) (?:complement|opposite|absence|negation|alternative)", match["instead"]
-    )
-    instead = () if plain else (slots.one(match["instead"]),)
+    instead = () if _THE_REST.fullmatch(match["instead"]) else (slots.one(match["instead"]),)
     effect = (slots.one(match["effect"]),)
     return Question(match.string, "probability", effect, instead=instead, direction=_direction(match))
 
 
 @_QUESTIONS.form(
-    rf"if we (?:disregard|ignore) the (?:mediation|indirect|mediated) effect (?:through|via) (?P<through>.+), "
+    rf"(?:if we (?:disregard|ignore)|disregarding|ignoring) the (?:mediation|indirect|mediated) effect (?:through|via) (?P<through>.+), "
     rf"{_AUXILIARY} (?P<cause>.+?)(?: still)? {_AFFECT} (?P<effect>.+)",
     rf"{_WHAT_IS} the (?:natural )?direct {_EFFECT_OF}(?:,? not through (?P<through>.+))?",
     rf"is the (?:natural )?direct {_EFFECT_OF}(?:,? not through (?P<through>.+?),?)? {_WAY}",
@@ -111,7 +113,7 @@ def _indirect(match: re.Match[str], slots: Slots) -> Question:
 @_QUESTIONS.form(
     rf"would it (?:be|have been) {_WAY} likely (?:to (?:see|observe)|that) (?P<effect>.+?) if (?P<cause>.+?){_INSTEAD}",
     rf"would {_CHANCE_OF} (?P<effect>.+?) (?:be |have been )?{_WAY} if (?P<cause>.+?){_INSTEAD}",
-    rf"would (?P<effect>.+?) (?:be|have been) {_WAY} likely if (?P<cause>.+?){_INSTEAD}",
+    rf"would (?P<effect>.+?) (?:be|have been) {_WAY} likely (?:if |(?=with(?:out)? ))(?P<cause>.+?){_INSTEAD}",
 )
 def _likelier_if(match: re.Match[str], slots: Slots) -> Question:
     return _question(match, slots, "supposition")
@@ -128,6 +130,7 @@ def _effect_on_state(match: re.Match[str], slots: Slots) -> Question:
 @_QUESTIONS.form(
     rf"{_AUXILIARY} (?P<cause>.+?) {_AFFECT} (?P<effect>.+?){_AMONG}",
     rf"(?:will|does|do) (?P<cause>.+?) (?P<way>increase|raise|decrease|reduce) (?P<effect>.+?){_AMONG}",
+    rf"{_WHAT_IS} {_TOTAL}effect of (?:the )?treatment on (?P<given>the treated),? (?:for|of) (?P<cause>.+?) on (?P<effect>.+)",
     rf"{_WHAT_IS} {_TOTAL}{_EFFECT_OF}{_AMONG}",
     rf"is {_TOTAL}{_EFFECT_OF} {_WAY}",
 )
@@ -199,7 +202,7 @@ def _enough_to_adjust(match: re.Match[str], slots: Slots) -> Question:
 
 
 @_QUESTIONS.form(
-    r"does (?:it|this|that) (?:mean|show|imply) that (?P<cause>.+?) (?P<denied>(?:does|do)(?: not|n't) )?"
+    r"(?:does (?:it|this|that) (?:mean|show|imply)|is it true) that (?P<cause>.+?) (?P<denied>(?:does|do)(?: not|n't) )?"
     r"(?:affects?|causes?|influences?) (?P<effect>.+)",
     r"(?:does|do) (?P<cause>.+?)(?<!\bnot)(?<!ly) (?:affect|influence|cause|have an? (?:causal )?effect on) (?P<effect>.+)",
 )

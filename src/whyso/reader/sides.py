@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from whyso.reader.likeness import Evidence, Firmness, alternatives, paraphrases, polarity, resemblance, specifies
+from whyso.reader.polarity import Evidence, Firmness, alternatives, paraphrases, polarity, resemblance, specifies
 from whyso.reader.mentions import Mentions, Pair
 from whyso.reader.parsing import quoted
 from whyso.reader.phrases import Phrase

@@ -11,18 +11,21 @@ PROBABILITY = r"(?:probability|chances?|likelihood|risk)"
 _MOST_WORDS = 14
 _RELATIVE = "(?:who|that|with|without)"
 # "Patients given the drug" is a phrase; "pain given the drug" is an event and a condition.
-_GIVEN = re.compile(
-    r"(?<!\ws )(?<!people )(?<!those )(?<!children )(?<!men )(?<!were )(?<!been )(?<!are )(?<!not )(?<!being )(?<!^)\bgiven\b",
-    re.I,
-)
+_GIVEN = re.compile(r"\b(?!(?:\w+s|people|those|children|(?:wo)?men|were|been|being|are|not) )\w+ given\b", re.I)
 # A phrase with one of these holds a clause of its own, which would be lost if the phrase were read as one state.
 _CLAUSE = re.compile(
-    r"[,;:()%?|<>]|\d\.\d|\b(?:but|unless|although|though|except|if|whether|because|since|while|whereas|however|only|"
-    r"(?<!more )(?<!less )(?<!fewer )(?<!other )than|instead|rather|either|neither|nor|both|when|whenever|among|"
-    r"probability|chances?|likelihood|likely|unlikely|percent|causes?|caused|affects?|effect|correlat\w+|prevents?|"
-    r"might|may|maybe|perhaps|possibly|probably|sometimes|usually|often|rarely|seldom|always|almost|hardly|barely|"
-    r"supposedly|allegedly|reportedly|claims?|believes?|thinks?|says?|said|suppose|assuming|versus|vs|compared|"
-    r"regardless|respectively|otherwise|longer(?<=no longer)|forced?|forcing|randomly|intervene|intervening)\b",
+    r"[,;:()%?|<>]|\d\.\d|^(?:and|or)\b|\b(?:and|or)$|\b(?:but|unless|although|though|except|if|whether|because|since|"
+    r"while|whereas|however|only|(?<!more )(?<!less )(?<!fewer )(?<!other )than|instead|rather|either|neither|nor|both|"
+    r"when|whenever|among|probability|chances?|likelihood|likely|unlikely|percent|causes?|caused|affects?|"
+    r"(?<!side )effect|correlat\w+|prevents?|might|may|maybe|perhaps|possibly|probably|supposedly|allegedly|reportedly|"
+    r"suppose|assuming|versus|vs|compared|regardless|respectively|otherwise|no longer|forc(?:ed|ing)|randomly|"
+    r"interven(?:e|ing)|observing|knowing|learning (?:of|that))\b",
+    re.I,
+)
+# In a statement of cause or of what was seen, these make it less than a plain assertion.
+_HEDGE = re.compile(
+    r"\b(?:sometimes|usually|often|rarely|seldom|always|almost|hardly|barely|generally|typically|tends? to|partly)$|"
+    r"\w (?:claims?|believes?|thinks?|says?|said|doubts?|denies|deny|suspects?|argues?|wonders?) \w",
     re.I,
 )
 _OPEN_ENDED = re.compile(r"(?:higher|lower|more|less|above|below|over|under|older|younger|better|worse|fewer)\b", re.I)
@@ -66,9 +69,13 @@ class Slots:
         """Like `all_of`, but "old cars that stall" is two conditions where the text also has "new cars that stall"."""
         phrases: list[str] = []
         for phrase in self.all_of(text):
+            if stacked := re.fullmatch(r"(.+? with(?:out)? .+?) (who .+)", phrase, re.I):
+                phrases += stacked.groups()
+                continue
             found = re.fullmatch(rf"(?:the )?([\w-]+) (\w+) ({_RELATIVE} .+)", phrase, re.I)
             kinds = re.findall(rf"([\w-]+) {found[2]} {_RELATIVE} ", self._text.lower()) if found else []
-            if found and found[1].lower() not in lexicon.EMPTY and len(set(kinds) - lexicon.EMPTY - {"among"}) > 1:
+            kinds = [kind for kind in kinds if kind not in lexicon.EMPTY and kind not in ("among", "and", "or")]
+            if found and found[1].lower() in kinds and len(set(kinds)) > 1:
                 phrases += [f"{found[1]} {found[2]}", found[3]]
             else:
                 phrases.append(phrase)
@@ -89,6 +96,8 @@ class Slots:
             raise NotAPhrase
         edges = [0, *(edge for cut in cuts for edge in cut.span()), len(text)]
         phrases = tuple(_checked(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True))
+        if listing and any(map(_HEDGE.search, phrases)):
+            raise NotAPhrase
         return phrases, joiners.pop() if joiners else "and"
 
     def conditioned(self, text: str, *, weakly: bool) -> tuple[str, str | None]:
@@ -102,18 +111,20 @@ class Slots:
         return text, None
 
     def _prepositions(self, text: str) -> Iterator[re.Match[str]]:
+        """Those before which the event could end, since the text also speaks of the event with another ending."""
         for cut in re.finditer(r" (for|in|on|with|without|under|after|during) ", text, re.I):
-            before, after = words_of(text[: cut.start()]), words_of(text[cut.end() :])
-            if not before or not after or re.search(r" and ", text[: cut.start()], re.I):
-                continue
-            # The event must also be spoken of without this ending, and not just as the start of a longer phrase.
-            follows = [self._after(place) for place, root in enumerate(self._roots) if root == stem(before[-1])]
-            if any(words[:1] != [stem(cut[1].lower())] for words in follows):
-                yield cut
+            before = words_of(text[: cut.start()])
+            joint = " and " in (text[: cut.start()] if cut[1].lower() in ("for", "with", "without") else text)
+            if before and not joint and not any(text.lower() in gap.lower() for gap in self._single_gaps):
+                follows = [self._after(place) for place, root in enumerate(self._roots) if root == stem(before[-1])]
+                if any(words != [stem(cut[1].lower())] for words in follows):
+                    yield cut
 
     def _parts_a_list(self, text: str, cut: re.Match[str], listing: bool) -> bool:
         if not cut[1] or cut[0].startswith(","):
             return True
+        if re.search(r"\bnow$", text[: cut.start()], re.I) and re.match(r"then\b", text[cut.end() :], re.I):
+            return False
         if cut[1].lower() == "or" and _OPEN_ENDED.match(text, cut.end()):
             return bool(re.match(r"\w+ (?!and\b|or\b)\w", text[cut.end() :]))
         before, after = words_of(text[: cut.start()]), words_of(text[cut.end() :])

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from itertools import combinations
 
 from whyso.reader import lexicon
-from whyso.reader.likeness import beyond, different_kinds, invented, parallel, relatedness, shares_a_word
+from whyso.reader.likeness import beyond, invented, relatedness, shares_a_word
+from whyso.reader.polarity import different_kinds, other_modifier, parallel, telling
 from whyso.reader.mentions import Mentions
 from whyso.reader.parsing import quoted
-from whyso.reader.phrases import Phrase, akin, is_light, stem
+from whyso.reader.phrases import Phrase, akin, is_light, level, stem, words_of
 from whyso.reader.sides import Sides
 from whyso.reader.statements import Unreadable
 
@@ -19,6 +20,7 @@ _ENOUGH_IN_A_FACT = 0.35
 _ENOUGH_FOR_A_NAME = 0.4
 _ENOUGH_FOR_A_MEDIATOR = 0.25
 _CATEGORIES = frozenset(map(stem, lexicon.CATEGORIES))
+_ENDING = re.compile(r" (?:in|on|at|for|during|within|after|before|by|under|near) (.+)")
 _PLACED = re.compile(r"\b(in|at|by|from|during|to) ")
 
 
@@ -36,6 +38,9 @@ def check_group(group: list[Phrase], mentions: Mentions) -> list[str]:
             doubtful = parallel(first, second) and (not listed or _names_one(first, second, group, mentions))
         elif not ways.isdisjoint(mentions.siblings):
             doubtful = not listed and not _could_be_alternatives(first, second)
+        elif first not in mentions.states and second not in mentions.states:
+            modifiers = other_modifier(first, second)
+            doubtful = modifiers is not None and level(modifiers) is None
         else:
             doubtful = pair not in contrasted and different_kinds(first, second)
         if doubtful:
@@ -101,23 +106,39 @@ def _least_closeness(phrase: Phrase, nearest: Phrase, mentions: Mentions) -> flo
     return _ENOUGH_IN_A_CLOSED_WORLD if mentions.closed else _EVIDENT
 
 
-def new_modifiers(sides: Sides, mentions: Mentions) -> list[str]:
-    """The question's "passive smoking" may not be the facts' "smoking", so taking it so is an assumption."""
+def check_additions(sides: Sides, mentions: Mentions) -> list[str]:
+    """Judge the words that only the question has. Its "passive smoking" may not be the facts' "smoking"."""
+    heard = {word for phrase in mentions.described for word in phrase.words}
+    told = [phrase for phrase in sides.of if phrase in mentions.described]
     guesses = []
-    for phrase in sides.of.keys() - mentions.described:
-        first = phrase.words[0]
-        unheard = not any(akin(first, word) for other in mentions.described for word in other.words)
-        plainer = [
-            p
-            for p in sides.of
-            if p in mentions.described
-            and p.negated == phrase.negated
-            and beyond(phrase, p) == [first]
-            and not beyond(p, phrase)
-        ]
-        if unheard and plainer and not is_light(first) and first not in phrase.bearer:
-            guesses.append(f"{quoted(phrase.text)} and {quoted(plainer[0].text)} mean the same.")
-    return sorted(guesses)
+    for phrase in (phrase for phrase in sides.of if phrase not in told):
+        for plainer in (other for other in told if not beyond(other, phrase)):
+            new = [word for word in telling(phrase, plainer) if not any(akin(word, other) for other in heard)]
+            ending = _ENDING.search(phrase.text.lower())
+            qualified = (
+                ending
+                and new
+                and set(new) <= set(words_of(ending[1]))
+                and not set(plainer.words) & set(words_of(ending[1]))
+            )
+            if qualified or any(f"{word}'s " in phrase.text.lower() for word in new):
+                raise _narrower(phrase, plainer)
+            if phrase.words[0] in new and sides.of[phrase] == sides.of[plainer]:
+                guesses.append(f"{quoted(phrase.text)} and {quoted(plainer.text)} mean the same.")
+                break
+        # With "X" and "no X" both stated, a word that excludes X may be narrower than "no X".
+        denials = [p for p in told if p.negated and any(p.topic == q.topic and not q.negated for q in told)]
+        for denial in denials[:1] if not phrase.negated else ():
+            if sides.of[denial] == sides.of[phrase] and not any(p.topic == phrase.topic for p in told):
+                guesses.append(f"{quoted(denial.text)} and {quoted(phrase.text)} mean the same.")
+    return guesses
+
+
+def _narrower(phrase: Phrase, other: Phrase) -> Unreadable:
+    return Unreadable(
+        f"{quoted(phrase.text)} is narrower than {quoted(other.text)}, so what is said of one may not hold for the "
+        'other. State each condition separately, joined by "and".'
+    )
 
 
 def check_qualifiers(sides: Sides) -> None:
@@ -126,13 +147,14 @@ def check_qualifiers(sides: Sides) -> None:
         opposites = sides.phrases(1 - side)
         for other in sides.of:
             narrowing = [w for w in beyond(phrase, other) if w in lexicon.NARROWING or any(map(str.isdigit, w))]
+            # In "the woman lives nearby" the word names the one case in hand, not a part of the population.
+            narrowing = [
+                word for word in narrowing if not phrase.text.lower().startswith(f"the {word} ") or word.endswith("s")
+            ]
             contrasting = other in opposites and phrase.negated == other.negated and beyond(other, phrase)
             common = all(any(word in opposite.words for opposite in opposites) for word in narrowing)
             if narrowing and len(beyond(phrase, other)) < len(phrase.words) and not (contrasting or common):
-                raise Unreadable(
-                    f"{quoted(phrase.text)} is narrower than {quoted(other.text)}, so what is said of one may not hold "
-                    'for the other. State each condition separately, joined by "and".'
-                )
+                raise _narrower(phrase, other)
 
 
 def check_single(own: Iterable[Phrase], others: list[Phrase]) -> None:

@@ -7,9 +7,11 @@ from whyso.reader.likeness import beyond, shares_a_word
 from whyso.reader.mentions import Mentions
 from whyso.reader.parsing import quoted
 from whyso.reader.phrases import Phrase, akin, is_light, level
+from whyso.reader.polarity import resemblance
 from whyso.reader.sides import Sides, sides
-from whyso.reader.trust import check_group, check_qualifiers, new_modifiers
+from whyso.reader.trust import check_group, check_qualifiers, check_additions
 
+_CLEARLY_NEARER = 0.1
 _MOST_WORDS_IN_A_NAME = 4
 _RESERVED = {"and", "or", "not", "xor", "do", "vs", "by", "via", "at", "true", "false"}
 
@@ -41,13 +43,26 @@ class Variable:
                 return state ^ phrase.negated ^ name.negated
         return None if self.state_of else 1 ^ name.negated
 
+    def presumably_more(self, name: Phrase) -> int:
+        """The state whose words are clearly nearer to the name, and otherwise the event."""
+        nearness = [
+            max(
+                (resemblance(name, phrase) for phrase, own in self.state_of.items() if own ^ phrase.negated == state),
+                default=None,
+            )
+            for state in (0, 1)
+        ]
+        if nearness[0] is None or nearness[1] is None or all(shares_a_word(name, phrase) for phrase in self.state_of):
+            return 1
+        return int(nearness[0] - nearness[1] < _CLEARLY_NEARER)
+
 
 def variable(group: list[Phrase], mentions: Mentions, taken: Iterable[str]) -> Variable:
     states = [phrase for phrase in group if phrase in mentions.states]
     guesses = check_group(group, mentions)
     sorted_states = sides(states, mentions)
     check_qualifiers(sorted_states)
-    guesses += new_modifiers(sorted_states, mentions)
+    guesses += check_additions(sorted_states, mentions)
     guesses += [
         f"{quoted(first.text)} and {quoted(second.text)} {'mean the same' if same else 'are the two states of one variable'}."
         for first, second, same in sorted_states.presumed
@@ -108,7 +123,7 @@ def _common_words(baseline: Phrase | None, event: Phrase | None) -> tuple[str, .
 
 
 def _name(words: tuple[str, ...]) -> str:
-    name = "_".join(words[:_MOST_WORDS_IN_A_NAME]).replace(".", "_")
+    name = "_".join(words[:_MOST_WORDS_IN_A_NAME]).replace(".", "_").replace("-", "_")
     return name.upper() if len(name.rstrip("0123456789")) == 1 else name if name[0].isalpha() else f"_{name}"
 
 
@@ -125,7 +140,7 @@ def _labels(plainest: list[Phrase | None], name: tuple[str, ...]) -> tuple[str, 
             return "no"
         if "or" in name:
             own = list(phrase.subject[-1:])
-        text = "_".join(own[:_MOST_WORDS_IN_A_NAME])
+        text = "_".join(own[:_MOST_WORDS_IN_A_NAME]).replace("-", "_")
         return (f"not_{text}" if text else "no") if phrase.negated else text or "yes"
 
     def opposite(text: str) -> str:
