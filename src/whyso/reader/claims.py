@@ -29,13 +29,15 @@ _CHANCE_OF = (
 _HIDDEN = r"(?:unobserved|unmeasured|hidden|latent|unobservable|not (?:observed|measured|recorded))"
 _AFFECTS = (
     r"(?:(?:also |both |each )?(?:ha(?:s|ve) an? (?:direct |causal )*(?:effect|influence|impact) on|"
-    r"(?:directly |causally )?(?:affects?|influences?)|(?:is|are) (?:a |the )?(?:direct |common )?causes? of|confounds))"
+    r"(?:directly |causally )?(?:affects?|influences?)|"
+    r"(?:is|are) (?:a |the )?(?:direct |common )?causes? of|confounds))"
 )
 _CAUSES = r"(?:(?:also |both |together |directly )?(?:causes?|leads? to|results? in))"
 _IFF = r"(?:if and only if|exactly when|only and always when|when and only when|iff)"
 _TWO_FIGURES = re.compile(
     r"(?P<start>.+ (?:is|are) )(?P<first>[\d.]+%? [^\d]+?),? (?:and|but) (?P<second>[\d.]+%? [^\d]+)"
 )
+_SHARE_OF = rf"(?:overall, )?{_NUMBER} of"
 _VERB = r"(?:is|are|was|were|ha(?:s|ve|d)|gets?|got|develops?|do(?:es)?(?:n't)?|did(?:n't)?|will|takes?|receives?)"
 
 
@@ -70,7 +72,7 @@ def _nothing_else(match: re.Match[str], slots: Slots) -> Statement:
     rf"{_LEAD}{_CHANCE_OF} (?:of|that) (?P<event>.+?),? (?:is|are|was|=|equals) {_NUMBER}(?P<tail>,? .+)?",
     rf"{_LEAD}there(?: is|'s) an? {_NUMBER} (?P<overall>overall )?{PROBABILITY} (?:of|that) (?P<event>.+)",
     rf"{_LEAD}(?P<event>.+?) with (?:a )?{PROBABILITY} (?:of )?{_NUMBER}(?P<tail>,? .+)?",
-    rf"{_LEAD}(?P<event>.+?) {_NUMBER} of the time(?P<tail>,? .+)?",
+    rf"{_LEAD}(?P<event>.+?) (?:on |in )?{_NUMBER} of (?:the time|(?:all )?(?:days|cases|occasions))(?P<tail>,? .+)?",
     rf"(?P<given>.+?) ha(?:s|ve) an? {_NUMBER} {PROBABILITY} of (?P<event>.+)",
     rf"pr?\((?P<event>[^()]+)\) ?(?:=|is) ?{_NUMBER}",
 )
@@ -87,10 +89,10 @@ def _chance(match: re.Match[str], slots: Slots) -> Statement:
 
 
 @_CLAIMS.form(
-    rf"(?:overall, )?{_NUMBER} of (?P<whole>(?:[\w'-]+ )+?(?:who|that) {_VERB}\b.+?) (?P<event>{_VERB}\b.+)",
-    rf"(?:overall, )?{_NUMBER} of (?P<whole>(?:(?!who |that )[\w'-]+ )+?(?:(?:who|that) [\w'-]+ .*?)??)(?P<event>{_VERB}\b.+)",
-    rf"(?:overall, )?{_NUMBER} of (?P<whole>(?:all |the )?[\w'-]+) (?!who |that |with)(?P<event>[\w'-]+(?: (?:an?|the) .+)?)",
-    rf"(?:overall, )?{_NUMBER} of (?P<whole>(?:the )?(?!the |who |that )[\w'-]*[^s\W] [\w'-]+s) (?P<event>[\w'-]+)",
+    rf"{_SHARE_OF} (?P<whole>(?:[\w'-]+ )+?(?:who|that) {_VERB}\b.+?) (?P<event>{_VERB}\b.+)",
+    rf"{_SHARE_OF} (?P<whole>(?:(?!who |that )[\w'-]+ )+?(?:(?:who|that) [\w'-]+ .*?)??)(?P<event>{_VERB}\b.+)",
+    rf"{_SHARE_OF} (?P<whole>(?:all |the )?[\w'-]+) (?!who |that |with)(?P<event>[\w'-]+(?: (?:an?|the) .+)?)",
+    rf"{_SHARE_OF} (?P<whole>(?:the )?(?!the |who |that )[\w'-]*[^s\W] [\w'-]+s) (?P<event>[\w'-]+)",
     rf"(?:among|of|for) (?P<whole>.+?), {_NUMBER} (?!of )(?P<event>.+)",
 )
 def _share(match: re.Match[str], slots: Slots) -> Statement:
@@ -125,7 +127,8 @@ def _correlation(match: re.Match[str], slots: Slots) -> Statement:
 
 @_CLAIMS.form(
     r"method (?P<label>\w+): we look (?:directly )?at (?:how (?P<cause>.+) correlates with (?P<effect>.+?)|"
-    r"this correlation) (?:in general|overall|(?:case by case|separately) (?:according to|for each (?:value|level) of) (?P<adjusted>.+))"
+    r"this correlation) (?:in general|overall|"
+    r"(?:case by case|separately) (?:according to|for each (?:value|level) of) (?P<adjusted>.+))"
 )
 def _analysis(match: re.Match[str], slots: Slots) -> Statement:
     pair = (slots.one(match["cause"]), slots.one(match["effect"])) if match["cause"] else ()
@@ -180,11 +183,16 @@ def _names(text: str, slots: Slots) -> tuple[str, ...]:
 @_CLAIMS.form(
     rf"(?P<effects>.+?),? (?P<whole>{_IFF}) (?P<causes>.+)",
     r"(?P<effects>.+?) (?:if|when|whenever) (?P<causes>.+?),? (?P<whole>and (?:not otherwise|only then|otherwise not))",
-    r"(?P<effects>.+?) (?:if|when|whenever) (?P<causes>.+?),? (?P<whole>and otherwise (?:it|they) (?:is|are|do|does)(?: not|n't))",
+    r"(?P<effects>.+?) (?:if|when|whenever) (?P<causes>.+?),? (?P<whole>and otherwise "
+    r"(?:it|they) (?:is|are|do|does)(?: not|n't))",
     rf"(?P<causes>.+?)(?<!\bnot)(?<!n't)(?<!\bnever)(?<!\bcan)(?<!\bcannot)(?<!\bcould) {_CAUSES} (?P<effects>.+)",
     r"(?P<effects>.+?) (?:is|are) caused by (?P<causes>.+)",
+    r"(?!if |when)(?P<effects>.+?) (?P<plain>if|whenever) (?P<causes>.+)",
+    r"(?P<plain>if|whenever) (?P<causes>.+?),(?: then)? (?P<effects>.+)",
 )
 def _mechanism(match: re.Match[str], slots: Slots) -> Statement:
+    if part(match, "plain") and re.search(r"\d", match.string):
+        raise NotAPhrase
     causes, joiner = slots.joined(match["causes"], listing=True)
     return said.Mechanism(
         match.string, causes, joiner, slots.all_of(match["effects"], listing=True), bool(part(match, "whole"))

@@ -141,6 +141,9 @@ class _Drafter:
         return f" {mechanism.joiner} ".join(map(self._reading.notation, self._states(mechanism.causes)))
 
     def _rule(self, name: str, ways: list[tuple[said.Mechanism, State]]) -> StatedRule:
+        whole = [way for way in ways if way[0].whole]
+        if whole and all(self._repeats(way, whole[0]) for way in ways if way not in whole):
+            ways = whole
         first, state = ways[0]
         if len(ways) > 1 and any(effect != state or mechanism.whole for mechanism, effect in ways):
             raise Unreadable(
@@ -151,6 +154,11 @@ class _Drafter:
         test = " or ".join(f"({test})" for test in tests) if len(tests) > 1 else tests[0]
         inputs = frozenset(cause for mechanism, _ in ways for cause in self._names(mechanism.causes))
         return StatedRule(name, inputs, f"{name} = {test if state.value else f'not ({test})'}", first.whole)
+
+    def _repeats(self, way: tuple[said.Mechanism, State], whole: tuple[said.Mechanism, State]) -> bool:
+        """Beside a whole rule, "A causes it" only repeats that A is one of its inputs."""
+        inputs = set(self._states(way[0].causes)) <= set(self._states(whole[0].causes))
+        return inputs and way[1] == whole[1] and way[0].joiner == "and" and "cause" in way[0].text
 
     def _check_phrases(self) -> None:
         for own in self._variables.values():
@@ -168,16 +176,15 @@ class _Drafter:
 
     def _check_graph(self) -> None:
         reading = self._reading
-        for edge in reading.absent.intersection(reading.edges):
-            raise Unreadable(
-                f"The text says both that {reading.title(edge[0])} affects {reading.title(edge[1])} and that it does not."
-            )
+        if denied := sorted(reading.absent.intersection(reading.edges)):
+            cause, effect = map(reading.title, denied[0])
+            raise Unreadable(f"The text says both that {cause} affects {effect} and that it does not.")
         asked = reading.asked
         if asked.kind == "effect" and asked.cause:
             later = descendants(reading.edges, asked.cause.variable) - {asked.cause.variable}
-            for state in (state for state in asked.given if state.variable in later):
+            if affected := [state for state in asked.given if state.variable in later]:
                 raise Unreadable(
-                    f"{quoted(reading.question)} conditions on {reading.words(state)}, which the cause itself affects, so "
+                    f"{quoted(reading.question)} conditions on {reading.words(*affected)}, which the cause affects, so "
                     'it may ask about an association or about a change. Ask "is it more likely when observing ...", or '
                     '"would it be more likely if ...".'
                 )
@@ -196,19 +203,18 @@ class _Drafter:
         for text in (*question.effect, *question.cause, *question.given, *question.instead):
             if self._mentions.described.isdisjoint(self._owner[self._mentions[text]].phrases):
                 raise Unreadable(
-                    f"The question asks about {quoted(text)}, and no other sentence clearly does. Say how it relates to "
-                    "the rest, or use the words that the facts use."
+                    f"The question asks about {quoted(text)}, and no other sentence clearly does. Say how it relates "
+                    "to the rest, or use the words that the facts use."
                 )
         unranked: list[str] = []
-        if question.by_name:
-            effect, cause = (self._more(text, unranked) for text in question.effect + question.cause)
-            effects, causes = (effect,), (cause,)
-        else:
-            effects, causes = self._states(question.effect), self._states(question.cause)
+        effects, causes = (
+            tuple(self._more(text, unranked) for text in texts) if question.by_name else self._states(texts)
+            for texts in (question.effect, question.cause)
+        )
         statements = self._parsed.statements
         observed = [text for s in statements if isinstance(s, said.Observed) for text in s.states]
         given = tuple(dict.fromkeys(self._states((*observed, *question.given))))
-        through, other = self._names(question.through), ()
+        through, other = self._names(question.through), tuple[str, ...]()
         if question.analyses:
             analyses = [s for s in statements if isinstance(s, said.Analysis)]
             adjusted = {analysis.label: self._names(analysis.adjusted) for analysis in analyses}

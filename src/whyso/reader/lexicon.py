@@ -9,14 +9,14 @@ def _words(text: str) -> frozenset[str]:
 EMPTY = _words("""
     a an the any all some each every this that these those their his her its my our your it they he she we i you them
     who whom whose which where there of to in on at by from for with as into onto up is are was were be been being am
-    has have had having do does did doing done will would could can still also currently actually indeed really
-    people person persons individual individuals one ones someone somebody case cases situation situations
-    occur occurs occurred occurring happen happens happened happening true present yes considered
+    has have had having do does did doing done will would could can still also currently actually indeed really people
+    person persons individual individuals one ones someone somebody case cases situation situations occur occurs
+    occurred occurring happen happens happened happening true present yes considered observed seen
 """)
 # Words that count for little: they carry a phrase without naming its subject.
 LIGHT = _words("""
-    take get go use receive give make choose become keep put see show experience undergo develop suffer come bring active stay remain leave
-    patient subject participant user group population unit place time day area
+    take get go use receive give make choose become put see show experience undergo develop suffer come bring active
+    stay remain patient subject participant user group population unit place time day area
 """)
 # Words that name a variable without saying what it is about.
 CATEGORIES = _words("""
@@ -25,19 +25,20 @@ CATEGORIES = _words("""
 """)
 NEGATORS = _words("""
     not no non un never without neither nor none nobody nothing off absent absence lack lacks lacked lacking false
-    refuse refuses refused refusing refusal skip skips skipped skipping avoid avoids avoided avoiding avoidance
-    forgo forgoes forgoing forwent omit omits omitted omitting omission abstain abstains abstained abstaining
-    miss misses missed missing ignore ignores ignored ignoring neglect neglects neglected neglecting
+    refuse refuses refused refusing refusal skip skips skipped skipping avoid avoids avoided avoiding avoidance forgo
+    forgoes forgoing forwent omit omits omitted omitting omission abstain abstains abstained abstaining avert averts
+    averted averting spared prevented preventing prevention devoid zero miss misses missed missing ignore ignores
+    ignored ignoring neglect neglects neglected neglecting
 """)
 NEGATING_PHRASES = (
     r"out[- ]of|free (?:of|from)|fail(?:s|ed|ing|ure)? to|declin(?:es?|ed|ing) to|opt(?:s|ed|ing)? out(?: of)?|"
-    r"other than|unable to|cannot"
+    r"(?:escap|evad|dodg)(?:es?|ed|ing)(?= (?!from|to)\w)|other than|unable to|cannot"
 )
 NEGATING_PREFIXES = ("non", "un", "dis", "in", "im", "il", "ir", "no", "not")
 NEGATED = _words("""
-    inactive inactivity inability incorrect ineffective incomplete inaccurate invalid invisible ineligible inexperienced
-    insecure infertile impossible impatient immature illegal illiterate irregular irrelevant disagree dishonest dislike
-    disobey disloyal dissatisfied disconnected disapprove disqualified
+    inactive inactivity inability incorrect ineffective incomplete inaccurate invalid invisible ineligible
+    inexperienced insecure infertile impossible impatient immature illegal illiterate irregular irrelevant disagree
+    dishonest dislike disobey disloyal dissatisfied disconnected disapprove disqualified
 """)
 # These only look like a prefix and a word.
 NOT_NEGATED = _words("""
@@ -49,16 +50,20 @@ NOT_NEGATED = _words("""
 
 # Where a word puts a quantity on its scale.
 LOW = _words("""
-    low lower lowers lowest lowered lowering cut cuts reduce reduces reducing reduction decrease decreases reduced decreased decreasing diminished falling few fewer little less least small smaller
-    tiny minor mild slight short shorter weak weaker poor poorer bad worse slow slower slowly poorly badly down downward light scarce sparse limited
-    minimal below under insufficient inadequate rarely seldom occasional occasionally scant meagre meager modest minimum rare infrequent cheap shallow narrow thin
+    low lower lowers lowest lowered lowering cut cuts reduce reduces reducing reduction decrease decreases reduced
+    decreased decreasing diminished falling few fewer little less least small smaller tiny minor mild slight short
+    shorter weak weaker poor poorer bad worse slow slower slowly poorly badly down downward light scarce sparse
+    limited minimal below under insufficient inadequate rarely seldom occasional occasionally scant meagre meager
+    modest minimum rare infrequent cheap shallow narrow thin
 """)
 MIDDLE = _words("normal medium moderate average middle standard ordinary typical usual mid")
 HIGH = _words("""
-    high higher highest highly raise raises raising hike boost boosted increase increases raised increased increasing elevated rising many more much most large larger big bigger
-    huge great greater major severe serious long longer tall strong stronger good better excellent fast faster rapid
-    quick quickly rapidly strongly heavy heavier heavily abundant plentiful plenty ample dense intense intensive extensive above over sufficient
-    adequate enough often always daily regular regularly frequently constant rich generous maximum extreme frequent expensive deep wide broad thick lot lots
+    high higher highest highly raise raises raising hike boost boosted increase increases raised increased increasing
+    elevated rising many more much most large larger big bigger huge great greater major severe serious long longer
+    tall strong stronger good better excellent fast faster rapid quick quickly rapidly strongly heavy heavier heavily
+    abundant plentiful plenty ample dense intense intensive extensive above over sufficient adequate enough often
+    always daily regular regularly frequently constant rich generous maximum extreme frequent expensive deep wide
+    broad thick lot lots
 """)
 
 # Each line lists states that exclude each other. Words between two bars mean the same.
@@ -75,6 +80,7 @@ EXCLUSIVE = """
     improve improvement | worsen deteriorate
     keep stay remain retain retention | leave quit resign dismiss churn
     start begin continue persist | stop end
+    complete finish | abandon quit
     arrive | depart
     buy | sell
     own owner | rent renter
@@ -110,7 +116,7 @@ EXCLUSIVE = """
     bright light pale lit | dark dim
     loud noisy | quiet silent
     clean | dirty polluted contaminated
-    safe | dangerous risky
+    safe secure | dangerous risky exposed
     happy happiness glad | sad sadness
     rich wealthy wealth | poor poverty
     hard difficult | easy
@@ -193,23 +199,19 @@ EXCLUSIVE = """
     black | white | grey gray | red | orange | yellow | green | blue | purple | pink | brown
 """
 
-IRREGULAR = {
-    form: forms.split()[0]
-    for forms in """
-        take took taken, get got gotten, go went gone goes, give gave given, make made, choose chose chosen, see saw seen,
-        become became, keep kept, come came, bring brought, buy bought, sell sold, pay paid, win won, lose lost,
-        eat ate eaten, drink drank, sleep slept, run ran, swim swam, speak spoke spoken, write wrote written, sit sat,
-        drive drove driven, ride rode ridden, fly flew flown, blow blew blown, grow grew grown, know knew known,
-        throw threw thrown, wear wore worn, break broke broken, freeze froze frozen, steal stole stolen, wake woke woken,
-        fall fell fallen, rise rose risen, ring rang rung, sing sang sung, sink sank sunk, begin began begun, meet met,
-        catch caught, teach taught, fight fought, think thought, seek sought, find found, hold held, feed fed, lead led,
-        send sent, spend spent, build built, lend lent, burn burnt, learn learnt, feel felt, tell told, stand stood,
-        bite bit bitten, hide hid hidden, shoot shot, strike struck, stick stuck, dig dug, forget forgot forgotten,
-        undergo underwent undergone, show shown, die dying, child children, man men, woman women, foot feet,
-        tooth teeth, mouse mice, wife wives, knife knives, leaf leaves
-    """.split(",")
-    for form in forms.split()[1:]
-}
+_IRREGULAR = _words("""
+    take/took/taken get/got/gotten go/went/gone/goes give/gave/given make/made choose/chose/chosen see/saw/seen
+    become/became keep/kept come/came bring/brought buy/bought sell/sold pay/paid win/won lose/lost eat/ate/eaten
+    drink/drank sleep/slept run/ran swim/swam speak/spoke/spoken write/wrote/written sit/sat drive/drove/driven
+    ride/rode/ridden fly/flew/flown blow/blew/blown grow/grew/grown know/knew/known throw/threw/thrown wear/wore/worn
+    break/broke/broken freeze/froze/frozen steal/stole/stolen wake/woke/woken fall/fell/fallen rise/rose/risen
+    ring/rang/rung sing/sang/sung sink/sank/sunk begin/began/begun meet/met catch/caught teach/taught fight/fought
+    think/thought seek/sought find/found hold/held feed/fed lead/led send/sent spend/spent build/built lend/lent
+    burn/burnt learn/learnt feel/felt tell/told stand/stood bite/bit/bitten hide/hid/hidden shoot/shot strike/struck
+    stick/stuck dig/dug forget/forgot/forgotten undergo/underwent/undergone show/shown die/dying child/children
+    man/men woman/women foot/feet tooth/teeth mouse/mice wife/wives knife/knives leaf/leaves
+""")
+IRREGULAR = {form: forms.partition("/")[0] for forms in _IRREGULAR for form in forms.split("/")}
 
 # Words that narrow a statement to some of the population, or to some of the time.
 NARROWING = _words("""
@@ -217,9 +219,10 @@ NARROWING = _words("""
     pregnant urban rural yesterday last previous former formerly past tomorrow future aged abroad elsewhere
 """)
 # Added to a phrase, these undo it: "admission" and "admission refused".
-UNDOING = _words(
-    "reject rejection deny denial decline fail failure stop quit cancel cancellation withdraw withhold ban remove removal eliminate abolish lose loss"
-)
+UNDOING = _words("""
+    reject rejection deny denial decline fail failure stop quit cancel cancellation withdraw withhold abandon block
+    suppress exclude resist cease end ban remove removal eliminate abolish lose loss
+""")
 
 # Typical members of two classes of word. Which set a word lies nearer to tells its class.
 ADJECTIVES = (

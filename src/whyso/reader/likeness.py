@@ -9,6 +9,7 @@ from whyso.reader.phrases import Phrase, akin, is_light, level, stem
 _LIGHT_WEIGHT = 0.25
 _BACKGROUND_WEIGHT = 0.4
 _HEAD_BONUS = 0.1
+_OPPOSITES_BONUS = 0.2
 _MOST_FROM_ONE_WORD = 0.6  # one close pair of words makes two phrases related, never evidently the same
 
 
@@ -25,7 +26,10 @@ def affinity(first: Phrase, second: Phrase, background: frozenset[str]) -> float
     meaning = closeness(one, other)
     if all(own := (_foreground(first, background), _foreground(second, background))):
         meaning = (meaning + max(closeness(*own), closest_pair(*own))) / 2
-    return (overlap + meaning) / 2 + _HEAD_BONUS * (akin(one[-1], other[-1]) and min(len(one), len(other)) == 1)
+    # A one-word name is about the phrase that ends in it, and opposite words are about one scale.
+    headed = akin(one[-1], other[-1]) and min(len(one), len(other)) == 1
+    opposed = any(same_side(mine, theirs) is False for mine in one for theirs in other)
+    return (overlap + meaning) / 2 + _HEAD_BONUS * headed + _OPPOSITES_BONUS * opposed * (overlap > 0.5)
 
 
 def shares_a_word(first: Phrase, second: Phrase) -> bool:

@@ -7,9 +7,9 @@ from itertools import combinations
 from whyso.problem import limits
 from whyso.problem.errors import LimitExceeded
 from whyso.reader import statements as said
-from whyso.reader.polarity import Firmness, polarity
 from whyso.reader.parsing import Parsed, quoted
-from whyso.reader.phrases import Phrase, analyse
+from whyso.reader.phrases import Phrase, analyse, words_of
+from whyso.reader.polarity import Firmness, polarity
 from whyso.reader.statements import Unreadable
 
 Pair = tuple[Phrase, Phrase]
@@ -29,11 +29,13 @@ class Mentions:
         self.unlike: list[Pair] = []  # probably different variables
         self.mediators: list[Phrase] = []
         self.hidden: list[Phrase] = []
+        self.events: set[Phrase] = set()  # those whose probability is stated
         self.edges: list[Pair] = []
         self.rules: list[Pair] = []  # a cause and its effect
         self.conditions: list[Pair] = []  # a condition and its event
         self.recurring: set[Phrase] = set()  # must be about a variable that something else describes
         self.ruled: list[Phrase] = []  # the effects of rules
+        self.heard = {word for statement in parsed.statements for word in words_of(statement.text)}
         self.closed = any(isinstance(statement, said.NothingElse) for statement in parsed.statements)
         reports = [statement for statement in parsed.statements if isinstance(statement, said.Observed)]
         for statement in parsed.statements:
@@ -82,6 +84,7 @@ class Mentions:
                 self._distinct(self._names(names))
             case said.Chance(_, event, given):
                 self._distinct(self._states(event + given))
+                self.events.update(self._names(event))
                 self.conditions += [(self[condition], self[outcome]) for condition in given for outcome in event]
             case said.Correlation(_, names, given):
                 self._distinct(self._names(names) + self._states(given))

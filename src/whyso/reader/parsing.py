@@ -115,7 +115,12 @@ def _is_deterministic(statements: list[Statement], question: Question) -> bool:
 def _as_effects(statement: Statement, vocabulary: frozenset[str]) -> Statement:
     if not isinstance(statement, said.Mechanism) or statement.whole:
         return statement
-    if statement.joiner == "or" or any(analyse(p, vocabulary).negated for p in statement.causes + statement.effects):
+    causal = re.search(r"\b(?:caus|lead|result)", statement.text, re.I)
+    if (
+        not causal
+        or statement.joiner == "or"
+        or any(analyse(p, vocabulary).negated for p in statement.causes + statement.effects)
+    ):
         raise Unreadable(
             f'{quoted(statement.text)} may state a rule or only a tendency. Write "if and only if" for a rule, and '
             '"has a direct effect on" for a tendency.'

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from os.path import commonprefix
+from itertools import takewhile
 
 from snowballstemmer.english_stemmer import EnglishStemmer
 
@@ -28,7 +28,8 @@ _NEGATING_PHRASE = re.compile(rf"\b(?:{lexicon.NEGATING_PHRASES})\b|(?<=\w)-free
 _CONTRACTION = re.compile(r"\b(?:wo|ca)n't\b|n't\b", re.I)
 _CLITIC = re.compile(r"'s\b|= ?1$")
 _BEARER = re.compile(
-    r"((?:[\w'-]+ ){1,3}?)(?:who|that|whose|where|with|without|is|are|was|were|be|ha[sd]|have|gets?|got|do(?:es)?|did)(?:n't)? ",
+    r"((?:[\w'-]+ ){1,3}?)(?:who|that|whose|where|with|without|"
+    r"is|are|was|were|be|ha[sd]|have|gets?|got|do(?:es)?|did)(?:n't)? ",
     re.I,
 )
 _COPULA = re.compile(r"\b(?:is|are|was|were|be|been|being|gets?|stays?|remains?|becomes?) (?:not )?[\w-]+$", re.I)
@@ -88,7 +89,7 @@ def akin(first: str, second: str) -> bool:
         return True
     if not (one + other).isalpha():
         return False
-    shared = len(commonprefix([one, other]))
+    shared = sum(takewhile(bool, map(str.__eq__, one, other)))
     shorter, longer = sorted((len(one), len(other)))
     if shared == shorter:
         return longer - shared <= _SHORTEST_ROOT and (

@@ -52,6 +52,8 @@ def polarity(first: Phrase, second: Phrase) -> Evidence | None:
     if not mine and not theirs:
         plain = any(levels) or all(map(is_light, extra[0] + extra[1]))
         return Evidence(not flipped, Firmness.PLAIN if plain else Firmness.LIKELY)
+    if mine and theirs and level(first.words) is not None and level(first.words) == level(second.words):
+        return Evidence(not flipped, Firmness.GUESSED)
     if (mine and theirs) or specifies(first, second):
         return None
     return Evidence(flipped == any(stem(word) in _UNDOING for word in mine + theirs), Firmness.LIKELY)
@@ -78,7 +80,11 @@ def specifies(first: Phrase, second: Phrase) -> bool:
     """Whether one phrase is a bare noun and the other picks one of its states, as with "road" and "wet road"."""
     bare, longer = sorted((first, second), key=lambda phrase: len(phrase.words))
     extra = [word for word in telling(longer, bare) if word in longer.words[-2:] and stem(word) not in _UNDOING]
-    return len(bare.words) == 1 and not beyond(bare, longer) and any(map(has_opposite, extra))
+    return (
+        len(bare.words) == 1
+        and not beyond(bare, longer)
+        and any(has_opposite(w) or w == longer.predicate for w in extra)
+    )
 
 
 def alternatives(first: Phrase, second: Phrase) -> bool:

@@ -14,8 +14,11 @@ _UP = r"more|larger|higher|greater|bigger|increases?|raises?|rises?|go up|positi
 _DOWN = r"less|smaller|lower|lowers|decreases?|reduces?|falls?|drops?|go down|negatively|negative"
 _WAY = rf"(?P<way>{_UP}|{_DOWN})"
 _LIKELY = r"(?:likely|probable|common)"
-_CHANCE_OF = rf"(?:the |their )?(?:overall |marginal |joint |conditional )?{PROBABILITY} (?:of|that)"
+_CHANCE_OF = (
+    rf"(?:the |their )?(?:overall |marginal |joint |conditional )?{PROBABILITY} (?:of(?: observing| seeing)?|that)"
+)
 _SEEING = r"(?:when observing|(?:when|if) we (?:observe|see)|given(?: that)?|when|among|for|on|in|(?=with(?:out)? ))\b"
+_THAN = rf"(?: than (?:{_SEEING} ?)?(?P<instead>.+))?"
 _LEARNING = r"(?:observing|seeing|knowing|learning|finding)(?: of| that| about)?"
 _WHAT_IS = r"(?:what(?: is|'s| was)|compute|calculate|find)"
 _AUXILIARY = r"(?:will|would|does|do|did)"
@@ -68,8 +71,8 @@ def _question(match: re.Match[str], slots: Slots, kind: Kind, *, by_name: bool =
 
 
 @_QUESTIONS.form(
-    rf"(?:is|are) {_CHANCE_OF} (?P<effect>.+?) {_WAY} {_SEEING} ?(?P<cause>.+?)(?: than (?:{_SEEING} ?)?(?P<instead>.+))?",
-    rf"(?:is|are) (?P<effect>.+?) {_WAY} {_LIKELY} {_SEEING} ?(?P<cause>.+?)(?: than (?:{_SEEING} ?)?(?P<instead>.+))?",
+    rf"(?:is|are) {_CHANCE_OF} (?P<effect>.+?) {_WAY} {_SEEING} ?(?P<cause>.+?){_THAN}",
+    rf"(?:is|are) (?P<effect>.+?) {_WAY} {_LIKELY} {_SEEING} ?(?P<cause>.+?){_THAN}",
     rf"(?:does|do) {_CHANCE_OF} (?P<effect>.+?) {_WAY} {_SEEING} ?(?P<cause>.+)",
     rf"{_AUXILIARY} {_LEARNING} (?P<cause>.+?) make (?P<effect>.+?) {_WAY} {_LIKELY}",
     rf"{_AUXILIARY} {_LEARNING} (?P<cause>.+?) {_WAY} {_CHANCE_OF} (?P<effect>.+)",
@@ -91,7 +94,8 @@ def _likelier(match: re.Match[str], slots: Slots) -> Question:
 
 
 @_QUESTIONS.form(
-    rf"(?:if we (?:disregard|ignore)|disregarding|ignoring) the (?:mediation|indirect|mediated) effect (?:through|via) (?P<through>.+), "
+    rf"(?:if we (?:disregard|ignore)|disregarding|ignoring) the (?:mediation |indirect |mediated )?effect "
+    rf"(?:through|via) (?P<through>.+), "
     rf"{_AUXILIARY} (?P<cause>.+?)(?: still)? {_AFFECT} (?P<effect>.+)",
     rf"{_WHAT_IS} the (?:natural )?direct {_EFFECT_OF}(?:,? not through (?P<through>.+))?",
     rf"is the (?:natural )?direct {_EFFECT_OF}(?:,? not through (?P<through>.+?),?)? {_WAY}",
@@ -130,7 +134,8 @@ def _effect_on_state(match: re.Match[str], slots: Slots) -> Question:
 @_QUESTIONS.form(
     rf"{_AUXILIARY} (?P<cause>.+?) {_AFFECT} (?P<effect>.+?){_AMONG}",
     rf"(?:will|does|do) (?P<cause>.+?) (?P<way>increase|raise|decrease|reduce) (?P<effect>.+?){_AMONG}",
-    rf"{_WHAT_IS} {_TOTAL}effect of (?:the )?treatment on (?P<given>the treated),? (?:for|of) (?P<cause>.+?) on (?P<effect>.+)",
+    rf"{_WHAT_IS} {_TOTAL}effect of (?:the )?treatment on (?P<given>the treated),? "
+    r"(?:for|of) (?P<cause>.+?) on (?P<effect>.+)",
     rf"{_WHAT_IS} {_TOTAL}{_EFFECT_OF}{_AMONG}",
     rf"is {_TOTAL}{_EFFECT_OF} {_WAY}",
 )
@@ -141,7 +146,8 @@ def _effect_on_variable(match: re.Match[str], slots: Slots) -> Question:
 
 
 @_QUESTIONS.form(
-    rf"{_WHAT_IS} {_CHANCE_OF} (?P<effect>.+?),? if we (?:set|force|make|impose|intervene to (?:set|make)) (?P<cause>.+)",
+    rf"{_WHAT_IS} {_CHANCE_OF} (?P<effect>.+?),? if we "
+    r"(?:set|force|make|impose|intervene to (?:set|make)) (?P<cause>.+)",
     rf"{_WHAT_IS} {_CHANCE_OF} (?P<effect>.+?would .+?) if (?P<cause>.+?){_INSTEAD}",
     rf"{_WHAT_IS} pr?\((?P<effect>[^()|]+?) ?\| ?do\((?P<cause>[^()]+)\)\)",
     rf"would (?P<effect>.+?),? if (?P<cause>.+?){_INSTEAD}",
@@ -202,9 +208,11 @@ def _enough_to_adjust(match: re.Match[str], slots: Slots) -> Question:
 
 
 @_QUESTIONS.form(
-    r"(?:does (?:it|this|that) (?:mean|show|imply)|is it true) that (?P<cause>.+?) (?P<denied>(?:does|do)(?: not|n't) )?"
-    r"(?:affects?|causes?|influences?) (?P<effect>.+)",
-    r"(?:does|do) (?P<cause>.+?)(?<!\bnot)(?<!ly) (?:affect|influence|cause|have an? (?:causal )?effect on) (?P<effect>.+)",
+    r"(?:does (?:it|this|that) (?:mean|show|imply)|is it true) that (?P<cause>.+?) "
+    r"(?P<denied>(?:does|do)(?: not|n't) |ha(?:s|ve) no )?"
+    r"(?:affects?|causes?|influences?|(?<=no )effect on|ha(?:s|ve) an effect on) (?P<effect>.+)",
+    r"(?:does|do) (?P<cause>.+?)(?<!\bnot)(?<!ly) "
+    r"(?:affect|influence|cause|have an? (?:causal )?effect on) (?P<effect>.+)",
 )
 def _causes(match: re.Match[str], slots: Slots) -> Question:
     return replace(_question(match, slots, "causes", by_name=True), direction=-1 if part(match, "denied") else 1)

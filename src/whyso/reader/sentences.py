@@ -8,7 +8,7 @@ _TYPOGRAPHY = str.maketrans(
 )
 _BULLET = r"[-•] |\d{1,2}[.)] "
 _BREAK = re.compile(
-    rf"""
+    r"""
     (?<=[.?!;])(?<!\bvs\.)(?<!\be\.g\.)(?<!\bi\.e\.)\s+
     | (?:(?<=[%a-z][.?])|(?<=\d\.))(?=[A-Z][a-z])  # the space was left out
     | \n\s*\n

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from whyso.reader.polarity import Evidence, Firmness, alternatives, paraphrases, polarity, resemblance, specifies
 from whyso.reader.mentions import Mentions, Pair
 from whyso.reader.parsing import quoted
 from whyso.reader.phrases import Phrase
+from whyso.reader.polarity import Evidence, Firmness, alternatives, paraphrases, polarity, resemblance, specifies
 from whyso.reader.statements import Unreadable
 
 _CLEAR_LEAD = 0.06
@@ -37,9 +37,10 @@ def sides(states: list[Phrase], mentions: Mentions) -> Sides:
                 raise _not_two_states(states)
     for pair, same in links[Firmness.LIKELY]:
         # A condition with its own number that only adds words to another is a part of it, not its opposite.
-        if pair in mentions.siblings or pair[::-1] in mentions.siblings:
-            if same and not any({p.topic for p in stated} == {p.topic for p in pair} for stated in mentions.opposed):
-                raise _not_two_states(states)
+        set_apart = pair in mentions.siblings or pair[::-1] in mentions.siblings
+        stated = any({p.topic for p in opposed} == {p.topic for p in pair} for opposed in mentions.opposed)
+        if same and set_apart and not stated:
+            raise _not_two_states(states)
     sorter.join_where_agreed(links[Firmness.LIKELY])
     while sorter.join_the_closest():
         pass

@@ -19,7 +19,7 @@ _CLAUSE = re.compile(
     r"when|whenever|among|probability|chances?|likelihood|likely|unlikely|percent|causes?|caused|affects?|"
     r"(?<!side )effect|correlat\w+|prevents?|might|may|maybe|perhaps|possibly|probably|supposedly|allegedly|reportedly|"
     r"suppose|assuming|versus|vs|compared|regardless|respectively|otherwise|no longer|forc(?:ed|ing)|randomly|"
-    r"interven(?:e|ing)|observing|knowing|learning (?:of|that))\b",
+    r"interven(?:e|ing)|^observing|knowing|learning (?:of|that))\b",
     re.I,
 )
 # In a statement of cause or of what was seen, these make it less than a plain assertion.
@@ -75,7 +75,9 @@ class Slots:
             found = re.fullmatch(rf"(?:the )?([\w-]+) (\w+) ({_RELATIVE} .+)", phrase, re.I)
             kinds = re.findall(rf"([\w-]+) {found[2]} {_RELATIVE} ", self._text.lower()) if found else []
             kinds = [kind for kind in kinds if kind not in lexicon.EMPTY and kind not in ("among", "and", "or")]
-            if found and found[1].lower() in kinds and len(set(kinds)) > 1:
+            # Two kinds in one sentence are two parties, not two states of one variable.
+            parties = found and re.search(rf" {found[2]} {_RELATIVE} [^.]* {found[2]} {_RELATIVE} ", self._text, re.I)
+            if found and found[1].lower() in kinds and len(set(kinds)) > 1 and not parties:
                 phrases += [f"{found[1]} {found[2]}", found[3]]
             else:
                 phrases.append(phrase)

@@ -6,21 +6,22 @@ from itertools import combinations
 
 from whyso.reader import lexicon
 from whyso.reader.likeness import beyond, invented, relatedness, shares_a_word
-from whyso.reader.polarity import different_kinds, other_modifier, parallel, telling
 from whyso.reader.mentions import Mentions
 from whyso.reader.parsing import quoted
 from whyso.reader.phrases import Phrase, akin, is_light, level, stem, words_of
+from whyso.reader.polarity import different_kinds, other_modifier, parallel, polarity, telling
 from whyso.reader.sides import Sides
 from whyso.reader.statements import Unreadable
 
 # How related two phrases with no word in common must be, by the encoder's cosine.
 _EVIDENT = 0.68
-_ENOUGH_IN_A_CLOSED_WORLD = 0.56
+_ENOUGH_IN_A_CLOSED_WORLD = 0.63
 _ENOUGH_IN_A_FACT = 0.35
 _ENOUGH_FOR_A_NAME = 0.4
 _ENOUGH_FOR_A_MEDIATOR = 0.25
 _CATEGORIES = frozenset(map(stem, lexicon.CATEGORIES))
 _ENDING = re.compile(r" (?:in|on|at|for|during|within|after|before|by|under|near) (.+)")
+_OWNED = re.compile(r"\b(?:their|his|her) ")
 _PLACED = re.compile(r"\b(in|at|by|from|during|to) ")
 
 
@@ -37,15 +38,18 @@ def check_group(group: list[Phrase], mentions: Mentions) -> list[str]:
         if not ways.isdisjoint(mentions.compared):
             doubtful = parallel(first, second) and (not listed or _names_one(first, second, group, mentions))
         elif not ways.isdisjoint(mentions.siblings):
-            doubtful = not listed and not _could_be_alternatives(first, second)
+            doubtful = _two_populations(first, second) or not (listed or _could_be_alternatives(first, second))
         elif first not in mentions.states and second not in mentions.states:
             modifiers = other_modifier(first, second)
             doubtful = modifiers is not None and level(modifiers) is None
         else:
-            doubtful = pair not in contrasted and different_kinds(first, second)
+            counted = (
+                {first, second} <= mentions.events and not polarity(first, second) and other_modifier(first, second)
+            )
+            doubtful = pair not in contrasted and (bool(counted) or different_kinds(first, second))
         if doubtful:
             raise Unreadable(
-                f"It is not clear whether {quoted(first.text)} and {quoted(second.text)} are about one variable or two. "
+                f"It is not clear whether {quoted(first.text)} and {quoted(second.text)} are one variable or two. "
                 'Word a variable\'s two states as "X" and "no X", with the same words each time.'
             )
     return _check_links(group, stated | contrasted, mentions)
@@ -54,6 +58,12 @@ def check_group(group: list[Phrase], mentions: Mentions) -> list[str]:
 def _names_one(first: Phrase, second: Phrase, group: list[Phrase], mentions: Mentions) -> bool:
     """Whether the graph calls the variable by one of the two phrases, which leaves the other outside it."""
     return any(phrase in mentions.declared and phrase.topic in (first.topic, second.topic) for phrase in group)
+
+
+def _two_populations(first: Phrase, second: Phrase) -> bool:
+    """As in "dogs that bark" and "cats that do not bark", where a negation is not all that differs."""
+    subjects = (set(beyond(one, other)) & one.bearer for one, other in ((first, second), (second, first)))
+    return first.negated != second.negated and all(any(not is_light(word) for word in own) for own in subjects)
 
 
 def _could_be_alternatives(first: Phrase, second: Phrase) -> bool:
@@ -70,10 +80,10 @@ def _check_links(group: list[Phrase], contrasts: set[frozenset[frozenset[str]]],
     """Grow the group from one phrase by its strongest links, and judge each link that rests on meaning alone."""
 
     def strength(first: Phrase, second: Phrase) -> float:
-        return 1.0 if frozenset((first.topic, second.topic)) in contrasts else relatedness(first, second)
+        linked = first.topic == second.topic or frozenset((first.topic, second.topic)) in contrasts
+        return 1.0 if linked else relatedness(first, second)
 
-    rest = list({phrase.topic: phrase for phrase in reversed(group)}.values())
-    rest.sort(key=lambda phrase: (phrase not in mentions.states, phrase not in mentions.described))
+    rest = sorted(group, key=lambda phrase: (phrase not in mentions.described, phrase not in mentions.states))
     reached, guesses = [rest.pop(0)], []
     while rest:
         closeness, phrase, nearest = max(
@@ -83,7 +93,7 @@ def _check_links(group: list[Phrase], contrasts: set[frozenset[frozenset[str]]],
         reached.append(phrase)
         if closeness >= _EVIDENT:
             continue
-        if closeness < _least_closeness(phrase, nearest, mentions):
+        if closeness < _least_closeness(phrase, mentions):
             raise Unreadable(
                 f"It is not clear whether {quoted(phrase.text)} is about the same thing as {quoted(nearest.text)}. Say "
                 "how it relates to the rest, or use the same words for a variable each time."
@@ -94,9 +104,11 @@ def _check_links(group: list[Phrase], contrasts: set[frozenset[frozenset[str]]],
     return guesses
 
 
-def _least_closeness(phrase: Phrase, nearest: Phrase, mentions: Mentions) -> float:
+def _least_closeness(phrase: Phrase, mentions: Mentions) -> float:
     if (phrase in mentions.declared and mentions.closed) or phrase.topic <= _CATEGORIES:
         return 0.0
+    if mentions.declared and phrase not in mentions.described and phrase not in mentions.states:
+        return _EVIDENT
     if phrase in mentions.mediators:
         return _ENOUGH_FOR_A_MEDIATOR
     if phrase in mentions.described:
@@ -108,22 +120,20 @@ def _least_closeness(phrase: Phrase, nearest: Phrase, mentions: Mentions) -> flo
 
 def check_additions(sides: Sides, mentions: Mentions) -> list[str]:
     """Judge the words that only the question has. Its "passive smoking" may not be the facts' "smoking"."""
-    heard = {word for phrase in mentions.described for word in phrase.words}
+    heard = mentions.heard.union(*(phrase.words for phrase in mentions.described))
     told = [phrase for phrase in sides.of if phrase in mentions.described]
     guesses = []
     for phrase in (phrase for phrase in sides.of if phrase not in told):
-        for plainer in (other for other in told if not beyond(other, phrase)):
-            new = [word for word in telling(phrase, plainer) if not any(akin(word, other) for other in heard)]
-            ending = _ENDING.search(phrase.text.lower())
-            qualified = (
-                ending
-                and new
-                and set(new) <= set(words_of(ending[1]))
-                and not set(plainer.words) & set(words_of(ending[1]))
-            )
-            if qualified or any(f"{word}'s " in phrase.text.lower() for word in new):
+        unheard = [word for word in phrase.words if not is_light(word) and not any(akin(word, w) for w in heard)]
+        for plainer in (other for other in told if unheard and not beyond(other, phrase)):
+            new = [word for word in telling(phrase, plainer) if word in unheard and level([word]) != 1]
+            if _is_someone_elses(phrase, unheard) or (new and _selects(phrase, plainer, new, mentions)):
                 raise _narrower(phrase, plainer)
-            if phrase.words[0] in new and sides.of[phrase] == sides.of[plainer]:
+            if (
+                phrase.words[0] in unheard
+                and phrase.words[0] not in phrase.bearer
+                and sides.of[phrase] == sides.of[plainer]
+            ):
                 guesses.append(f"{quoted(phrase.text)} and {quoted(plainer.text)} mean the same.")
                 break
         # With "X" and "no X" both stated, a word that excludes X may be narrower than "no X".
@@ -132,6 +142,23 @@ def check_additions(sides: Sides, mentions: Mentions) -> list[str]:
             if sides.of[denial] == sides.of[phrase] and not any(p.topic == phrase.topic for p in told):
                 guesses.append(f"{quoted(denial.text)} and {quoted(phrase.text)} mean the same.")
     return guesses
+
+
+def _is_someone_elses(phrase: Phrase, unheard: list[str]) -> bool:
+    text = phrase.text.lower()
+    return any(
+        f"{word}'s " in text or f"whose {word} " in text or (word in phrase.bearer and _OWNED.search(text))
+        for word in unheard
+    )
+
+
+def _selects(phrase: Phrase, plainer: Phrase, new: list[str], mentions: Mentions) -> bool:
+    """Whether new words narrow what the facts count. Beside rules alone they only describe the case in hand."""
+    if mentions.rules or any(phrase in pair for pair in mentions.compared + mentions.supposed):
+        return False
+    ending = _ENDING.search(phrase.text.lower())
+    last_words = set(words_of(ending[1])) if ending else set()
+    return plainer in mentions.events or (last_words.issuperset(new) and last_words.isdisjoint(plainer.words))
 
 
 def _narrower(phrase: Phrase, other: Phrase) -> Unreadable:

@@ -9,7 +9,7 @@ from whyso.reader.parsing import quoted
 from whyso.reader.phrases import Phrase, akin, is_light, level
 from whyso.reader.polarity import resemblance
 from whyso.reader.sides import Sides, sides
-from whyso.reader.trust import check_group, check_qualifiers, check_additions
+from whyso.reader.trust import check_additions, check_group, check_qualifiers
 
 _CLEARLY_NEARER = 0.1
 _MOST_WORDS_IN_A_NAME = 4
@@ -52,6 +52,8 @@ class Variable:
             )
             for state in (0, 1)
         ]
+        if len(mentioned := set(self.state_of.values())) == 1:
+            return mentioned.pop()
         if nearness[0] is None or nearness[1] is None or all(shares_a_word(name, phrase) for phrase in self.state_of):
             return 1
         return int(nearness[0] - nearness[1] < _CLEARLY_NEARER)
@@ -63,10 +65,9 @@ def variable(group: list[Phrase], mentions: Mentions, taken: Iterable[str]) -> V
     sorted_states = sides(states, mentions)
     check_qualifiers(sorted_states)
     guesses += check_additions(sorted_states, mentions)
-    guesses += [
-        f"{quoted(first.text)} and {quoted(second.text)} {'mean the same' if same else 'are the two states of one variable'}."
-        for first, second, same in sorted_states.presumed
-    ]
+    for first, second, same in sorted_states.presumed:
+        relation = "mean the same" if same else "are the two states of one variable"
+        guesses.append(f"{quoted(first.text)} and {quoted(second.text)} {relation}.")
     event = _event_side(sorted_states, mentions)
     plainest = [_plainest(sorted_states.phrases(side)) for side in (1 - event, event)]
     named = next((p for p in group if p in mentions.declared), None) or next(

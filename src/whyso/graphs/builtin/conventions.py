@@ -112,7 +112,7 @@ def _whole_rules(frame: Frame) -> Frame:
     if not partial:
         return frame
     return frame.assuming(
-        f'"Causes" means always and only: nothing but the stated causes decides {reading.title(*partial)}.',
+        f"The stated rules hold without exception, and nothing else decides {reading.title(*partial)}.",
         rules=tuple(reading.rules),
     )
 
@@ -147,7 +147,8 @@ def _mediation(frame: Frame, cause: State, effect: State) -> Iterator[Frame]:
     counted = {state.variable for chance in reading.chances for state in chance.event + chance.given}
     if frame.asked.kind == "indirect" and mediators and not reading.edges and counted.isdisjoint(mediators):
         yield frame.assuming(
-            f"{reading.title(cause.variable)} affects {reading.title(outcome)} only through {reading.title(*mediators)}.",
+            f"{reading.title(cause.variable)} affects {reading.title(outcome)} only through "
+            f"{reading.title(*mediators)}.",
             edges=tuple(edge for edge in frame.edges if edge != (cause.variable, outcome)),
         )
     shared = [

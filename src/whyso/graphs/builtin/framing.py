@@ -37,7 +37,7 @@ class Frame:
             variables={name: list(wording.labels) for name, wording in self.reading.variables.items()},
             graph=[*(f"{a} -> {b}" for a, b in self.edges), *(f"{a} <-> {b}" for a, b in self.confounded)],
             unobserved=list(self.unobserved),
-            facts=[fact.line for fact in (*self.reading.chances, *self.rules)],
+            facts=[*(chance.line for chance in self.reading.chances), *(rule.line for rule in self.rules)],
             assume=list(self.assume),
             query=self.query.line,
         )

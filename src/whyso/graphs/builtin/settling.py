@@ -34,16 +34,15 @@ def solve_by_convention(stated: Attempt) -> Attempt:
     frame, status = stated.frame, stated.answer.status
     if frame.asked.kind in GRAPH_KINDS and status != "inconsistent":
         chosen = conventions.for_the_graph(frame)
-        answer = chosen.solve() if chosen and chosen.assumptions else None
-        changed = chosen and answer and answer.answer != stated.answer.answer
-        return Attempt(chosen, answer) if chosen and answer and changed else stated
-    if status != "solved":
-        for candidate in (conventions.when_open if status == "undetermined" else conventions.when_inconsistent)(frame):
-            answer = candidate.solve()
-            if answer.status == "solved":
-                return Attempt(conventions.ranking(candidate), answer)
-        return stated if status == "inconsistent" else replace(stated, frame=conventions.ranking(frame))
-    return replace(stated, frame=conventions.ranking(frame))
+        if chosen and chosen.assumptions and (answer := chosen.solve()).answer != stated.answer.answer:
+            return Attempt(chosen, answer)
+        return stated
+    candidates = {"undetermined": conventions.when_open, "inconsistent": conventions.when_inconsistent}.get(status)
+    for candidate in candidates(frame) if candidates else ():
+        answer = candidate.solve()
+        if answer.status == "solved":
+            return Attempt(conventions.ranking(candidate), answer)
+    return stated if status == "inconsistent" else replace(stated, frame=conventions.ranking(frame))
 
 
 def whichever_is_more(stated: Attempt) -> list[Answer]:

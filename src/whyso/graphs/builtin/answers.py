@@ -1,0 +1,70 @@
+"""The Answer for a question: the engine's, with the reading and the assumptions that it rests on."""
+
+from dataclasses import replace
+
+from whyso.graphs.builtin.framing import as_stated
+from whyso.graphs.builtin.settling import Attempt, hull, whichever_is_more
+from whyso.problem.answer import Answer, Step
+from whyso.reader.reading import Reading
+
+_ADVICE = "Use the same words for a variable each time."
+
+
+def answered(stated: Attempt, final: Attempt, strict: bool) -> Answer:
+    reading, answer = final.frame.reading, final.answer
+    if answer.status == "inconsistent" and reading.guesses:
+        return unreadable(f"The facts clash, perhaps because this was wrongly assumed: {reading.guesses[0]} {_ADVICE}")
+    if answer.status == "undetermined" and answer.problem:
+        answer = final.frame.solve(find_missing=True)
+    if strict and reading.asked.unranked:
+        answer = _however_ranked(stated, answer)
+    assumptions = [*reading.guesses, *final.frame.assumptions]
+    asked = Step(step="question", summary="Read the question.", details=[final.frame.query.line], text=reading.question)
+    assumed = [Step(step="assume", summary=f"Assumed: {sentence}") for sentence in assumptions]
+    answer = answer.model_copy(update={"method": "builtin", "trace": [*reading.steps, asked, *assumed, *answer.trace]})
+    if assumptions:
+        answer.assumptions = assumptions
+        answer.strict_bounds = _strict_bounds(stated)
+        answer.explanation = f"Assumed: {' '.join(assumptions)} On that basis: {answer.explanation}"
+    return answer
+
+
+def ambiguous(reading: Reading, rival: Reading) -> Answer:
+    def only_in(one: Reading, other: Reading) -> str:
+        return "; ".join(line for line in one.steps[0].details if line not in other.steps[0].details)
+
+    return unreadable(
+        f"The text can be read in two ways that give different answers. In one, {only_in(reading, rival)}. "
+        f"In the other, {only_in(rival, reading)}. {_ADVICE}"
+    )
+
+
+def unreadable(explanation: str) -> Answer:
+    step = Step(step="read", summary="Stopped, because the text could not be read with confidence.")
+    return Answer(method="builtin", status="unreadable", explanation=explanation, trace=[step])
+
+
+def _strict_bounds(stated: Attempt) -> list[float | None] | None:
+    reading = stated.frame.reading
+    if reading.guesses and stated.answer.bounds:
+        # Without the guess about its words, no fact is known to bear on the question.
+        return as_stated(replace(reading, chances=[], rules=[]), reading.asked).solve().bounds
+    return hull(whichever_is_more(stated))
+
+
+def _however_ranked(stated: Attempt, answer: Answer) -> Answer:
+    """The answer if it is the same whichever state counts as more, and otherwise an open one."""
+    answers = whichever_is_more(stated)
+    agreed = answer.status == "solved" and len({(other.answer, other.value) for other in answers}) == 1
+    if agreed or answer.status == "inconsistent":
+        return answer
+    reading = stated.frame.reading
+    needed = f"which state of {reading.title(*reading.asked.unranked)} counts as more"
+    return Answer(
+        method="builtin",
+        status="undetermined",
+        bounds=hull(answers),
+        sharp=False,
+        missing=[f"Say {needed}.", *answer.missing],
+        explanation=f"These facts don't settle it. The text does not say {needed}.",
+    )
