@@ -1,9 +1,10 @@
 """Bounds a weighted sum of probabilities, by ever more costly steps, until it is a point or proved tight."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
+from math import isclose
 from typing import Literal, TypeAlias
 
 from whyso.engine.cases import Case, worked_cases
@@ -23,16 +24,20 @@ from whyso.problem.syntax import Event, Fact, Potential, Probability
 Weights: TypeAlias = Mapping[Probability, Fraction]
 Way: TypeAlias = Literal["cancels", "table", "estimand", "worlds", "elimination", "trivial"]
 Limit: TypeAlias = Literal["size", "time"]
-# rough: the cheap steps alone. points: all that could pin a value. explained: bounds, and the arithmetic behind them.
-Effort: TypeAlias = Literal["rough", "points", "bounds", "explained"]
+# rough: the cheap steps alone. points: all that could pin a value. quick: bounds, but not the costliest.
+# explained: bounds, and the arithmetic behind them.
+Effort: TypeAlias = Literal["rough", "points", "quick", "bounds", "explained"]
+Goal: TypeAlias = Callable[[Interval], bool]  # whether bounds are good enough to answer the question
 _Estimands: TypeAlias = dict[Probability, tuple[Polynomial, Polynomial]]
 
 _TIGHTENING_ROUNDS = 3
+_CHEAP_TO_TIGHTEN = 48  # cells
 
 
 @dataclass
 class Bound:
     interval: Interval
+    suffices: Goal = is_point
     way: Way = "trivial"
     formula: Formula | None = None
     tight: bool = False
@@ -94,7 +99,7 @@ class Bounder:
             raise Undefined from None
         return knowledge
 
-    def bound(self, weights: Weights) -> Bound:
+    def bound(self, weights: Weights, suffices: Goal = is_point) -> Bound:
         terms: dict[Probability, Fraction] = {}
         for probability, weight in weights.items():
             simplest = self.model.simplest(probability)
@@ -102,8 +107,8 @@ class Bounder:
         self._check_conditions([term for term, weight in terms.items() if not weight])
         terms = {term: weight for term, weight in terms.items() if weight}
         if not terms:
-            return Bound((Fraction(0), Fraction(0)), "cancels", Fraction(0), tight=True)
-        bound = Bound(_trivial(terms))
+            return Bound((Fraction(0), Fraction(0)), way="cancels", formula=Fraction(0), tight=True)
+        bound = Bound(_trivial(terms), suffices)
         if not all(map(self.model.has_states, terms)):
             return bound
         steps = [self._by_elimination, self._by_table, self._by_estimand, self._by_worlds]
@@ -116,7 +121,7 @@ class Bounder:
                 bound.tight = True
             # An estimand may explain a value for which the table found no formula.
             unexplained = step == self._by_table and bound.formula is not None and not is_closed(bound.formula)
-            if bound.tight and not unexplained:
+            if (bound.tight and not unexplained) or (not self._explain and suffices(bound.interval)):
                 break
         if self._explain and self.model.worlds.equations:
             with suppress(TooLarge, OutOfTime):
@@ -183,6 +188,12 @@ class Bounder:
                 if better and self._explain:
                     bound.formula = None
                     bound.formula = self._formula(terms, estimands, evaluator)
+                if better and self._explain and all(bottom == ONE for _, bottom in estimands.values()):
+                    # Models at both ends make the much larger table of all worlds needless.
+                    form = evaluator.as_ratios([(terms[t], top) for t, (top, _) in estimands.items()], identifier)
+                    reached = form and _same(plus((form[0], form[0]), combined(form[1])), bound.interval)
+                    if form and reached and self._reach_both_ends(evaluator.knowledge, form[1], bound):
+                        return
 
     def _by_worlds(self, terms: Weights, bound: Bound) -> None:
         if self.evaluator is None:
@@ -194,13 +205,11 @@ class Bounder:
                 bound.formula = None
             if is_point(bound.interval) or self._effort == "points":
                 break
-            reached = all(
-                abs(float(a) - float(b)) < 1e-8 for a, b in zip(combined(ratios), bound.interval, strict=True)
-            )
-            if reached and self._reach_both_ends(knowledge, ratios, bound):
+            if _same(combined(ratios), bound.interval) and self._reach_both_ends(knowledge, ratios, bound):
                 bound.way = "worlds"
                 break
-            if not knowledge.tighten():
+            patient = self._effort != "quick" and not bound.suffices(bound.interval)
+            if not (patient or len(knowledge.table.rows) <= _CHEAP_TO_TIGHTEN) or not knowledge.tighten():
                 break
         if self._explain and bound.way == "worlds":
             deriver = Deriver(knowledge, self.model.irrelevant, self.model.deadline)
@@ -355,3 +364,7 @@ def _trivial(terms: Weights) -> Interval:
         families.setdefault(family(term), []).append(weight)
     least, most = (unconstrained([end(weights) for weights in families.values()]) for end in (min, max))
     return least[0], most[1]
+
+
+def _same(first: Interval, second: Interval) -> bool:
+    return all(isclose(a, b, rel_tol=1e-8, abs_tol=1e-13) for a, b in zip(first, second, strict=True))

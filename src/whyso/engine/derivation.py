@@ -132,14 +132,20 @@ class Deriver:
 
     def constant_effect(self, assumption: Assumption, weights: Mapping[Probability, Fraction]) -> Formula | None:
         """A constant effect as the change in the outcome over the change in the cause, across a third variable."""
-        treated, untreated = (Probability(frozenset({o})) for o in (assumption.treated, assumption.untreated))
-        if weights != {treated: 1, untreated: -1} or self._table.worlds.sizes[assumption.cause] > 2:
+        sizes, outcomes = self._table.worlds.sizes, (assumption.treated, assumption.untreated)
+        variable, compared = assumption.treated[0].variable, {potential for potential, _ in outcomes}
+        added = [term for term, weight in weights.items() if weight == 1 and len(term.event) == 1 and not term.given]
+        if len(added) != 1 or sizes[assumption.cause] > 2 or len(compared) < 2:
             return None
-        state = dict(assumption.treated[0].setting).get(assumption.cause)
-        if not isinstance(state, int):
+        # The query may swap the cause's two states, or the effect's, and the effect is still constant.
+        ((first, state),) = added[0].event
+        others = {Probability(frozenset({(second, state)})): -1 for second in compared - {first}}
+        if weights != {added[0]: 1, **others} or (state != assumption.treated[1] and sizes[variable] > 2):
             return None
-        cause = Potential(assumption.cause), state
-        effect = Potential(assumption.treated[0].variable), assumption.treated[1]
+        setting = dict(first.setting).get(assumption.cause)
+        if not isinstance(setting, int):
+            return None
+        cause, effect = (Potential(assumption.cause), setting), (Potential(variable), state)
         low, high = combined(self._knowledge.ratios(weights))
         for lever in self._table.independence([assumption.treated[0], assumption.untreated[0]], [])[1]:
             parts = [Probability(frozenset({o}), frozenset({(lever, s)})) for o in (effect, cause) for s in (1, 0)]

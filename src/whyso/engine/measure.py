@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from whyso.engine.bounder import Bound, Bounder
+from whyso.engine.bounder import Bound, Bounder, Goal
 from whyso.engine.formula import Formula, Operation, operation, weighted_sum
 from whyso.engine.intervals import Interval, inverse, is_point, meet, plus, times
 from whyso.problem.linear import Linear, linear
@@ -18,18 +18,19 @@ class Measure:
     bounds: list[Bound] = field(default_factory=list)  # of the sums of probabilities that it is made of
 
 
-def measure(quantity: Quantity, bounder: Bounder) -> Measure:
+def measure(quantity: Quantity, bounder: Bounder, suffices: Goal = is_point) -> Measure:
     form = linear(quantity)
     parts = [(w, _nonlinear(part, bounder)) for part, w in form.parts.items() if not isinstance(part, Probability)]
     if weights := _probabilities(form):
-        bound = bounder.bound(weights)
+        constant = form.constant, form.constant
+        bound = bounder.bound(weights, is_point if parts else lambda interval: suffices(plus(constant, interval)))
         parts.insert(0, (Fraction(1), Measure(bound.interval, bound.tight, bound.formula, [bound])))
     total: Interval = form.constant, form.constant
     for weight, part in parts:
         total = plus(total, part.interval if weight == 1 else times((weight, weight), part.interval))
     formulas = [(weight, part.formula) for weight, part in parts if part.formula is not None]
-    constant = Fraction(1 if form.constant > 0 else -1), abs(form.constant)
-    formula = weighted_sum([*formulas, constant]) if len(formulas) == len(parts) else None
+    offset = Fraction(1 if form.constant > 0 else -1), abs(form.constant)
+    formula = weighted_sum([*formulas, offset]) if len(formulas) == len(parts) else None
     return _joined(total, [part for _, part in parts], formula)
 
 

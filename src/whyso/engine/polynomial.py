@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from whyso.engine.estimand import ONE, Atom, Either, Identifier, Monomial, Polynomial, Quotient, Unidentified
 from whyso.engine.intervals import NOISE, TOLERANCE, Interval, meet, plus, total
-from whyso.engine.knowledge import Knowledge, combined
+from whyso.engine.knowledge import Knowledge, Ratio, combined
 from whyso.engine.simplex import Real
 from whyso.engine.stops import Conflict, Deadline, Undefined
 from whyso.problem.syntax import Probability
@@ -92,7 +92,8 @@ class Evaluator:
         constant = residue.pop((), Fraction(0))
         if not residue:
             return constant, constant
-        found = self._as_ratios(residue, identifier) if identifier else None
+        ratios = self._as_ratios(residue, identifier) if identifier else None
+        found = None if ratios is None else combined(ratios)
         if found is None or found[0] != found[1]:
             found = meet(self._over_vertices(residue), found)
         return plus((constant, constant), found)
@@ -116,7 +117,14 @@ class Evaluator:
             return None
         return _ends(least[defined] / below[defined], most[defined] / below[defined])
 
-    def _as_ratios(self, residue: _Residue, identifier: Identifier) -> Interval | None:
+    def as_ratios(self, weighted: Weighted, identifier: Identifier) -> tuple[Fraction, list[Ratio]] | None:
+        """The sum as a constant plus ratios of the table's cells, where it is that."""
+        residue = self._residue(weighted)
+        constant = residue.pop((), Fraction(0))
+        ratios = self._as_ratios(residue, identifier)
+        return None if ratios is None else (constant, ratios)
+
+    def _as_ratios(self, residue: _Residue, identifier: Identifier) -> list[Ratio] | None:
         """The bounds by linear programs, where each product of unknown atoms is one probability."""
         weights: dict[Probability, Fraction] = {}
         for monomial, weight in residue.items():
@@ -125,8 +133,7 @@ class Evaluator:
             if joint is None or not self._defined(joint):
                 return None
             weights[joint] = weights.get(joint, Fraction(0)) + weight
-        ratios = self.knowledge.ratios(weights)
-        return combined(ratios)
+        return self.knowledge.ratios(weights)
 
     def _defined(self, atom: Probability) -> bool:
         return self.knowledge.possible(self.knowledge.table.cells(atom.given))

@@ -6,9 +6,9 @@ from dataclasses import replace
 from math import isfinite
 
 from whyso.engine import graph_questions
-from whyso.engine.bounder import Bounder, Effort
+from whyso.engine.bounder import Bounder, Effort, Goal
 from whyso.engine.conflicts import after_conflict, check_within_rounding
-from whyso.engine.intervals import decide, is_point
+from whyso.engine.intervals import Interval, decide, is_point
 from whyso.engine.measure import Measure, measure
 from whyso.engine.missing import Search
 from whyso.engine.model import Model
@@ -107,9 +107,9 @@ def _report_number(quantity: Quantity | Claim, bounder: Bounder, result: Result)
         result.value = float(end)
 
 
-def _measured(quantity: Quantity, bounder: Bounder, result: Result) -> Measure:
+def _measured(quantity: Quantity, bounder: Bounder, result: Result, suffices: Goal = is_point) -> Measure:
     if quantity not in result.measures:
-        result.measures[quantity] = measure(quantity, bounder)
+        result.measures[quantity] = measure(quantity, bounder, suffices)
     return result.measures[quantity]
 
 
@@ -132,8 +132,16 @@ def _decide(claim: Claim, bounder: Bounder, result: Result) -> bool | None:
         result.findings[claim] = graph_questions.holds(claim, bounder.model.problem, bounder.model.deadline)
     else:
         quantity, constant = _margin(claim)
-        low, high = _measured(quantity, bounder, result).interval
-        result.findings[claim] = decide(claim.operator, (low - constant, high - constant))
+
+        def verdict(interval: Interval) -> bool | None:
+            return decide(claim.operator, (interval[0] - constant, interval[1] - constant))
+
+        # Other comparisons may share the quantity, and need it narrower than this one does.
+        alone = claim is bounder.model.problem.query
+        found = _measured(
+            quantity, bounder, result, (lambda bounds: verdict(bounds) is not None) if alone else is_point
+        )
+        result.findings[claim] = verdict(found.interval)
     return result.findings[claim]
 
 
@@ -147,7 +155,7 @@ def _fragile(model: Model, result: Result) -> bool:
         if found := range_within_rounding(result.measures[quantity].formula):
             moved = found[0] - constant, found[1] - constant
             return decide(comparisons[0].operator, moved) != result.findings[comparisons[0]]
-    efforts: list[Effort] = ["rough", "bounds"]
+    efforts: list[Effort] = ["rough", "quick"]
     model.deadline.shorten(_FOLLOW_UP_SECONDS)
     with suppress(Conflict, OutOfTime):
         return all(_answer(model, widened(model.facts), effort).holds != result.holds for effort in efforts)
