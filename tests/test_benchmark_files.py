@@ -167,9 +167,7 @@ def test_v15_is_downloaded_once(tmp_path, monkeypatch):
 
 
 def test_without_a_network_the_message_says_what_to_do(tmp_path):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as closed:
-        env = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.server_port}", "HF_HUB_CACHE": str(tmp_path)}
-    status, _, err = run("eval", "cladder", "--out", tmp_path / "out", env=env)
+    status, _, err = run("eval", "cladder", "--out", tmp_path / "out", env=without_weights(tmp_path))
     assert status == 1
     assert err.endswith("whyso eval cladder PATH\n")
     assert err.count("\n") == 1

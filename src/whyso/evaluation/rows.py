@@ -4,9 +4,8 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +13,8 @@ from whyso.decoding import parse_json, read_file
 from whyso.evaluation.benchmark import FILE_BYTES
 from whyso.problem.errors import InvalidInput
 
-_SEPARATORS = ",;\t|"
-# In a file of one column nothing separates, and a spreadsheet may have left the commas unquoted.
-_NO_SEPARATOR = "\x1f"
+# The first stands for none: in a file of one column, a spreadsheet may have left the commas unquoted.
+_SEPARATORS = "\x1f,;\t|"
 _ROWS_SEARCHED_FOR_A_HEADER = 30
 
 
@@ -60,8 +58,8 @@ def _table_rows(text: str, source: str, required: str, optional: Collection[str]
     csv.field_size_limit(FILE_BYTES)  # One overlong question is declined; it does not make the file unreadable.
     separator, header_line, header = _find_header(text, source, required, optional)
     names = _column_names(header, f"{source}, line {header_line}")
-    for line, cells in _records(text, separator, source):
-        if line <= header_line or not any(cell.strip() for cell in cells):
+    for line, cells in _records(text, separator, source, header_line):
+        if not any(cell.strip() for cell in cells):
             continue
         place = f"{source}, line {line}"
         if any(cell.strip() for cell in cells[len(names) :]):
@@ -76,12 +74,13 @@ def _find_header(text: str, source: str, required: str, optional: Collection[str
     """The separator, line and cells of the first row that names the most known columns."""
     known = {required, *optional}
     candidates = []
-    for separator in _NO_SEPARATOR + _SEPARATORS:
-        with suppress(InvalidInput):  # With the wrong separator, quotes turn up in impossible places.
-            for line, cells in islice(_records(text, separator, source), _ROWS_SEARCHED_FOR_A_HEADER):
-                names = {_column_name(cell) for cell in cells}
-                if required in names:
-                    candidates.append(((len(names & known), -line), separator, line, cells))
+    # Line by line, because a title above the header need not be valid CSV.
+    opening = enumerate(islice(io.StringIO(text), _ROWS_SEARCHED_FOR_A_HEADER), 1)
+    for (line, row), separator in product(opening, _SEPARATORS):
+        cells = next(csv.reader([row], delimiter=separator, skipinitialspace=True), [])
+        names = {_column_name(cell) for cell in cells}
+        if required in names:
+            candidates.append(((len(names & known), -line), separator, line, cells))
     if not candidates:
         raise InvalidInput(
             f'{source} has no header row with a "{required}" column in its first {_ROWS_SEARCHED_FOR_A_HEADER} rows. '
@@ -90,14 +89,16 @@ def _find_header(text: str, source: str, required: str, optional: Collection[str
     return max(candidates, key=lambda candidate: candidate[0])[1:]
 
 
-def _records(text: str, separator: str, source: str) -> Iterator[tuple[int, list[str]]]:
-    """Each record with the line that it starts on."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
+def _records(text: str, separator: str, source: str, header_line: int) -> Iterator[tuple[int, list[str]]]:
+    """Each record below the header, with the line that it starts on."""
+    reader = csv.reader(
+        islice(io.StringIO(text), header_line, None), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    line = header_line + 1
     try:
         for cells in reader:
             yield line, cells
-            line = reader.line_num + 1
+            line = header_line + reader.line_num + 1
     except csv.Error:
         raise InvalidInput(
             f"{source}, line {line}: a quoted cell is not closed, or has text after its closing quote. "

@@ -20,7 +20,7 @@ _HALF = re.compile(r"^half(?= of )", re.I)
 _LIMITS = {"at least": ">=", "no less than": ">=", "at most": "<=", "no more than": "<="}
 _NUMBER = (
     rf"(?:(?P<limit>{'|'.join(_LIMITS)}) |only |just |exactly )?"
-    r"(?P<number>-?(?:\d+(?:\.\d+)?|\.\d+)(?: ?%| per ?cent)?|\d+ ?/ ?\d+|\d+ (?:in|out of) \d+)"
+    r"(?P<number>(?>\d+ ?/ ?\d+|\d+ (?:in|out of) \d+|-?(?:\d+(?:\.\d+)?|\.\d+)(?: ?%| per ?cent)?))"
 )
 _LEAD = r"(?:(?:for|among|if|when|given(?: that)?|of|(?=(?:with|without|in|on|under|during) ))\s?(?P<given>.+?),? )?"
 _CHANCE_OF = (
@@ -38,6 +38,11 @@ _TWO_FIGURES = re.compile(
     r"(?P<start>.+ (?:is|are) )(?P<first>[\d.]+%? [^\d]+?),? (?:and|but) (?P<second>[\d.]+%? [^\d]+)"
 )
 _SHARE_OF = rf"(?:overall, )?{_NUMBER} of"
+_NOT_IN_A_NAME = re.compile(
+    r"\b(?:not|no|never|nothing|neither|through|via|is|are|was|were|does|do|did|can|will|this|these|it|them|we|"
+    r"indirectly|ultimately|eventually)\b|n't",
+    re.I,
+)
 _VERB = r"(?:is|are|was|were|ha(?:s|ve|d)|gets?|got|develops?|do(?:es)?(?:n't)?|did(?:n't)?|will|takes?|receives?)"
 
 
@@ -173,9 +178,7 @@ def _effects(match: re.Match[str], slots: Slots) -> Statement:
 
 def _names(text: str, slots: Slots) -> tuple[str, ...]:
     """Variables, where a negation or a verb would mean that the sentence says something else."""
-    if re.search(
-        r"\b(?:not|no|never|nothing|neither|through|via|is|are|was|were|does|do|did|can|will)\b|n't", text, re.I
-    ):
+    if _NOT_IN_A_NAME.search(text):
         raise NotAPhrase
     return slots.all_of(text, listing=True)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from whyso.reader import lexicon
 from whyso.reader import statements as said
 from whyso.reader.claims import read_bare_observation, read_claims
+from whyso.reader.meaning import closest_pair
 from whyso.reader.phrases import akin, analyse, is_light, words_of
 from whyso.reader.questions import read_question
 from whyso.reader.sentences import sentences
@@ -13,6 +14,7 @@ from whyso.reader.slots import Slots
 from whyso.reader.statements import Question, Statement, Unreadable
 
 _LONGEST_SENTENCE = 600
+_RELATED = 0.6  # the cosine of two words
 _LONGEST_QUOTE = 240
 _ASKS = re.compile(r"\?|^(?:is|are|does|do|will|would|what|how|should|compute|calculate|find)\b", re.I)
 _INSTRUCTION = re.compile(
@@ -71,8 +73,9 @@ def parse(text: str) -> Parsed:
         word for part in parts if part not in unread for word in _content(part) + re.findall(r"\ba\b", part.lower())
     }
     for sentence in unread:
-        related = any(akin(word, other) for word in _content(sentence) for other in used)
-        if not related and not _MAY_MATTER.search(sentence):
+        own = _content(sentence)
+        related = any(akin(word, other) for word in own for other in used)
+        if not (related or _MAY_MATTER.search(sentence) or closest_pair(own, [*used]) > _RELATED):
             aside.append(sentence)
         elif deterministic and related and (observation := read_bare_observation(sentence, slots)):
             statements.append(observation)

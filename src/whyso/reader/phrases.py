@@ -35,6 +35,7 @@ _BEARER = re.compile(
 _COPULA = re.compile(r"\b(?:is|are|was|were|be|been|being|gets?|stays?|remains?|becomes?) (?:not )?[\w-]+$", re.I)
 _SAID_OF_A_NAME = re.compile(r"is|was|were|be|ha[sd]|d(?:id|oes)|happen(?:s|ed)?|occur(?:s|red)?")
 _SHORTEST_ROOT = 4
+_DERIVED = re.compile(r"..(.)(?:\1?er|ment)")  # from a root shorter than that: runner, payment
 
 
 @lru_cache(maxsize=8192)
@@ -92,9 +93,8 @@ def akin(first: str, second: str) -> bool:
     shared = sum(takewhile(bool, map(str.__eq__, one, other)))
     shorter, longer = sorted((len(one), len(other)))
     if shared == shorter:
-        return longer - shared <= _SHORTEST_ROOT and (
-            shared >= _SHORTEST_ROOT or max(one, other, key=len)[3:] == "ment"
-        )
+        derived = shared == _SHORTEST_ROOT - 1 and _DERIVED.fullmatch(max(one, other, key=len))
+        return bool(derived) or (shared >= _SHORTEST_ROOT and longer - shared <= _SHORTEST_ROOT)
     return shared >= _SHORTEST_ROOT and shared == shorter - 1 and min(len(first), len(second)) > _SHORTEST_ROOT + 1
 
 

@@ -178,7 +178,10 @@ def check_qualifiers(sides: Sides) -> None:
             narrowing = [
                 word for word in narrowing if not phrase.text.lower().startswith(f"the {word} ") or word.endswith("s")
             ]
-            contrasting = other in opposites and phrase.negated == other.negated and beyond(other, phrase)
+            contrasting = other in opposites and phrase.negated == other.negated and bool(beyond(other, phrase))
+            # Two thresholds, as in "over 60" and "over 70", overlap or leave a gap.
+            if level(phrase.words) and any(word.isdigit() for word in narrowing):
+                contrasting = False
             common = all(any(word in opposite.words for opposite in opposites) for word in narrowing)
             if narrowing and len(beyond(phrase, other)) < len(phrase.words) and not (contrasting or common):
                 raise _narrower(phrase, other)

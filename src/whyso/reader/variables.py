@@ -1,5 +1,6 @@
 """Turns a group of phrases into a variable with a name and two labelled states."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -77,13 +78,9 @@ def variable(group: list[Phrase], mentions: Mentions, taken: Iterable[str]) -> V
     name = _unique(_name(words), set(taken) | _RESERVED)
     title = named.text if named else (plainest[1] or plainest[0] or group[0]).text
     state_of = {phrase: int(side == event) for phrase, side in sorted_states.of.items()}
-    wordings = [
-        own.text if own else f"not {other.text if other else title}" if other or not state else title
-        for state, (own, other) in enumerate((plainest, plainest[::-1]))
-    ]
-    return Variable(
-        name, title, _labels(plainest, words), (wordings[0], wordings[1]), state_of, group, list(dict.fromkeys(guesses))
-    )
+    baseline, present = (phrase.text if phrase else "" for phrase in plainest)
+    wordings = baseline or _denial(present or title), present or (_denial(baseline) if baseline else title)
+    return Variable(name, title, _labels(plainest, words), wordings, state_of, group, list(dict.fromkeys(guesses)))
 
 
 def _event_side(sorted_states: Sides, mentions: Mentions) -> int:
@@ -109,6 +106,10 @@ def _place(phrases: list[Phrase], mentions: Mentions) -> int:
     """Of two states with nothing else to tell them apart, the one mentioned later is taken for the event."""
     order = list(mentions.states)
     return -min(map(order.index, phrases)) if phrases else 1
+
+
+def _denial(text: str) -> str:
+    return re.sub(r"^not (?:an? )", "no ", f"not {text}").removeprefix("not not ").removeprefix("not no ")
 
 
 def _plainest(phrases: list[Phrase]) -> Phrase | None:
