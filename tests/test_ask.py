@@ -78,7 +78,8 @@ ANSWERED = {
         0.3,
     ),
     "effect on the treated": (
-        f"Fog affects delay. {SIMPLE}For days with fog, would it be less likely to see a delay if there had been no fog?",
+        f"Fog affects delay. {SIMPLE}"
+        "For days with fog, would it be less likely to see a delay if there had been no fog?",
         "yes",
         -0.5,
     ),
@@ -227,8 +228,8 @@ ASSUMED = {
         None,
     ),
     "not stated is absent": (
-        "For selected runners, the correlation between speed and stamina is -0.4. If we look at selected runners, does "
-        "it mean that speed does not affect stamina?",
+        "For selected runners, the correlation between speed and stamina is -0.4. If we look at selected runners, "
+        "does it mean that speed does not affect stamina?",
         "yes",
         None,
     ),

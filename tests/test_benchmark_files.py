@@ -6,7 +6,7 @@ import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from running import QUESTION, run
+from running import QUESTION, run, without_weights
 
 from whyso.evaluation.cladder import read_cladder
 from whyso.evaluation.questions import read_questions
