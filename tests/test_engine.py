@@ -27,6 +27,31 @@ def test_terms_whose_conditions_keep_a_known_proportion_are_bounded_together():
     assert answer.bounds == approx([1 / 9, 1])
 
 
+def test_a_partly_stated_confounder_gives_sharp_bounds_on_an_indirect_effect():
+    graph = ["X -> M -> Y", "X -> Y", "M <- U -> Y"]
+    facts = ["P(U) = 1/2", "P(Y | X=0, M=0) = 1/4", "P(Y | X=0, M=1) = 1/2"]
+    facts += [f"P(M | X=0, U={u}) = 1/2" for u in (0, 1)] + ["P(M | X=1, U=0) = 1/2", "P(M | X=1, U=1) = 1"]
+    # Only units with U=1 respond, so it is (P(Y | X=0, M=1, U=1) - P(Y | X=0, M=0, U=1)) / 4.
+    answer = solve("NIE(X -> Y)", graph, facts)
+    assert (answer.bounds, answer.sharp) == ([-1 / 8, 1 / 4], True)
+
+
+@pytest.mark.parametrize(("query", "sign"), [("ATE(X -> Y)", 1), ("ATE(X -> Y=0)", -1), ("ATE(X=0 -> Y=0)", 1)])
+def test_a_constant_effect_is_shown_as_a_ratio(query, sign):
+    facts = ["P(X | Z=0) = 15%", "P(X | Z=1) = 55%", "P(Y | Z=0) = 14%", "P(Y | Z=1) = 20%"]
+    answer = solve(query, INSTRUMENT, facts, assume=["constant_effect(X -> Y)"])
+    assert answer.value == sign * 0.15
+    assert ") / (" in lines(answer, "arithmetic")[-1]
+
+
+def test_a_table_that_breaks_an_independence_does_not_prove_bounds_sharp():
+    facts = ["P(B=1) = 1/2", "P(E=0 | B=1) = 1/2", "P(B=0, D=0 | E=0) = 1/2"]
+    # E tells nothing of D given B, so P(D=0 | B=0) is at least 3/4, though a linear program alone allows 1/2.
+    answer = solve("P(D=0 | B=0)", ["B -> D", "B -> E"], facts)
+    assert answer.bounds[0] <= 3 / 4
+    assert not answer.sharp or answer.bounds[0] == approx(3 / 4)
+
+
 def test_an_impossible_query_condition_is_not_blamed_on_the_facts():
     facts = ["Y = not C or X", "P(D=1 | C=0) = 1"]
     answer = solve("P(D=1 | C=1)", ["C -> Y", "X -> Y", "C -> D"], facts, assume=["monotonic(X -> Y=0)"])

@@ -14,6 +14,7 @@ from oracle.statements import (
     Query,
     draw_assumptions,
     draw_facts,
+    draw_quantity,
     draw_query,
     draw_shorthand,
     full_table,
@@ -92,6 +93,24 @@ def test_rounded_facts_are_consistent_and_only_a_fragile_answer_is_wrong(seed):
     answer = solve(model, facts, assume, query.text, digits=2)
     assert answer.status in ("solved", "undetermined"), answer.explanation
     assert answer.fragile or answer.answer in (None, query.answer)
+
+
+@pytest.mark.usefixtures("hurried")
+@pytest.mark.parametrize("seed", seeds(20))
+def test_further_work_never_narrows_sharp_bounds(seed):
+    random = Random(f"sharp {seed}")
+    for _ in range(20):
+        model = draw_model(random, most=3)
+        facts, query = draw_facts(random, model), draw_quantity(random, model)
+        answer = solve(model, facts, [], query.text)
+        if answer.sharp and answer.value is None and None not in answer.bounds:
+            break
+    with patch("whyso.engine.bounder.population_at", return_value=None):
+        further = solve(model, facts, [], query.text)
+    if answer.sharp:
+        low, high = further.bounds or (None, None)
+        assert low is None or low <= answer.bounds[0] + 1e-5
+        assert high is None or high >= answer.bounds[1] - 1e-5
 
 
 @pytest.mark.parametrize("seed", seeds(60))

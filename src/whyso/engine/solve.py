@@ -84,6 +84,8 @@ def _answer(model: Model, facts: Sequence[Fact], effort: Effort) -> Result:
             result.holds = _decide(query, bounder, result)
     except Undefined:
         return replace(result, undefined=True, measures={}, findings={})
+    if effort in ("rough", "quick"):  # only the verdict is wanted
+        return result
     try:
         _report_number(query.left if isinstance(query, Comparison) else query, bounder, result)
     except Undefined:

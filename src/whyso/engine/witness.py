@@ -58,6 +58,12 @@ def _producible(table: Table, shares: list[float], deadline: Deadline) -> bool:
                 return False
         situations = sorted({situation for responses in chances for situation, _ in responses})
         if len(own) == 1:
+            # Each state may have one chance wherever it occurs, and still be absent where it should occur.
+            totals = dict.fromkeys(situations, 0.0)
+            for ((situation, _),), chance in chances.items():
+                totals[situation] += chance
+            if max(totals.values()) > 1 + 1e-7:
+                return False
             continue
         if prod(worlds.sizes[variable] for variable, _ in situations) > _MOST_MECHANISMS:
             return False
