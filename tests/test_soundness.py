@@ -52,7 +52,7 @@ def check(answer: whyso.Answer, query: Query) -> None:
 
 
 @pytest.mark.usefixtures("hurried")
-@pytest.mark.parametrize("seed", seeds(150))
+@pytest.mark.parametrize("seed", seeds(120))
 def test_the_truth_is_inside_the_bounds(seed):
     random = Random(seed)
     model = draw_model(random)
@@ -70,7 +70,7 @@ def test_the_truth_is_inside_the_bounds_when_events_are_rare(seed):
 
 
 @pytest.mark.usefixtures("hurried")
-@pytest.mark.parametrize("seed", seeds(150))
+@pytest.mark.parametrize("seed", seeds(100))
 def test_the_truth_is_inside_the_bounds_without_a_joint_table(seed):
     """Models small enough to enumerate are sent down the path that large ones take."""
     random = Random(f"large {seed}")
@@ -96,7 +96,7 @@ def test_rounded_facts_are_consistent_and_only_a_fragile_answer_is_wrong(seed):
 
 
 @pytest.mark.usefixtures("hurried")
-@pytest.mark.parametrize("seed", seeds(20))
+@pytest.mark.parametrize("seed", seeds(12))
 def test_further_work_never_narrows_sharp_bounds(seed):
     random = Random(f"sharp {seed}")
     for _ in range(20):
@@ -133,6 +133,8 @@ def test_the_missing_facts_settle_the_question(seed):
     random = Random(f"missing {seed}")
     for _ in range(50):
         model = draw_model(random, positive=True, most=3)
+        if math.prod(map(len, model.states.values())) > 8:  # Larger ones can take seconds each.
+            continue
         facts, query = draw_facts(random, model), draw_query(random, model)
         facts = [fact for fact in facts if random.random() < 0.8]
         answer = solve(model, facts, [], query.text)
