@@ -144,6 +144,11 @@ ANSWERED = {
         None,
         0.625,
     ),
+    "facts in a row": (
+        "P(Y=1 | X=0, M=0) = 0.4, P(Y=1 | X=0, M=1) = 0.8 and P(M=1 | X=0) = 0.25. What is P(Y=1 | X=0)?",
+        None,
+        0.5,
+    ),
     "seeing is not doing": (
         "Inflation affects strikes. The probability of a strike given inflation is 3/4. The probability of a strike "
         "given no inflation is 1 in 4. The probability of inflation is 0.5. Does observing a strike make inflation "
@@ -205,8 +210,8 @@ ASSUMED = {
         0,
     ),
     "counts as more": (
-        f"{WORLD}Season has a direct effect on mud. Mud has a direct effect on injury. For games in the dry season, the "
-        "probability of injury is 10%. For games in the wet season, the probability of injury is 30%. Does season "
+        f"{WORLD}Season has a direct effect on mud. Mud has a direct effect on injury. For games in the dry season, "
+        "the probability of injury is 10%. For games in the wet season, the probability of injury is 30%. Does season "
         "positively affect injury through mud?",
         "yes",
         0.2,

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from whyso.cli.printable import printable
-from whyso.problem.answer import Answer
+from whyso.problem.answer import Answer, opening
 from whyso.problem.problem import Problem
 
 _WIDEST = 110
@@ -24,16 +24,17 @@ def show_answer(answer: Answer) -> None:
         page.write(line)
     if answer.fragile:
         page.write("Fragile: rounding in the stated numbers could change this answer.", style="yellow")
-    page.write("")
-    page.write(answer.explanation)
     page.section("Assumed", answer.assumptions, lead="  - ", style="yellow")
+    page.write("")
+    page.write(answer.explanation.removeprefix(opening(answer.assumptions)))
     page.section("Missing", answer.missing, lead="  - ")
     if answer.problem:
         page.section("Graph", _graph(answer.problem))
-    if answer.trace:
+    steps = [step for step in answer.trace if step.step not in ("assume", "guess")]  # Those are listed above.
+    if steps:
         page.heading("Steps")
-    digits = len(str(len(answer.trace)))
-    for number, step in enumerate(answer.trace, 1):
+    digits = len(str(len(steps)))
+    for number, step in enumerate(steps, 1):
         lead = f"  {number:>{digits}}. "
         page.write(step.summary, lead=lead)
         under = " " * (len(lead) + 2)

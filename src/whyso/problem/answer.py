@@ -52,3 +52,8 @@ class Answer(BaseModel):
     problem: Problem | None = None
     trace: list[Step] = []
     usage: Usage = Field(default_factory=Usage)
+
+
+def opening(assumptions: list[str]) -> str:
+    """How an explanation begins where something was assumed."""
+    return f"Assumed: {' '.join(assumptions)} On that basis: " if assumptions else ""

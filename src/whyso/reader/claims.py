@@ -14,7 +14,8 @@ _OPENER = re.compile(
     r"^(?:(?:and|also|now|(?:we|you|i) (?:also )?know(?: that)?|(?:suppose|assume)(?: that)?),? )+", re.I
 )
 _NEXT_CLAIM = re.compile(
-    r",? and (?=we (?:also )?know)|(?<=[\d%]),? (?:and|while|but|whereas) |(?<=[\d%]), |, and ", re.I
+    r",? and (?=we (?:also )?know)|(?<=[\d%]),? (?:and|while|but|whereas) |(?<=[\d%]), (?![^(]*\))|, and ",
+    re.I,
 )
 _HALF = re.compile(r"^half(?= of )", re.I)
 _LIMITS = {"at least": ">=", "no less than": ">=", "at most": "<=", "no more than": "<="}
@@ -22,6 +23,11 @@ _NUMBER = (
     rf"(?:(?P<limit>{'|'.join(_LIMITS)}) |only |just |exactly )?"
     r"(?P<number>(?>\d+ ?/ ?\d+|\d+ (?:in|out of) \d+|-?(?:\d+(?:\.\d+)?|\.\d+)(?: ?%| per ?cent)?))"
 )
+_LONGEST_NUMBER = 30
+_INEXACT = re.compile(
+    r"\b(?:than|over|under|above|below|to|by|nearly|almost|about|around|approximately|roughly|within|not|some) $", re.I
+)
+_SUPPOSED = re.compile(r"\bwould\b|\b(?:if|when) (?:all|every|each)\b", re.I)
 _LEAD = r"(?:(?:for|among|if|when|given(?: that)?|of|(?=(?:with|without|in|on|under|during) ))\s?(?P<given>.+?),? )?"
 _CHANCE_OF = (
     rf"(?:the |their |a )?(?P<overall>overall |prior |marginal |joint |unconditional )?(?:conditional )?{PROBABILITY}"
@@ -38,11 +44,7 @@ _TWO_FIGURES = re.compile(
     r"(?P<start>.+ (?:is|are) )(?P<first>[\d.]+%? [^\d]+?),? (?:and|but) (?P<second>[\d.]+%? [^\d]+)"
 )
 _SHARE_OF = rf"(?:overall, )?{_NUMBER} of"
-_NOT_IN_A_NAME = re.compile(
-    r"\b(?:not|no|never|nothing|neither|through|via|is|are|was|were|does|do|did|can|will|this|these|it|them|we|"
-    r"indirectly|ultimately|eventually)\b|n't",
-    re.I,
-)
+_DENIAL = re.compile(r"\b(?:no|not|without)\b|n't", re.I)
 _VERB = r"(?:is|are|was|were|ha(?:s|ve|d)|gets?|got|develops?|do(?:es)?(?:n't)?|did(?:n't)?|will|takes?|receives?)"
 
 
@@ -65,12 +67,21 @@ def _two_figures(sentence: str) -> list[str]:
 @_CLAIMS.form(
     r"(?:imagine|consider) an? [\w ,-]*world with only (?:the following|these) (?:conditions|(?:causal )?relationships)"
     r"(?:,? and without any unmentioned [\w ]+)?",
-    r"there (?:is|are) no (?:other |further |unmentioned |hidden |unobserved |unmeasured )+(?:common )?"
-    r"(?:causes?|variables?|factors?|effects?|confound(?:ers?|ing))(?: or (?:causal )?(?:relationships|links|causes))?",
+    r"there (?:is|are) no (?:other |further |unmentioned |hidden |unobserved |unmeasured )+"
+    r"(?:causes?|variables?|factors?|effects?|influences?|arrows?|(?:causal )?(?:links?|relationships?))"
+    r"(?: or (?:causal )?(?:relationships|links|causes))?",
     r"nothing else (?:matters|has an effect|is involved|affects (?:them|either|anything))",
 )
 def _nothing_else(match: re.Match[str], slots: Slots) -> Statement:
     return said.NothingElse(match.string)
+
+
+@_CLAIMS.form(
+    r"there (?:is|are) no (?:other |further |unmentioned |hidden |unobserved |unmeasured )*"
+    r"(?:common causes?|confound(?:ers?|ing))"
+)
+def _no_confounding(match: re.Match[str], slots: Slots) -> Statement:
+    return said.NoConfounding(match.string)
 
 
 @_CLAIMS.form(
@@ -83,14 +94,17 @@ def _nothing_else(match: re.Match[str], slots: Slots) -> Statement:
 )
 def _chance(match: re.Match[str], slots: Slots) -> Statement:
     lead, tail = part(match, "given"), part(match, "tail")
+    if _SUPPOSED.search(match.string) or _INEXACT.search(match.string, endpos=match.start("number")):
+        raise NotAPhrase
     event, condition = slots.conditioned(match["event"], weakly=not (lead or tail or part(match, "overall")))
     given = slots.conditions(lead) + slots.conditions(condition)
-    if tail and not re.fullmatch(r",? (?:overall|in general)", tail, re.I):
+    tail = "" if not tail or re.fullmatch(r",? (?:overall|in general)", tail, re.I) else tail
+    if tail:
         after = re.fullmatch(r",? (?:(?:given(?: that)?|if|when|for|among|in|on) (.+)|(with(?:out)? .+))", tail, re.I)
         if not after:
             raise NotAPhrase
         given += slots.conditions(after[1] or after[2])
-    return said.Chance(match.string, slots.all_of(event), given, *_stated_number(match))
+    return said.Chance(match.string, slots.all_of(event), given, *_stated_number(match), lead=lead or "", tail=tail)
 
 
 @_CLAIMS.form(
@@ -104,14 +118,17 @@ def _share(match: re.Match[str], slots: Slots) -> Statement:
     event, whole = slots.all_of(match["event"]), slots.conditions(match["whole"])
     if not re.search(r"%|cent|/| in | out of ", match["number"]):
         raise NotAPhrase
+    lead = match["whole"] if match.start("whole") < match.start("number") else ""
     if len(whole) > 1 or re.search(r"\b(?:who|that|with|without)\b", whole[0], re.I):
-        return said.Chance(match.string, event, whole, *_stated_number(match))
-    return said.Chance(match.string, event, (), *_stated_number(match), population=whole[0])
+        return said.Chance(match.string, event, whole, *_stated_number(match), lead=lead)
+    return said.Chance(match.string, event, (), *_stated_number(match), population=whole[0], lead=lead)
 
 
 def _stated_number(match: re.Match[str]) -> tuple[str, str]:
     """The comparison, and the number as the notation writes it, to the same precision."""
     number = re.sub(r" (?:in|out of) ", "/", re.sub(r" ?per ?cent", "%", match["number"].lower())).replace(" ", "")
+    if not number.isascii() or len(number) > _LONGEST_NUMBER:
+        raise NotAPhrase
     top, _, bottom = number.rstrip("%").partition("/")
     whole = float(bottom or (100 if number.endswith("%") else 1))
     if not whole or not 0 <= float(top) <= whole:
@@ -162,7 +179,7 @@ def _shared_cause(match: re.Match[str], slots: Slots) -> Statement:
 )
 def _no_effect(match: re.Match[str], slots: Slots) -> Statement:
     return said.Effects(
-        match.string, _names(match["causes"], slots), slots.joined(match["effects"], listing=True)[0], present=False
+        match.string, slots.names(match["causes"]), slots.joined(match["effects"], listing=True)[0], present=False
     )
 
 
@@ -173,14 +190,7 @@ def _no_effect(match: re.Match[str], slots: Slots) -> Statement:
 )
 def _effects(match: re.Match[str], slots: Slots) -> Statement:
     effects = re.sub(r"\band on\b", "and", match["effects"])
-    return said.Effects(match.string, _names(match["causes"], slots), _names(effects, slots))
-
-
-def _names(text: str, slots: Slots) -> tuple[str, ...]:
-    """Variables, where a negation or a verb would mean that the sentence says something else."""
-    if _NOT_IN_A_NAME.search(text):
-        raise NotAPhrase
-    return slots.all_of(text, listing=True)
+    return said.Effects(match.string, slots.names(match["causes"]), slots.names(effects))
 
 
 @_CLAIMS.form(
@@ -197,9 +207,18 @@ def _mechanism(match: re.Match[str], slots: Slots) -> Statement:
     if part(match, "plain") and re.search(r"\d", match.string):
         raise NotAPhrase
     causes, joiner = slots.joined(match["causes"], listing=True)
-    return said.Mechanism(
-        match.string, causes, joiner, slots.all_of(match["effects"], listing=True), bool(part(match, "whole"))
-    )
+    effects = slots.all_of(match["effects"], listing=True)
+    guess = ""
+    # "No rain or wind" may deny both.
+    if joiner == "or" and _DENIAL.search(causes[0]) and not _DENIAL.search(causes[1]) and not _is_a_clause(causes[1]):
+        if part(match, "whole") or part(match, "plain"):
+            raise NotAPhrase
+        guess = f'In "{match["causes"]}", only "{causes[0]}" is a negation.'
+    return said.Mechanism(match.string, causes, joiner, effects, bool(part(match, "whole")), guess=guess)
+
+
+def _is_a_clause(phrase: str) -> bool:
+    return bool(re.search(rf"\b{_VERB}\b|^(?:the|it|he|she|they) \w+ ?\w+s\b", phrase, re.I))
 
 
 @_CLAIMS.form(r"(?:we|i) (?:observed?|saw|see|found)(?: that)? (?P<states>.+)")

@@ -56,6 +56,7 @@ class _Drafter:
         reading.edges = list(dict.fromkeys(reading.edges))
         self._check_graph()
         reading.guesses = [guess for own in self._variables.values() for guess in own.guesses]
+        reading.guesses += [statement.guess for statement in self._parsed.statements if statement.guess]
         if self._parsed.population:
             reading.guesses.append(f"All the facts and the question are about {quoted(self._parsed.population)}.")
         return reading
@@ -83,6 +84,9 @@ class _Drafter:
         match statement:
             case said.NothingElse():
                 return "Read that nothing unmentioned has an effect.", []
+            case said.NoConfounding():
+                reading.unconfounded = True
+                return "Read that no common cause is hidden.", []
             case said.Effects(_, causes, effects, present):
                 pairs = [(cause, effect) for cause in self._names(causes) for effect in self._names(effects)]
                 if not present:
@@ -179,15 +183,21 @@ class _Drafter:
         if denied := sorted(reading.absent.intersection(reading.edges)):
             cause, effect = map(reading.title, denied[0])
             raise Unreadable(f"The text says both that {cause} affects {effect} and that it does not.")
+        if reading.unconfounded and reading.confounded:
+            raise Unreadable("The text says both that there is a hidden common cause and that there is none.")
         asked = reading.asked
-        if asked.kind == "effect" and asked.cause:
-            later = descendants(reading.edges, asked.cause.variable) - {asked.cause.variable}
-            if affected := [state for state in asked.given if state.variable in later]:
-                raise Unreadable(
-                    f"{quoted(reading.question)} conditions on {reading.words(*affected)}, which the cause affects, so "
-                    'it may ask about an association or about a change. Ask "is it more likely when observing ...", or '
-                    '"would it be more likely if ...".'
-                )
+        later = descendants(reading.edges, asked.cause.variable) - {asked.cause.variable} if asked.cause else set()
+        if asked.kind == "effect" and (affected := [state for state in asked.given if state.variable in later]):
+            raise Unreadable(
+                f"{quoted(reading.question)} conditions on {reading.words(*affected)}, which the cause affects, so "
+                'it may ask about an association or about a change. Ask "is it more likely when observing ...", or '
+                '"would it be more likely if ...".'
+            )
+        if asked.kind == "causes" and reading.chances and asked.effect[0].variable in later:
+            raise Unreadable(
+                f"{quoted(reading.question)} may ask about the graph or about the numbers. Ask "
+                '"will ... increase the chance of ...?"'
+            )
         order: TopologicalSorter[str] = TopologicalSorter()
         for cause, effect in reading.edges:
             order.add(effect, cause)

@@ -21,7 +21,7 @@ LIGHT = _words("""
 # Words that name a variable without saying what it is about.
 CATEGORIES = _words("""
     status state level type kind choice decision option mode method condition outcome result amount degree rate
-    presence ability quality size category factor variable
+    presence ability able quality size category factor variable
 """)
 NEGATORS = _words("""
     not no non un never without neither nor none nobody nothing off absent absence lack lacks lacked lacking false
@@ -216,12 +216,13 @@ IRREGULAR = {form: forms.partition("/")[0] for forms in _IRREGULAR for form in f
 # Words that narrow a statement to some of the population, or to some of the time.
 NARROWING = _words("""
     men women man woman male males female females boys girls children adults teenagers elderly young younger old older
-    pregnant urban rural yesterday last previous former formerly past tomorrow future aged abroad elsewhere
+    pregnant urban rural yesterday last previous former formerly past tomorrow future aged abroad elsewhere spurious
 """)
 # Added to a phrase, these undo it: "admission" and "admission refused".
 UNDOING = _words("""
     reject rejection deny denial decline fail failure stop quit cancel cancellation withdraw withhold abandon block
-    suppress exclude resist cease end ban remove removal eliminate abolish lose loss
+    suppress exclude resist cease end ban remove removal eliminate abolish lose loss cessation discontinue deprive
+    deprivation deficiency deficit shortage depleted exhausted gone relief protection immunity resistance cure
 """)
 
 # Typical members of two classes of word. Which set a word lies nearer to tells its class.

@@ -14,6 +14,7 @@ from whyso.reader.slots import Slots
 from whyso.reader.statements import Question, Statement, Unreadable
 
 _LONGEST_SENTENCE = 600
+_MOST_ASIDE = 5
 _RELATED = 0.6  # the cosine of two words
 _LONGEST_QUOTE = 240
 _ASKS = re.compile(r"\?|^(?:is|are|does|do|will|would|what|how|should|compute|calculate|find)\b", re.I)
@@ -22,6 +23,8 @@ _INSTRUCTION = re.compile(
     r"(?:please )?(?:explain|show)(?: your)? (?:work|reasoning|answer)\W*|(?:hi|hello|thanks|thank you)\W*",
     re.I,
 )
+_SETS_THE_SCENE = re.compile(r"(?:i|we|my|our|here|(?:(?:consider|imagine|picture) )?an?)\b.*[^:]", re.I)
+_EACH_ALONE = re.compile(r"\b(?:both|each|all) (?:cause|lead|result)", re.I)
 # A sentence with one of these may bear on the answer even where it names none of the variables.
 _MAY_MATTER = re.compile(
     r"[\d%]|n't|\b(?:caus|affect|effect|influenc|impact|depend|confound|correlat|associat|prevent|lead|result|random|"
@@ -68,6 +71,7 @@ def parse(text: str) -> Parsed:
         else:
             unread.append(sentence)
     question = _only_question(questions, slots)
+    _check_reach(statements)
     deterministic = _is_deterministic(statements, question)
     used = {
         word for part in parts if part not in unread for word in _content(part) + re.findall(r"\ba\b", part.lower())
@@ -75,7 +79,8 @@ def parse(text: str) -> Parsed:
     for sentence in unread:
         own = _content(sentence)
         related = any(akin(word, other) for word in own for other in used)
-        if not (related or _MAY_MATTER.search(sentence) or closest_pair(own, [*used]) > _RELATED):
+        scenic = _SETS_THE_SCENE.fullmatch(sentence) and not _MAY_MATTER.search(sentence) and len(aside) < _MOST_ASIDE
+        if scenic and not related and closest_pair(own, [*used]) <= _RELATED:
             aside.append(sentence)
         elif deterministic and related and (observation := read_bare_observation(sentence, slots)):
             statements.append(observation)
@@ -84,7 +89,7 @@ def parse(text: str) -> Parsed:
     if not statements:
         raise Unreadable(f"{quoted(question.text)} comes with no facts to answer it from. {_HOW_TO_STATE}")
     vocabulary = frozenset(words_of(" ".join(parts)))
-    statements = [s if deterministic else _as_effects(s, vocabulary) for s in statements]
+    statements = [_as_rule(s) if deterministic else _as_effects(s, vocabulary) for s in statements]
     statements, population = _settle_populations(statements, question, vocabulary)
     return Parsed(tuple(statements), question, tuple(aside), vocabulary, population)
 
@@ -108,11 +113,34 @@ def _content(sentence: str) -> list[str]:
     return [word for word in analyse(sentence, ()).words if not is_light(word)]
 
 
+def _check_reach(statements: list[Statement]) -> None:
+    """Refuse a condition that opens or closes one clause of a sentence, where another clause has none of its own."""
+    run: list[said.Chance] = []
+    for chance in (statement for statement in statements if isinstance(statement, said.Chance)):
+        run = run if run and (run[-1].text == chance.text or run[-1].text.endswith(";")) else []
+        for earlier in run:
+            for condition, other in (earlier.lead, chance), (chance.tail, earlier):
+                own = _content(" ".join(other.event))
+                apart = other.lead or other.tail or any(akin(a, b) for a in _content(condition) for b in own)
+                if condition and not apart:
+                    raise Unreadable(
+                        f"It is not clear whether {quoted(condition.strip(', '))} holds for every figure in "
+                        f"{quoted(other.text)} Give each probability a sentence of its own."
+                    )
+        run.append(chance)
+
+
 def _is_deterministic(statements: list[Statement], question: Question) -> bool:
     """Whether "causes" states a rule. Beside probabilities, or a question about the graph, it states an edge."""
     chances = any(isinstance(statement, said.Chance) for statement in statements)
     mechanisms = any(isinstance(statement, said.Mechanism) for statement in statements)
     return mechanisms and not chances and question.kind == "supposition"
+
+
+def _as_rule(statement: Statement) -> Statement:
+    if isinstance(statement, said.Mechanism) and _EACH_ALONE.search(statement.text):
+        raise Unreadable(f'{quoted(statement.text)} may need one cause or all. Write "if and only if".')
+    return statement
 
 
 def _as_effects(statement: Statement, vocabulary: frozenset[str]) -> Statement:

@@ -21,7 +21,11 @@ _IDIOMS = {
         (r"now and then|from time to time|once in a while", "occasionally"),
         (r"on (?:their|his|her|its) own|by (?:themselves|himself|herself|itself)", "alone"),
         (r"(?:stay|keep|kept)(?:s|ed|ing)? away from", "avoiding"),
-        (r"go(?:es|ing)? away|went away", "ending"),
+        (r"(?:go(?:es|ing)?|went|gone) away|(?:runs?|running|ran) out$", "ending"),
+        (r"(?:giv(?:es?|ing|en)|gave) up", "quitting"),
+        # Here "off" and "false" negate nothing.
+        (r"(go(?:es|ing|ne)?|went|set(?:s|ting)?|pa(?:ys?|ying|id)|tak(?:es?|ing|en)|took|laid|days?) off", r"\1-off"),
+        (r"false(?= \w)", "spurious"),
     )
 }
 _NEGATING_PHRASE = re.compile(rf"\b(?:{lexicon.NEGATING_PHRASES})\b|(?<=\w)-free\b|[~¬]|= ?0$", re.I)
@@ -45,6 +49,7 @@ def stem(word: str) -> str:
 
 
 _LIGHT = frozenset(map(stem, lexicon.LIGHT | lexicon.CATEGORIES))
+_UNDOING = frozenset(map(stem, lexicon.UNDOING))
 _LEVELS = {word: level for level, words in enumerate((lexicon.LOW, lexicon.MIDDLE, lexicon.HIGH), -1) for word in words}
 
 
@@ -75,6 +80,10 @@ class Phrase:
 
 def is_light(word: str) -> bool:
     return stem(word) in _LIGHT
+
+
+def undoes(word: str) -> bool:
+    return stem(word) in _UNDOING
 
 
 def level(words: Collection[str]) -> int | None:

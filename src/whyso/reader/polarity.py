@@ -5,17 +5,15 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from whyso.reader import lexicon
 from whyso.reader.likeness import beyond, shares_a_word
 from whyso.reader.meaning import closeness, closest_pair, has_opposite, is_adjective, meaningful, same_side
-from whyso.reader.phrases import Phrase, akin, is_light, level, stem
+from whyso.reader.phrases import Phrase, akin, is_light, level, undoes
 
 # Cosines of the encoder.
 _SYNONYMS = 0.78
 _NEAR_SYNONYMS = 0.68
 _PARAPHRASE = 0.5
 _OF_A_SORT = 0.33
-_UNDOING = frozenset(map(stem, lexicon.UNDOING))
 
 
 class Firmness(IntEnum):
@@ -56,7 +54,7 @@ def polarity(first: Phrase, second: Phrase) -> Evidence | None:
         return Evidence(not flipped, Firmness.GUESSED)
     if (mine and theirs) or specifies(first, second):
         return None
-    return Evidence(flipped == any(stem(word) in _UNDOING for word in mine + theirs), Firmness.LIKELY)
+    return Evidence(flipped == any(map(undoes, mine + theirs)), Firmness.LIKELY)
 
 
 def telling(phrase: Phrase, other: Phrase) -> list[str]:
@@ -79,7 +77,7 @@ def resemblance(phrase: Phrase, state: Phrase, opposite: Phrase | None = None) -
 def specifies(first: Phrase, second: Phrase) -> bool:
     """Whether one phrase is a bare noun and the other picks one of its states, as with "road" and "wet road"."""
     bare, longer = sorted((first, second), key=lambda phrase: len(phrase.words))
-    extra = [word for word in telling(longer, bare) if word in longer.words[-2:] and stem(word) not in _UNDOING]
+    extra = [word for word in telling(longer, bare) if word in longer.words[-2:] and not undoes(word)]
     return (
         len(bare.words) == 1
         and not beyond(bare, longer)

@@ -24,7 +24,7 @@ _WHAT_IS = r"(?:what(?: is|'s| was)|compute|calculate|find)"
 _AUXILIARY = r"(?:will|would|does|do|did)"
 _INSTEAD = r"(?:,? (?:instead of|rather than) (?P<instead>.+))?"
 _ADJUST = r"(?:adjust(?:ing)?|control(?:ling)?) for"
-_EFFECT_OF = r"effect of (?P<cause>.+?) on (?P<effect>.+?)"
+_EFFECT_OF = r"effect of (?P<cause>.+?) on (?:the (?:probability|chance|risk) of )?(?P<effect>.+?)"
 _AFFECT = rf"(?:{_WAY} affect|have an? (?P<sign>positive|negative) (?:causal )?effect on)"
 _AMONG = r"(?:,? (?:among|given(?: that)?) (?P<given>.+)| overall| on average)?"
 _THE_REST = re.compile(
@@ -63,7 +63,7 @@ def _question(match: re.Match[str], slots: Slots, kind: Kind, *, by_name: bool =
         cause=(slots.one(match["cause"]),),
         instead=slots.all_of(part(match, "instead")),
         given=slots.conditions(part(match, "given")),
-        through=slots.all_of(part(match, "through"), listing=True),
+        through=slots.names(part(match, "through")),
         direction=_direction(match),
         by_name=by_name,
         wants_number=bool(re.match(_WHAT_IS, match.string, re.I)),
@@ -191,9 +191,8 @@ def _better_analysis(match: re.Match[str], slots: Slots) -> Question:
 
 
 @_QUESTIONS.form(
-    rf"to {_ESTIMATE} {_TOTAL}{_EFFECT_OF}, (?:should|must) (?:we|i|one) {_ADJUST} (?P<through>.+)",
-    rf"(?:(?:should|must|do) (?:we|i|one) (?:need to )?|is it necessary to ){_ADJUST} (?P<through>.+?) "
-    rf"(?:to {_ESTIMATE}|when estimating) {_TOTAL}{_EFFECT_OF}",
+    rf"to {_ESTIMATE} {_TOTAL}{_EFFECT_OF}, should (?:we|i|one) {_ADJUST} (?P<through>.+)",
+    rf"should (?:we|i|one) {_ADJUST} (?P<through>.+?) (?:to {_ESTIMATE}|when estimating) {_TOTAL}{_EFFECT_OF}",
 )
 def _should_adjust(match: re.Match[str], slots: Slots) -> Question:
     return _question(match, slots, "analysis", by_name=True)
@@ -215,4 +214,6 @@ def _enough_to_adjust(match: re.Match[str], slots: Slots) -> Question:
     r"(?:affect|influence|cause|have an? (?:causal )?effect on) (?P<effect>.+)",
 )
 def _causes(match: re.Match[str], slots: Slots) -> Question:
+    if len(slots.names(match["cause"]) + slots.names(match["effect"])) != 2:
+        raise NotAPhrase
     return replace(_question(match, slots, "causes", by_name=True), direction=-1 if part(match, "denied") else 1)

@@ -61,6 +61,7 @@ class Reading:
     question: str
     asked: Asked
     closed: bool = False  # the text says that it lists every cause
+    unconfounded: bool = False  # it says that no common cause is hidden
     graphed: set[str] = field(default_factory=set)  # variables whose causes and effects the text states
     edges: list[Edge] = field(default_factory=list)
     absent: set[Edge] = field(default_factory=set)

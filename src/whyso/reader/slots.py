@@ -19,12 +19,25 @@ _CLAUSE = re.compile(
     r"when|whenever|among|probability|chances?|likelihood|likely|unlikely|percent|causes?|caused|affects?|"
     r"(?<!side )effect|correlat\w+|prevents?|might|may|maybe|perhaps|possibly|probably|supposedly|allegedly|reportedly|"
     r"suppose|assuming|versus|vs|compared|regardless|respectively|otherwise|no longer|forc(?:ed|ing)|randomly|"
-    r"interven(?:e|ing)|^observing|knowing|learning (?:of|that))\b",
+    r"interven(?:e|ing)|^observing|knowing|learning (?:of|that)|one of|even$|and/or|(?:the case|true|false) that)\b",
+    re.I,
+)
+# Signs that no word stands for, as in "!rain", "test+" and "A'".
+_SIGN = re.compile(r"[^\w\s'.=~¬/$€£°-]|-(?!\w)|(?<!\w)-|\b\w'(?!\w)")
+# A condition selects cases. These words speak of changing them.
+_IMPOSED = re.compile(r"\b(?:we|you|every(?:one|body)|nobody|no one|would|were to)\b|^(?:do|i) (?!not\b)", re.I)
+_SEEN = re.compile(r"^(?:we|you|i) (?:observe|see|know|find)(?: that)? ", re.I)
+_NOT_IN_A_NAME = re.compile(
+    r"\b(?:not|no|never|nothing|neither|through|via|is|are|was|were|does|do|did|can|will|this|these|it|them|we|"
+    r"(?:in)?directly|ultimately|eventually|apart|besides|beyond|independently)\b|n't",
     re.I,
 )
 # In a statement of cause or of what was seen, these make it less than a plain assertion.
 _HEDGE = re.compile(
-    r"\b(?:sometimes|usually|often|rarely|seldom|always|almost|hardly|barely|generally|typically|tends? to|partly)$|"
+    r"\b(?:sometimes|usually|often|rarely|seldom|always|almost|hardly|barely|generally|typically|to|partly|mostly|mainly|"
+    r"occasionally|scarcely|apparently|seemingly|presumably|arguably|conceivably|potentially|purportedly|formerly|"
+    r"once|never|indirectly|can|cannot|could|should|must|would)$|"
+    r"\b(?:(?:it|this) (?:is|was|has) .*|myth|idea|belief|theory|hypothesis|rumou?r|suggests?) that\b|"
     r"\w (?:claims?|believes?|thinks?|says?|said|doubts?|denies|deny|suspects?|argues?|wonders?) \w",
     re.I,
 )
@@ -65,10 +78,18 @@ class Slots:
             raise NotAPhrase
         return phrases
 
+    def names(self, text: str | None) -> tuple[str, ...]:
+        """Variables, where a negation or a verb would mean that the sentence says something else."""
+        if text and _NOT_IN_A_NAME.search(text):
+            raise NotAPhrase
+        return self.all_of(text, listing=True)
+
     def conditions(self, text: str | None) -> tuple[str, ...]:
         """Like `all_of`, but "old cars that stall" is two conditions where the text also has "new cars that stall"."""
         phrases: list[str] = []
-        for phrase in self.all_of(text):
+        for phrase in self.all_of(text and _SEEN.sub("", text)):
+            if _IMPOSED.search(phrase):
+                raise NotAPhrase
             if stacked := re.fullmatch(r"(.+? with(?:out)? .+?) (who .+)", phrase, re.I):
                 phrases += stacked.groups()
                 continue
@@ -87,6 +108,8 @@ class Slots:
         """The phrases of a list, and whether "and" or "or" joins them. `listing` says that a list is expected."""
         if neither := re.fullmatch(r"(.*?)\bneither (.+) nor (.+)", text, re.I):
             return (_checked(f"{neither[1]}not {neither[2]}"), _checked(f"{neither[1]}not {neither[3]}")), "and"
+        if re.search(r"(?:\bnot|n't|\bnever|\bwithout) (?:\w+ )?(?:both|either)\b", text, re.I):
+            raise NotAPhrase
         text = re.sub(r"\b(?:both|either) ", "", text, flags=re.I)
         cuts = [
             cut for cut in re.finditer(r",? (and|or|but) |, ", text, re.I) if self._parts_a_list(text, cut, listing)
@@ -156,6 +179,6 @@ class Slots:
 
 def _checked(text: str) -> str:
     phrase = text.strip()
-    if not 0 < len(words_of(phrase)) <= _MOST_WORDS or _CLAUSE.search(phrase) or _GIVEN.search(phrase):
+    if not 0 < len(words_of(phrase)) <= _MOST_WORDS or any(bar.search(phrase) for bar in (_CLAUSE, _GIVEN, _SIGN)):
         raise NotAPhrase
     return phrase

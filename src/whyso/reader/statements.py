@@ -1,6 +1,6 @@
 """What sentences say, with every variable and state still in the words of the text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 
@@ -11,11 +11,17 @@ class Unreadable(Exception):
 @dataclass(frozen=True)
 class Said:
     text: str
+    guess: str = field(default="", kw_only=True)  # what this way of reading the sentence takes for granted
 
 
 @dataclass(frozen=True)
 class NothingElse(Said):
     """The text lists every cause."""
+
+
+@dataclass(frozen=True)
+class NoConfounding(Said):
+    """No common cause is hidden, though the text may leave other causes out."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,8 @@ class Chance(Said):
     operator: str
     number: str
     population: str = ""  # who the share is of, where that may be everyone or a condition
+    lead: str = ""  # a condition that opens the clause, and so may cover those after it
+    tail: str = ""  # one that closes it, and so may cover those before it
 
 
 @dataclass(frozen=True)
@@ -97,5 +105,5 @@ class Question(Said):
 
 
 Statement: TypeAlias = (
-    NothingElse | Effects | SharedCause | Hidden | Chance | Correlation | Mechanism | Observed | Analysis
+    NothingElse | NoConfounding | Effects | SharedCause | Hidden | Chance | Correlation | Mechanism | Observed | Analysis
 )

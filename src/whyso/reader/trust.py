@@ -9,7 +9,7 @@ from whyso.reader.likeness import beyond, invented, relatedness, shares_a_word
 from whyso.reader.mentions import Mentions
 from whyso.reader.parsing import quoted
 from whyso.reader.phrases import Phrase, akin, is_light, level, stem, words_of
-from whyso.reader.polarity import different_kinds, other_modifier, parallel, polarity, telling
+from whyso.reader.polarity import different_kinds, other_modifier, parallel, polarity
 from whyso.reader.sides import Sides
 from whyso.reader.statements import Unreadable
 
@@ -20,8 +20,8 @@ _ENOUGH_IN_A_FACT = 0.35
 _ENOUGH_FOR_A_NAME = 0.4
 _ENOUGH_FOR_A_MEDIATOR = 0.25
 _CATEGORIES = frozenset(map(stem, lexicon.CATEGORIES))
-_ENDING = re.compile(r" (?:in|on|at|for|during|within|after|before|by|under|near) (.+)")
-_OWNED = re.compile(r"\b(?:their|his|her) ")
+_EVERY = re.compile(r"(?:all|every|each) ", re.I)
+_CONTRARY = ({"to", "from"}, {"into", "from"}, {"to", "by"}, {"he", "she"}, {"his", "her"}, {"him", "her"})
 _PLACED = re.compile(r"\b(in|at|by|from|during|to) ")
 
 
@@ -47,12 +47,25 @@ def check_group(group: list[Phrase], mentions: Mentions) -> list[str]:
                 {first, second} <= mentions.events and not polarity(first, second) and other_modifier(first, second)
             )
             doubtful = pair not in contrasted and (bool(counted) or different_kinds(first, second))
-        if doubtful:
+        if doubtful or (first.topic == second.topic and _rearranged(first, second)):
             raise Unreadable(
                 f"It is not clear whether {quoted(first.text)} and {quoted(second.text)} are one variable or two. "
                 'Word a variable\'s two states as "X" and "no X", with the same words each time.'
             )
     return _check_links(group, stated | contrasted, mentions)
+
+
+def _rearranged(first: Phrase, second: Phrase) -> bool:
+    """Whether order or a small word tells two phrases apart, as with "Ann beats Bob" and "Bob beats Ann"."""
+    one, other = words_of(first.text), words_of(second.text)
+    if any(bool(_EVERY.match(phrase.text)) for phrase in (first, second)) and one[0] != other[0]:
+        return True
+    if len(one) != len(other):
+        return False
+    changed = [place for place, word in enumerate(one) if word != other[place]]
+    if any({one[place], other[place]} in _CONTRARY for place in changed):
+        return True
+    return len(changed) == 2 and changed[1] - changed[0] > 1 and sorted(one) == sorted(other)
 
 
 def _names_one(first: Phrase, second: Phrase, group: list[Phrase], mentions: Mentions) -> bool:
@@ -118,50 +131,7 @@ def _least_closeness(phrase: Phrase, mentions: Mentions) -> float:
     return _ENOUGH_IN_A_CLOSED_WORLD if mentions.closed else _EVIDENT
 
 
-def check_additions(sides: Sides, mentions: Mentions) -> list[str]:
-    """Judge the words that only the question has. Its "passive smoking" may not be the facts' "smoking"."""
-    heard = mentions.heard.union(*(phrase.words for phrase in mentions.described))
-    told = [phrase for phrase in sides.of if phrase in mentions.described]
-    guesses = []
-    for phrase in (phrase for phrase in sides.of if phrase not in told):
-        unheard = [word for word in phrase.words if not is_light(word) and not any(akin(word, w) for w in heard)]
-        for plainer in (other for other in told if unheard and not beyond(other, phrase)):
-            new = [word for word in telling(phrase, plainer) if word in unheard and level([word]) != 1]
-            if _is_someone_elses(phrase, unheard) or (new and _selects(phrase, plainer, new, mentions)):
-                raise _narrower(phrase, plainer)
-            if (
-                phrase.words[0] in unheard
-                and phrase.words[0] not in phrase.bearer
-                and sides.of[phrase] == sides.of[plainer]
-            ):
-                guesses.append(f"{quoted(phrase.text)} and {quoted(plainer.text)} mean the same.")
-                break
-        # With "X" and "no X" both stated, a word that excludes X may be narrower than "no X".
-        denials = [p for p in told if p.negated and any(p.topic == q.topic and not q.negated for q in told)]
-        for denial in denials[:1] if not phrase.negated else ():
-            if sides.of[denial] == sides.of[phrase] and not any(p.topic == phrase.topic for p in told):
-                guesses.append(f"{quoted(denial.text)} and {quoted(phrase.text)} mean the same.")
-    return guesses
-
-
-def _is_someone_elses(phrase: Phrase, unheard: list[str]) -> bool:
-    text = phrase.text.lower()
-    return any(
-        f"{word}'s " in text or f"whose {word} " in text or (word in phrase.bearer and _OWNED.search(text))
-        for word in unheard
-    )
-
-
-def _selects(phrase: Phrase, plainer: Phrase, new: list[str], mentions: Mentions) -> bool:
-    """Whether new words narrow what the facts count. Beside rules alone they only describe the case in hand."""
-    if mentions.rules or any(phrase in pair for pair in mentions.compared + mentions.supposed):
-        return False
-    ending = _ENDING.search(phrase.text.lower())
-    last_words = set(words_of(ending[1])) if ending else set()
-    return plainer in mentions.events or (last_words.issuperset(new) and last_words.isdisjoint(plainer.words))
-
-
-def _narrower(phrase: Phrase, other: Phrase) -> Unreadable:
+def narrower(phrase: Phrase, other: Phrase) -> Unreadable:
     return Unreadable(
         f"{quoted(phrase.text)} is narrower than {quoted(other.text)}, so what is said of one may not hold for the "
         'other. State each condition separately, joined by "and".'
@@ -184,7 +154,7 @@ def check_qualifiers(sides: Sides) -> None:
                 contrasting = False
             common = all(any(word in opposite.words for opposite in opposites) for word in narrowing)
             if narrowing and len(beyond(phrase, other)) < len(phrase.words) and not (contrasting or common):
-                raise _narrower(phrase, other)
+                raise narrower(phrase, other)
 
 
 def check_single(own: Iterable[Phrase], others: list[Phrase]) -> None:

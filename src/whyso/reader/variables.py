@@ -1,7 +1,7 @@
 """Turns a group of phrases into a variable with a name and two labelled states."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from whyso.reader.likeness import beyond, shares_a_word
@@ -9,8 +9,9 @@ from whyso.reader.mentions import Mentions
 from whyso.reader.parsing import quoted
 from whyso.reader.phrases import Phrase, akin, is_light, level
 from whyso.reader.polarity import resemblance
+from whyso.reader.rewording import check_rewording
 from whyso.reader.sides import Sides, sides
-from whyso.reader.trust import check_additions, check_group, check_qualifiers
+from whyso.reader.trust import check_group, check_qualifiers
 
 _CLEARLY_NEARER = 0.1
 _MOST_WORDS_IN_A_NAME = 4
@@ -65,7 +66,7 @@ def variable(group: list[Phrase], mentions: Mentions, taken: Iterable[str]) -> V
     guesses = check_group(group, mentions)
     sorted_states = sides(states, mentions)
     check_qualifiers(sorted_states)
-    guesses += check_additions(sorted_states, mentions)
+    guesses += check_rewording(group, sorted_states, mentions)
     for first, second, same in sorted_states.presumed:
         relation = "mean the same" if same else "are the two states of one variable"
         guesses.append(f"{quoted(first.text)} and {quoted(second.text)} {relation}.")
@@ -124,8 +125,12 @@ def _common_words(baseline: Phrase | None, event: Phrase | None) -> tuple[str, .
     return only.subject if only else ()
 
 
+def _joined(words: Sequence[str]) -> str:
+    return re.sub(r"\W", "_", "_".join(words[:_MOST_WORDS_IN_A_NAME]))
+
+
 def _name(words: tuple[str, ...]) -> str:
-    name = "_".join(words[:_MOST_WORDS_IN_A_NAME]).replace(".", "_").replace("-", "_")
+    name = _joined(words)
     return name.upper() if len(name.rstrip("0123456789")) == 1 else name if name[0].isalpha() else f"_{name}"
 
 
@@ -142,7 +147,7 @@ def _labels(plainest: list[Phrase | None], name: tuple[str, ...]) -> tuple[str, 
             return "no"
         if "or" in name:
             own = list(phrase.subject[-1:])
-        text = "_".join(own[:_MOST_WORDS_IN_A_NAME]).replace("-", "_")
+        text = _joined(own)
         return (f"not_{text}" if text else "no") if phrase.negated else text or "yes"
 
     def opposite(text: str) -> str:

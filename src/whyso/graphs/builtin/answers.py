@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from whyso.graphs.builtin.framing import as_stated
 from whyso.graphs.builtin.settling import Attempt, hull, whichever_is_more
-from whyso.problem.answer import Answer, Step
+from whyso.problem.answer import Answer, Step, opening
 from whyso.reader.reading import Reading
 
 _ADVICE = "Use the same words for a variable each time."
@@ -20,13 +20,25 @@ def answered(stated: Attempt, final: Attempt, strict: bool) -> Answer:
         answer = _however_ranked(stated, answer)
     assumptions = [*reading.guesses, *final.frame.assumptions]
     asked = Step(step="question", summary="Read the question.", details=[final.frame.query.line], text=reading.question)
-    assumed = [Step(step="assume", summary=f"Assumed: {sentence}") for sentence in assumptions]
-    answer = answer.model_copy(update={"method": "builtin", "trace": [*reading.steps, asked, *assumed, *answer.trace]})
+    assumed = [Step(step="guess", summary=f"Assumed: {sentence}") for sentence in reading.guesses]
+    assumed += [Step(step="assume", summary=f"Assumed: {sentence}") for sentence in final.frame.assumptions]
+    trace = [*reading.steps, asked, *assumed, *_left_open(final), *answer.trace]
+    answer = answer.model_copy(update={"method": "builtin", "trace": trace})
     if assumptions:
         answer.assumptions = assumptions
         answer.strict_bounds = _strict_bounds(stated)
-        answer.explanation = f"Assumed: {' '.join(assumptions)} On that basis: {answer.explanation}"
+        answer.explanation = opening(assumptions) + answer.explanation
     return answer
+
+
+def _left_open(final: Attempt) -> list[Step]:
+    """Accounts for the edges of the graph that are neither stated nor assumed."""
+    frame = final.frame
+    edges = [f"{a} -> {b}" for a, b in frame.edges if (a, b) not in frame.reading.edges]
+    edges += [f"{a} <-> {b}" for a, b in frame.confounded if (a, b) not in frame.reading.confounded]
+    if not edges or frame.assumptions or not final.answer.problem:
+        return []
+    return [Step(step="graph", summary="Allowed for effects that the text does not rule out.", details=edges)]
 
 
 def ambiguous(reading: Reading, rival: Reading) -> Answer:
@@ -34,7 +46,7 @@ def ambiguous(reading: Reading, rival: Reading) -> Answer:
         return "; ".join(line for line in one.steps[0].details if line not in other.steps[0].details)
 
     return unreadable(
-        f"The text can be read in two ways that give different answers. In one, {only_in(reading, rival)}. "
+        f"The text can be read in two ways that may give different answers. In one, {only_in(reading, rival)}. "
         f"In the other, {only_in(rival, reading)}. {_ADVICE}"
     )
 

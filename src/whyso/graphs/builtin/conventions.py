@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 
-from whyso.graphs.builtin.framing import Frame, suggested_edges, ungraphed
-from whyso.graphs.builtin.queries import Query, adjusts
+from whyso.graphs.builtin.framing import Frame, suggested_edges, ungraphed, unmentioned_effect
+from whyso.graphs.builtin.queries import OBSERVATIONAL_KINDS, Query, adjusts
 from whyso.reader.reading import Edge, Reading, State, descendants
 
 
 def when_open(stated: Frame) -> Iterator[Frame]:
     """Frames that may settle an undetermined question, those that assume least first."""
-    frame = _whole_rules(_no_hidden_confounding(stated))
+    frame = _whole_rules(_no_unmentioned_effect(_no_hidden_confounding(stated)))
     if frame is not stated:
         yield frame
     cause = frame.asked.cause
@@ -31,7 +32,9 @@ def when_inconsistent(stated: Frame) -> Iterator[Frame]:
     if reading.closed:
         return
     ruled = {rule.variable for rule in stated.rules}
-    suggested = ((g.variable, e.variable) for chance in reading.chances for g in chance.given for e in chance.event)
+    suggested = [(g.variable, e.variable) for chance in reading.chances for g in chance.given for e in chance.event]
+    if reading.asked.kind in OBSERVATIONAL_KINDS:  # Only there does the edge's direction not matter.
+        suggested += [(a.variable, b.variable) for chance in reading.chances for a, b in combinations(chance.event, 2)]
     for cause, effect in dict.fromkeys(suggested):
         possible = (cause, effect) not in {*stated.edges, *reading.absent} and effect not in ruled
         if possible and cause not in descendants(stated.edges, effect):
@@ -50,7 +53,8 @@ def for_the_graph(stated: Frame) -> Frame | None:
     cause, effect = asked.cause, asked.effect[0]
     if ungraphed(reading):
         ends = cause.variable, effect.variable
-        if asked.kind != "causes" or reading.edges or reading.chances or frozenset(ends) not in reading.correlated:
+        selected_only = asked.kind == "causes" and asked.given and frozenset(ends) in reading.correlated
+        if not selected_only or reading.edges or reading.chances:
             return None
         return stated.assuming(
             f"An effect that is not stated is absent: {reading.title(*ends)} may be correlated only because of how the "
@@ -59,7 +63,7 @@ def for_the_graph(stated: Frame) -> Frame | None:
             confounded=tuple(reading.confounded),
         )
     if not asked.compares_methods:
-        return stated
+        return _no_unmentioned_effect(stated)
     frame = stated
     if hidden := [name for name in frame.unobserved if name in asked.through + asked.other_adjustment]:
         frame = frame.assuming(
@@ -97,12 +101,27 @@ def _no_hidden_confounding(frame: Frame) -> Frame:
     loose = ungraphed(reading)
     if not loose or not loose.isdisjoint(reading.unobserved) or frame.confounded == tuple(reading.confounded):
         return frame
+    asked = reading.asked
+    conditioned = {(g.variable, e.variable) for chance in reading.chances for g in chance.given for e in chance.event}
+    ends = (asked.cause.variable, asked.effect[0].variable) if asked.cause else ()
+    if ends[::-1] in conditioned and ends not in conditioned:
+        return frame  # The facts suggest the opposite direction to the question's.
     edges = suggested_edges(reading)
     added = _listed(reading, edges[len(reading.edges) :]) or "there is no effect that is not stated"
+    other = "other " if reading.confounded or reading.unobserved else ""
+    lead = "" if reading.unconfounded else f"There is no {other}hidden confounding, and "
+    sentence = f"{lead}{added}."
+    return frame.assuming(sentence[0].upper() + sentence[1:], edges=tuple(edges), confounded=tuple(reading.confounded))
+
+
+def _no_unmentioned_effect(frame: Frame) -> Frame:
+    edge = unmentioned_effect(frame.reading)
+    if edge is None:
+        return frame
+    cause, effect = map(frame.reading.title, edge)
     return frame.assuming(
-        f"There is no {'other ' if reading.confounded or reading.unobserved else ''}hidden confounding, and {added}.",
-        edges=tuple(edges),
-        confounded=tuple(reading.confounded),
+        f"{cause} has no effect on {effect}, since the text mentions none.",
+        edges=tuple(other for other in frame.edges if other != edge),
     )
 
 

@@ -51,6 +51,17 @@ def ungraphed(reading: Reading) -> set[str]:
     return reading.variables.keys() - reading.graphed
 
 
+def unmentioned_effect(reading: Reading) -> Edge | None:
+    """The effect that is asked about, where a graph that is not said to be whole neither has it nor rules it out."""
+    asked = reading.asked
+    if reading.closed or asked.cause is None or asked.kind not in ("effect", "supposition", "causes"):
+        return None
+    cause, effect = edge = asked.cause.variable, asked.effect[0].variable
+    linked = effect in descendants(reading.edges, cause) or cause in descendants(reading.edges, effect)
+    ruled_out = edge in reading.absent or any(rule.variable == effect for rule in reading.rules)
+    return None if linked or ruled_out or ungraphed(reading) else edge
+
+
 def as_stated(reading: Reading, asked: Asked) -> Frame:
     """Only what the text says: a variable outside its graph may affect, and be confounded with, any other."""
     loose = ungraphed(reading)
@@ -59,6 +70,8 @@ def as_stated(reading: Reading, asked: Asked) -> Frame:
     edges = (*reading.edges, *(pair for pair in pairs if pair not in reading.absent and pair[1] not in ruled))
     # Where nothing is changed, any complete graph says the same: nothing.
     hidden = pairs if asked.kind not in OBSERVATIONAL_KINDS or len(edges) < len(reading.edges) + len(pairs) else []
+    if asked.kind != "causes" and (unmentioned := unmentioned_effect(reading)):
+        edges = (*edges, unmentioned)
     stated = {frozenset(pair) for pair in reading.confounded}
     confounded = (*reading.confounded, *(pair for pair in hidden if frozenset(pair) not in stated))
     frame = Frame(reading, asked, query(reading, asked), edges, confounded, tuple(reading.unobserved), ())

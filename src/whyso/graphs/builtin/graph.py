@@ -1,11 +1,13 @@
 """The state machine: read, solve, add a conventional assumption if one is needed, explain."""
 
+from time import monotonic
 from typing import Literal, NotRequired, TypedDict
 
 from langgraph.graph import END, START, StateGraph
 
 from whyso.graphs.builtin.answers import ambiguous, answered, unreadable
 from whyso.graphs.builtin.settling import Attempt, solve_as_stated, solve_by_convention
+from whyso.problem import limits
 from whyso.problem.answer import Answer
 from whyso.reader.read import read as read_text
 from whyso.reader.reading import Reading
@@ -23,6 +25,7 @@ class Reply(TypedDict):
 
 class Progress(Request, total=False):
     readings: list[Reading]
+    deadline: float
     stated: Attempt
     final: Attempt
     answer: Answer
@@ -42,12 +45,13 @@ def read(state: Progress) -> Update:
 
 
 def solve(state: Progress) -> Update:
+    deadline = monotonic() + limits.CONVENTION_SECONDS
     stated = solve_as_stated(state["readings"][0])
-    return {"stated": stated, "final": stated}
+    return {"deadline": deadline, "stated": stated, "final": stated}
 
 
 def assume(state: Progress) -> Update:
-    return {"final": solve_by_convention(state["stated"])}
+    return {"final": solve_by_convention(state["stated"], state["deadline"])}
 
 
 def explain(state: Progress) -> Update:
@@ -55,8 +59,9 @@ def explain(state: Progress) -> Update:
     reading, *rivals = state["readings"]
     for rival in rivals if final.answer.status == "solved" else ():
         stated = solve_as_stated(rival)
-        other = (stated if strict else solve_by_convention(stated)).answer
-        if other.status == "solved" and (other.answer or other.value) != (final.answer.answer or final.answer.value):
+        other = (stated if strict else solve_by_convention(stated, state["deadline"])).answer
+        differs = (other.answer or other.value) != (final.answer.answer or final.answer.value)
+        if (other.status == "solved" and differs) or monotonic() > state["deadline"]:
             return {"answer": ambiguous(reading, rival)}
     return {"answer": answered(state["stated"], final, strict)}
 

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 from itertools import product
+from time import monotonic
 
 from whyso.graphs.builtin import conventions
-from whyso.graphs.builtin.framing import Frame, as_stated, ungraphed
-from whyso.graphs.builtin.queries import GRAPH_KINDS
+from whyso.graphs.builtin.framing import Frame, as_stated, ungraphed, unmentioned_effect
+from whyso.graphs.builtin.queries import GRAPH_KINDS, Query, adjusts
 from whyso.problem.answer import Answer
-from whyso.reader.reading import Reading, State
+from whyso.reader.reading import Reading, State, descendants
 
 
 @dataclass(frozen=True)
@@ -17,20 +18,37 @@ class Attempt:
 
 
 def solve_as_stated(reading: Reading) -> Attempt:
-    frame = as_stated(reading, reading.asked)
-    if reading.asked.kind in GRAPH_KINDS and (loose := ungraphed(reading)):
+    frame, kind = as_stated(reading, reading.asked), reading.asked.kind
+    if kind in GRAPH_KINDS and (loose := ungraphed(reading)):
         needed = f"What {reading.title(*sorted(loose))} directly affect, and what directly affects them."
-        explanation = (
-            "These facts don't settle it. The question is about the causal graph, which the text does not give."
-        )
-        return Attempt(
-            frame, Answer(method="builtin", status="undetermined", missing=[needed], explanation=explanation)
-        )
-    return Attempt(frame, frame.solve())
+        return _open(frame, "The question is about the causal graph, which the text does not give.", needed)
+    if kind == "causes" and (edge := unmentioned_effect(reading)):
+        needed = f"Whether {' has a direct effect on '.join(map(reading.title, edge))}."
+        return _open(frame, "The text mentions no such effect, and does not say that it lists them all.", needed)
+    answer = frame.solve()
+    if answer.answer == "no" and _may_be_part_of_an_adjustment(frame):
+        why = f"Adjusting for {reading.title(*reading.asked.through)} is not enough, nor is adjusting for nothing."
+        return _open(frame, why, "What else is adjusted for.")
+    return Attempt(frame, answer)
 
 
-def solve_by_convention(stated: Attempt) -> Attempt:
-    """The first conventional frame that settles the question, or else the attempt as it was."""
+def _open(frame: Frame, why: str, needed: str) -> Attempt:
+    explanation = f"These facts don't settle it. {why}"
+    return Attempt(frame, Answer(method="builtin", status="undetermined", missing=[needed], explanation=explanation))
+
+
+def _may_be_part_of_an_adjustment(frame: Frame) -> bool:
+    """Whether "should we adjust for it?" could be yes together with other variables."""
+    asked = frame.asked
+    if asked.kind != "analysis" or asked.compares_methods or asked.cause is None:
+        return False
+    if not descendants(frame.edges, asked.cause.variable).isdisjoint(asked.through):
+        return False
+    return replace(frame, query=Query(adjusts(asked.cause, asked.effect[0], ()))).solve().answer == "no"
+
+
+def solve_by_convention(stated: Attempt, deadline: float) -> Attempt:
+    """The first conventional frame that settles the question before the deadline, or else the attempt as it was."""
     frame, status = stated.frame, stated.answer.status
     if frame.asked.kind in GRAPH_KINDS and status != "inconsistent":
         chosen = conventions.for_the_graph(frame)
@@ -39,6 +57,8 @@ def solve_by_convention(stated: Attempt) -> Attempt:
         return stated
     candidates = {"undetermined": conventions.when_open, "inconsistent": conventions.when_inconsistent}.get(status)
     for candidate in candidates(frame) if candidates else ():
+        if monotonic() > deadline:
+            break
         answer = candidate.solve()
         if answer.status == "solved":
             return Attempt(conventions.ranking(candidate), answer)
