@@ -27,7 +27,10 @@ def test_version():
 
 
 def test_help_loads_nothing_heavy():
-    script = "import sys, whyso.cli\nsys.argv[1:] = ['--help']\ntry: whyso.cli.main()\nfinally: print(*sys.modules, sep='\\n')"
+    script = (
+        "import sys, whyso.cli\nsys.argv[1:] = ['--help']\n"
+        "try: whyso.cli.main()\nfinally: print(*sys.modules, sep='\\n')"
+    )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert {"numpy", "pydantic", "langgraph", "fastapi", "rich.console"}.isdisjoint(loaded.splitlines())
 

@@ -5,7 +5,8 @@ import pytest
 import whyso
 
 SMOKING = (
-    "Smoking affects cancer. The probability of smoking is 20%. For people who smoke, the probability of cancer is 30%. "
+    "Smoking affects cancer. The probability of smoking is 20%. "
+    "For people who smoke, the probability of cancer is 30%. "
     "For people who do not smoke, the probability of cancer is 10%. "
 )
 SEASON = (
@@ -90,7 +91,8 @@ def test_a_condition_that_covers_two_clauses(text):
          "Would the lamp be on if the key were not on?", "yes"),
         ("The lamp is on if and only if exactly one of the key and the lever is on. The lever is on. "
          "Would the lamp be on if the key were on?", "no"),
-        ("A spark and a bolt both cause a fire. We observed no bolt. Would there be a fire if there were a spark?", "yes"),
+        ("A spark and a bolt both cause a fire. We observed no bolt. "
+         "Would there be a fire if there were a spark?", "yes"),
         ("The lamp is on even if the key is off. Would the lamp be on if the key were on?", OPEN),
         (f"{SEASON}Is it enough to adjust for not frost to estimate the effect of salting on crashes?", OPEN),
     ],

@@ -222,7 +222,7 @@ NARROWING = _words("""
 UNDOING = _words("""
     reject rejection deny denial decline fail failure stop quit cancel cancellation withdraw withhold abandon block
     suppress exclude resist cease end ban remove removal eliminate abolish lose loss cessation discontinue deprive
-    deprivation deficiency deficit shortage depleted exhausted gone relief protection immunity resistance cure
+    deprivation deficiency deficit shortage depleted exhausted relief protection immunity resistance cure
 """)
 
 # Typical members of two classes of word. Which set a word lies nearer to tells its class.

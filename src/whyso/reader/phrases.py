@@ -22,6 +22,7 @@ _IDIOMS = {
         (r"on (?:their|his|her|its) own|by (?:themselves|himself|herself|itself)", "alone"),
         (r"(?:stay|keep|kept)(?:s|ed|ing)? away from", "avoiding"),
         (r"(?:go(?:es|ing)?|went|gone) away|(?:runs?|running|ran) out$", "ending"),
+        (r"(?:is|are|was|were|been) gone$", "absent"),
         (r"(?:giv(?:es?|ing|en)|gave) up", "quitting"),
         # Here "off" and "false" negate nothing.
         (r"(go(?:es|ing|ne)?|went|set(?:s|ting)?|pa(?:ys?|ying|id)|tak(?:es?|ing|en)|took|laid|days?) off", r"\1-off"),

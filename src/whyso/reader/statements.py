@@ -105,5 +105,14 @@ class Question(Said):
 
 
 Statement: TypeAlias = (
-    NothingElse | NoConfounding | Effects | SharedCause | Hidden | Chance | Correlation | Mechanism | Observed | Analysis
+    NothingElse
+    | NoConfounding
+    | Effects
+    | SharedCause
+    | Hidden
+    | Chance
+    | Correlation
+    | Mechanism
+    | Observed
+    | Analysis
 )
