@@ -15,3 +15,11 @@ class LimitExceeded(InvalidInput):
 
 class NotSetUp(WhysoError):
     """Something that the method needs, such as the reader's weights, is not available."""
+
+
+class ModelFailed(WhysoError):
+    """The language model could not be reached, refused the call, or sent something that is no reply."""
+
+
+class BudgetSpent(WhysoError):
+    """A question has used up its time, calls or tokens. `ask` turns this into an `unreadable` answer."""

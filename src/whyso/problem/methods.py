@@ -2,5 +2,5 @@
 
 from typing import Literal, get_args
 
-Method = Literal["auto", "builtin"]
+Method = Literal["auto", "builtin", "formalize", "io", "cot", "causal-cot", "self-consistency", "causal-tot"]
 METHODS: tuple[Method, ...] = get_args(Method)
