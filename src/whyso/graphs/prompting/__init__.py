@@ -1,0 +1,1 @@
+"""What the methods that prompt a model share: prompt files, reading replies, and asking again."""
