@@ -1,0 +1,1 @@
+"""The `cot` method: the question, with reasoning before the answer."""

@@ -1,0 +1,1 @@
+"""The `self-consistency` method: several `causal-cot` chains, and a vote."""
