@@ -9,7 +9,7 @@ from whyso.graphs.prompting.verdicts import read_conclusion
 from whyso.graphs.prompting.wanted import wanted_by
 
 YES_OR_NO = "Rain wets the road. Does rain slow the bus?"
-HOW_MUCH = "Rain wets the road. What is the probability that the bus is late?"
+HOW_MUCH = "Rain wets the road. By how much does it delay the bus?"
 WHY = "Why did the bus come late?"
 WORKING = "Step 1: rain -> bus\nStep 2: an effect\nStep 3: P(bus | do(rain))\n"
 
@@ -49,6 +49,9 @@ WORKING = "Step 1: rain -> bus\nStep 2: an effect\nStep 3: P(bus | do(rain))\n"
         WORKING + "So, @, on these facts.",
         WORKING + "Therefore, the numbers give us: **@**",
         WORKING + "Conclusion: @",
+        WORKING + "Since 0.3 > 0, **@**, as the data show.",
+        "@ there is no confounder",
+        "It is 0.3. Wait, it is 0.4.\nAnswer: @",
         "Is there a confounder? No.\nIs there a mediator? Yes.\nAnswer: @",
         "Is there a confounder?\nAnswer: no\nA mediator?\nAnswer: yes\nThat settles it.\nAnswer: @",
         "If the effect is positive, the answer is yes. If not, the answer is no.\nAnswer: @",
@@ -107,6 +110,13 @@ def test_a_verdict_is_read(reply, verdict):
         WORKING + "Confounded:\nNo",
         "Yes, I can help with that. Rain has no effect on the bus.",
         "No.\nIt cannot be determined from these facts.",
+        "Answer: no\nWait, that is wrong. Rain does slow the bus.",
+        "Answer: No - there is no way to know.",
+        "No, I cannot help with this request.",
+        "It would be wrong to conclude that the answer is yes.",
+        "We cannot conclude that the answer is yes.",
+        "If positive: \\boxed{yes}. But it is negative.",
+        WORKING + "Therefore, the value of wind is **no**.",
         "Answer: 0.35",
         ENDING_IN_WORDS,
     ],
@@ -123,6 +133,7 @@ def test_a_doubtful_verdict_is_not_guessed(reply):
         ("0", 0),
         (".5.", 0.5),
         ("35%", 0.35),
+        ("The effect is 0.35.", 0.35),
         ("0.5 %", 0.005),
         ("about 35 percent", 0.35),
         ("-12 percentage points", -0.12),
@@ -177,6 +188,10 @@ def test_a_number_is_read(words, value):
         "1/3 = 0.5",
         "0.5 - 0.15",
         "2*3",
+        "2**3",
+        "0.15, which is a decrease",
+        "\n1. First find the graph.",
+        "\n- 0.35",
         "P(a) = 0.3, P(b) = 0.5",
         "a = 0.3 and b = 0.5",
         "0.35. Wait, it is 0.45.",
@@ -211,6 +226,11 @@ def test_a_text_is_read_only_where_it_is_allowed(text):
         read_conclusion(f"Answer: {text}", WHY)
 
 
+def test_a_probability_above_one_is_not_reported():
+    with pytest.raises(Unclear, match="probability"):
+        read_conclusion("Answer: 35", "How likely is a delay?")
+
+
 def test_a_why_question_is_never_answered_no():
     with pytest.raises(Unclear):
         read_conclusion("Answer: no", WHY, in_words=True)
@@ -228,8 +248,9 @@ def test_an_answer_line_in_a_repeated_question_is_not_the_models():
         ("It rains on 30.5% of days. Does rain slow the bus?", "verdict"),
         ("For those who ride, would it be faster had it not rained?", "verdict"),
         ("Is it late or not?", "verdict"),
-        ("If it rains, how likely is a delay?", "number"),
-        ("What is P(late | rain)?", "number"),
+        ("If it rains, how likely is a delay?", "probability"),
+        ("What is P(late | rain)?", "probability"),
+        ("What is the likelihood ratio?", "number"),
         ("Why did the bus stop?", "words"),
         ("What is the effect of rain?", "words"),
         ("Is the bus or the tram faster?", "any"),

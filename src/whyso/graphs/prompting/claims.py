@@ -26,16 +26,23 @@ _IN_PROSE = re.compile(
 _BOXED = re.compile(f"{BOX}([^{BOX}{BOX_END}]*+){BOX_END}")
 _SUPPOSING = re.compile(
     r"\b(?:if|whether|unless|when|suppose|might|may|could|seems?|tempting|naive(?:ly)?|at first|think|say|claims?"
-    r"|mean|not (?:true|sure|clear|that)|doubt)\b",
+    r"|mean|not (?:true|sure|clear|that)|doubt|wrong(?:ly)?|incorrect(?:ly)?|mistake)\b"
+    r"|(?:not|n't) (?:\w+ ){1,3}that $|(?:not|n't) conclude\b",
     re.IGNORECASE,
 )
 _CONNECTIVE = r"(?:so|thus|hence|therefore|overall|in short|in conclusion|actually|wait|but|correction|sorry)[,:]? "
 _SENTENCE_VERDICT = re.compile(rf"(?:^|(?<=[.!] ))(?:{_CONNECTIVE}){{0,3}}(?=(?:yes|no)\b)", re.IGNORECASE)
-# Bold marks a verdict at the end of a full clause, but not as the value of a short label such as "Confounded:".
-_BOLD_VERDICT = re.compile(r"(?<=[^=?\s]) \*\*(yes|no)[.!]?\*\*[.!]?$", re.IGNORECASE)
-_CONCLUDING = re.compile(rf"\W*{_CONNECTIVE}", re.IGNORECASE)
+# Bold marks a verdict in a concluding sentence, but not as a value: "Confounded: **No**", "so smoker is **no**".
+_BOLD_VERDICT = re.compile(r"[,:] (\*\*(?:yes|no)[.!,]?\*\*.*)", re.IGNORECASE)
+_CONCLUDING = re.compile(rf"\W*(?:{_CONNECTIVE}|since |because |based on )", re.IGNORECASE)
+_SECOND_THOUGHT = re.compile(
+    r"(?:^|[.!] )\W?(?:(?:but|oh|hmm),? )?(?:wait|correction|actually|oops|sorry|on (?:reflection|second thought))\b",
+    re.IGNORECASE,
+)
+_LIST_ITEM = re.compile(r"(?:-|\d{1,2}[.)]) ")
 _COURTESY = re.compile(
-    r"\w+\W+(?:i (?:can|will|see|understand)|i'(?:ll|d|m)|let(?:'s| me| us)|of course|sure|here)\b", re.IGNORECASE
+    r"\w+\W+(?:i (?:can|cannot|do|don|won|am|will|see|understand)|i'(?:ll|d|m)|let(?:'s| me| us)|of course|sure|here)\b",
+    re.IGNORECASE,
 )
 _ANSWER_KEYS = ("answer", "finalanswer", "verdict")
 
@@ -66,33 +73,42 @@ def claims_in(reply: str) -> Iterator[Claim]:
     lines = plain_lines(reply)
     unboxed = [line.replace(BOX, "").replace(BOX_END, "") for line in lines]
     for number, line in enumerate(lines):
-        yield from (Claim(box[1], Weight.LABELLED) for box in _BOXED.finditer(line) if len(box[1]) <= LONGEST_CLAIM)
+        yield from _boxes(line)
         yield from (claim for _, claim in sorted(_in_line(unboxed, number), key=lambda found: found[0]))
     last = unboxed[-1][: LONGEST_CLAIM + 1] if unboxed else ""
-    alone = len(unboxed) == 1 and "=" not in last and not _COURTESY.match(last)
+    alone = len(unboxed) == 1 and "=" not in last and not _COURTESY.match(last) and not _LIST_ITEM.match(last)
     if alone or re.fullmatch(r"[-+]?[\d./]++ ?%?", last):
         yield Claim(last, Weight.BARE)
     yield from _bold(reply.rstrip().rpartition("\n")[2][-LONGEST_CLAIM:])
     yield from _fields(reply)
 
 
+def _boxes(line: str) -> Iterator[Claim]:
+    for box in _BOXED.finditer(line):
+        if len(box[1]) <= LONGEST_CLAIM:
+            supposed = _SUPPOSING.search(_before(line, box).rpartition(". ")[2])
+            yield Claim(box[1], Weight.ASIDE if supposed else Weight.LABELLED)
+
+
 def _in_line(lines: list[str], number: int) -> Iterator[tuple[int, Claim]]:
     line, left = lines[number], len(lines) - 1 - number
     previous = lines[number - 1][-_LOOK_BACK:] if number else ""
     following = lines[number + 1][: LONGEST_CLAIM + 1] if left else ""
-
-    def before(mark: re.Match[str]) -> str:
-        return line[max(0, mark.start() - _LOOK_BACK) : mark.start()]
+    if _LIST_ITEM.match(following):
+        following = ""  # Its number is no result, and its dash may be no minus sign.
 
     def follows_a_question(mark: re.Match[str]) -> bool:
-        return (before(mark) or previous).rstrip().endswith("?") and "final" not in mark[0].lower()
+        return (_before(line, mark) or previous).rstrip().endswith("?") and "final" not in mark[0].lower()
 
+    for mark in _SECOND_THOUGHT.finditer(line):
+        # It states nothing, and so voids an answer before it unless another follows.
+        yield mark.start(), Claim(mark[0], Weight.STATED)
     for mark in _LABEL.finditer(line):
         words = _after(line, mark)
         side_question = follows_a_question(mark) and left > (0 if words else 1)
         yield mark.end(), Claim(words or following, Weight.PASSING if side_question else Weight.LABELLED)
     for mark in _IN_PROSE.finditer(line):
-        if not _SUPPOSING.search(before(mark).rpartition(". ")[2]):
+        if not _SUPPOSING.search(_before(line, mark).rpartition(". ")[2]):
             weight = Weight.STATED if number == 0 or left < _CLOSING_LINES else Weight.ASIDE
             yield (
                 mark.end(),
@@ -107,6 +123,10 @@ def _in_line(lines: list[str], number: int) -> Iterator[tuple[int, Claim]]:
             yield mark.end(), Claim(words, Weight.BARE if at_an_end and not prompted else Weight.PASSING)
 
 
+def _before(line: str, mark: re.Match[str]) -> str:
+    return line[max(0, mark.start() - _LOOK_BACK) : mark.start()]
+
+
 def _after(line: str, mark: re.Match[str]) -> str:
     return line[mark.end() : mark.end() + LONGEST_CLAIM + 2].strip()
 
@@ -114,8 +134,7 @@ def _after(line: str, mark: re.Match[str]) -> str:
 def _bold(line: str) -> Iterator[Claim]:
     sentence = line.rpartition(". ")[2]
     if (bold := _BOLD_VERDICT.search(sentence)) and not _SUPPOSING.search(sentence):
-        concludes = _CONCLUDING.match(sentence) and not sentence[: bold.start()].endswith((" not", " or"))
-        yield Claim(bold[1], Weight.BARE if concludes else Weight.PASSING)
+        yield Claim(bold[1].replace("**", ""), Weight.BARE if _CONCLUDING.match(sentence) else Weight.PASSING)
 
 
 def _fields(reply: str) -> Iterator[Claim]:

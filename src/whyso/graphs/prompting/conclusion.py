@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from whyso.graphs.prompting.figures import Figure, read_figure
 from whyso.problem.answer import Verdict
 
-_VERDICT = re.compile(r"[\"'(\[<]?(yes|no)[\"')\]>]?(?:$|[.,;:!—–]| [-—–(]| (?=because\b|since\b))(.*)")
+_VERDICT = re.compile(
+    r"[\"'(\[<]?(yes|no)[\"')\]>]?(?:$|[.,;:!—–]| [-—–(]| (?=(?:because|since|it|there|the|this|they)\b))(.*)"
+)
 _HEDGE = re.compile(
     r"^\W*(?:but |and )?(?:only|if|unless|provided|or|maybe|perhaps|wait|except)\b|\b(?:it depends|otherwise)\b"
 )
 _OPEN = (
     r"undetermined|indeterminate|undeterminable|inconclusive|unsettled|not determinable"
-    r"|(?:cannot|can't|can not|impossible to|unable to|not possible to) (?:be )?"
-    r"(?:determined?|tell|say|known?|answer(?:ed)?|settled?)"
+    r"|(?:cannot|can't|can not|no way to|impossible to|unable to|not possible to) (?:be )?"
+    r"(?:determined?|tell|say|sure|certain|known?|answer(?:ed)?|settled?)"
     r"|(?:not enough|insufficient) (?:information|data|facts)|(?:do not|don't|does not|doesn't) settle"
 )
 SAYS_OPEN = re.compile(rf"\b(?:{_OPEN})\b")

@@ -8,6 +8,7 @@ from fractions import Fraction
 _WIDEST_ROUNDING = Fraction(1, 200)
 _DIGITS = r"\d{1,3}(?:,\d{3}){1,5}(?:\.\d{1,20})?|\d{1,20}(?:\.\d{1,20})?|\.\d{1,20}"
 _NUMBER = re.compile(
+    r"(?:(?:it|the (?:probability|chance|effect|value|result)) is )?"
     r"(?:(?:about|approximately|approx\.?|roughly|around|exactly|or|i\.e\.,?|that is,?|~) ?)*"
     rf"(?P<sign>[-–+]|minus|negative)? ?(?P<digits>{_DIGITS})"
     rf"(?: ?(?:/|in|out of) ?(?P<below>{_DIGITS})|(?:e| ?[×x*] ?10\^)[{{(]?(?P<power>[-+]?\d{{1,2}})[}})]?)?"
@@ -16,6 +17,7 @@ _NUMBER = re.compile(
 _DECIMAL_COMMA = re.compile(r"(?<![\d,.])0,(?=\d)")
 _REASON = re.compile(r"\.(?<!i\.e\.)(?<!approx\.)(?: |$)|,? (?:because|since|which|meaning)\b")
 _SECOND_THOUGHT = re.compile(r"\b(?:or|actually|wait|correction|instead|rather|but|if)\b")
+_FALL = re.compile(r"\b(?:decreas|reduc|lower|less|drop|fall|negative)")
 _ROUNDING_NOTE = re.compile(r" ?\((?:approx|rounded|to \w+ decimal)[a-z. ]*(?:\d decimal[a-z ]*)?\)$")
 _RESTATED = re.compile(r"(.+?)(?: \(([^()]+)\)|,? (?:or|i\.e\.,?) (.+))")
 _NOT_ONE_RESULT = re.compile(r"[<>≤≥≠±;]|!=|\\[lgn]e|\b(?:or|if|not|between)\b|= ?[-\d./%]+(?:,| and) [^()=]*[(=]")
@@ -50,6 +52,8 @@ def read_figure(text: str) -> Figure | None:
     stated = [figure for figure in figures if figure]
     if len(stated) < len(figures):
         return None
+    if reason and stated[0].value > 0 and _FALL.search(reason[0]):
+        return None  # "0.15, which is a decrease" may mean -0.15.
     return agreed([*stated, *filter(None, map(_figure, working))])
 
 

@@ -10,6 +10,7 @@ from whyso.graphs.prompting.wanted import Wanted, wanted_by
 
 _LACKS = {
     "verdict": "it gives no plain yes or no, which the question asks for",
+    "probability": "it gives no single probability, which the question asks for",
     "number": "it gives no single number, which the question asks for",
 }
 
@@ -18,7 +19,7 @@ def read_conclusion(reply: str, question: str, *, in_words: bool = False) -> Con
     """What a whole reply, less its thinking, concludes. `in_words` allows a short text. Raises Unclear."""
     if " " in (question := question.strip()):
         # An answer line inside a repeated question is the asker's, not the model's.
-        reply = reply.replace(question, " ... ?\n")
+        reply = reply.replace(question, "\n")
     wanted = wanted_by(question)
     found: list[tuple[Claim, Conclusion]] = []
     muddled = False
@@ -56,6 +57,9 @@ def _text(claim: Claim, wanted: Wanted) -> Conclusion | None:
 def _fits(conclusion: Conclusion, wanted: Wanted) -> bool:
     if conclusion.verdict:
         return wanted in ("verdict", "any")
+    if conclusion.figure and wanted == "probability":
+        # 35 may be a percentage that lost its sign. A difference of probabilities may be negative.
+        return abs(conclusion.figure.value) <= 1
     return not conclusion.figure or wanted != "verdict"
 
 

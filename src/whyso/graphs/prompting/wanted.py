@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-Wanted = Literal["verdict", "number", "words", "any"]
+Wanted = Literal["verdict", "probability", "number", "words", "any"]
 
 _SENTENCE_END = re.compile(r"[.!\n](?=\s)|\n")
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|will|would|can|could|should|has|have|had)\b"
@@ -12,9 +12,10 @@ _OPENS_WITH_QUESTION_WORD = re.compile(r"(?:^|[,:;] )(?:by )?(?:what|why|how|whi
 # "Is it A or B?" and "Can you work out the risk?" only look like yes/no questions.
 _NOT_PLAINLY_YES_OR_NO = re.compile(r"\b(?:what|why|how|which|or(?! not\b| no\b)|you|anyone|someone)\b")
 _ASKS_FOR_A_NUMBER = re.compile(
-    r"\bhow (?:many|much|likely|probable)\b"
-    r"|\bwhat(?:'s| is| was| would be| will be) (?:p\(|the (?:\w+ )?(?:probability|chance|likelihood)\b)"
+    r"\bhow (?:many|much)\b|(?P<probability>\bhow (?:likely|probable)\b"
+    r"|\bwhat(?:'s| is| was| would be| will be) (?:p\(|the (?:\w+ )?(?:probability|chance|likelihood)\b))"
 )
+_RATIO = re.compile(r"\bratio\b|/|\bdivided\b")
 _INSTRUCTION = re.compile(r"(?:^|[.?!:] |\n)(?:please )?(?:calculate|compute|estimate|find|give|work out|tell|say)\b")
 
 
@@ -28,5 +29,7 @@ def wanted_by(question: str) -> Wanted:
     if auxiliary and not question_word and not _NOT_PLAINLY_YES_OR_NO.search(asked, auxiliary.start()):
         return "any" if _ASKS_FOR_A_NUMBER.search(asked) else "verdict"
     if question_word and not auxiliary and not re.search(rf"\b(?:and|or|whether) (?:{_AUXILIARY}|not\b)", asked):
-        return "number" if _ASKS_FOR_A_NUMBER.search(asked) else "words"
+        if not (number := _ASKS_FOR_A_NUMBER.search(asked)):
+            return "words"
+        return "probability" if number["probability"] and not _RATIO.search(asked) else "number"
     return "any"
