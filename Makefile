@@ -7,8 +7,9 @@ CLADDER ?= ../shared/data/cladder
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 DOWHY := .venv-dowhy
+SERVE := .venv-serve
 
-.PHONY: demo install test lint accuracy bench constraints
+.PHONY: demo install test test-model lint accuracy bench bench-model constraints
 .NOTPARALLEL:
 
 demo: $(INSTALLED)
@@ -20,6 +21,10 @@ install: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q
+
+# Every method against a small real model on loopback.
+test-model: $(INSTALLED) $(SERVE)/.installed
+	$(BIN)/pytest -q -m real_model --durations=0 tests/test_real_model.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -35,9 +40,13 @@ bench: $(INSTALLED) $(DOWHY)/.installed
 	@status=0; \
 	for benchmark in accuracy http_latency hard_load server_memory; do \
 		$(BIN)/python benchmarks/$$benchmark.py --data $(CLADDER) || status=1; done; \
+	$(BIN)/python benchmarks/model_speed.py || status=1; \
 	$(BIN)/python benchmarks/engine_speed.py --data $(CLADDER) --dowhy $(DOWHY)/bin/python || status=1; \
 	$(BIN)/python benchmarks/cold_start.py --dowhy $(DOWHY)/bin/python || status=1; \
 	exit $$status
+
+bench-model: $(INSTALLED)
+	$(BIN)/python benchmarks/model_speed.py
 
 # Run this with the oldest supported Python, so that the pins install on all of them.
 constraints:
@@ -56,4 +65,11 @@ $(INSTALLED): pyproject.toml constraints.txt
 $(DOWHY)/.installed: | $(INSTALLED)
 	$(BIN)/python -m venv $(DOWHY)
 	$(DOWHY)/bin/python -m pip install --quiet dowhy==0.14
+	touch $@
+
+# torch goes first, or transformers would choose its version.
+$(SERVE)/.installed: | $(INSTALLED)
+	$(BIN)/python -m venv $(SERVE)
+	$(SERVE)/bin/python -m pip install --quiet torch==2.13.0
+	$(SERVE)/bin/python -m pip install --quiet 'transformers[serving]==5.27.1'
 	touch $@

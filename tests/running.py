@@ -28,9 +28,9 @@ def without_weights(folder: Path) -> dict[str, str]:
 
 
 @contextmanager
-def serving(env: Mapping[str, str] | None = None) -> Iterator[str]:
+def serving(env: Mapping[str, str] | None = None, *options: str) -> Iterator[str]:
     """The URL of a running server."""
-    command = [*WHYSO, "serve", "--port", "0"]
+    command = [*WHYSO, "serve", "--port", "0", *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env={**os.environ, **(env or {})}) as process:
         try:
             yield process.stderr.readline().split()[-1]

@@ -34,7 +34,7 @@ def scored(tmp_path, monkeypatch):
         return stored(tmp_path / "out")
 
     monkeypatch.setattr(entry, "ask", ask)
-    monkeypatch.setattr(entry, "warm_up", lambda: None)
+    monkeypatch.setattr(entry, "warm_up", lambda *_: None)
     return score
 
 

@@ -6,16 +6,27 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from whyso.graphs.entry import aask, ask, solve
     from whyso.problem.answer import Answer
-    from whyso.problem.errors import InvalidInput, LimitExceeded, NotSetUp, WhysoError
+    from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp, WhysoError
     from whyso.problem.problem import Problem
 
-__all__ = ["Answer", "InvalidInput", "LimitExceeded", "NotSetUp", "Problem", "WhysoError", "aask", "ask", "solve"]
+__all__ = [
+    "Answer",
+    "InvalidInput",
+    "LimitExceeded",
+    "ModelFailed",
+    "NotSetUp",
+    "Problem",
+    "WhysoError",
+    "aask",
+    "ask",
+    "solve",
+]
 
 # Loaded on first use, so that `whyso --help` does not pay for the engine or LangGraph.
 _HOMES = {
     "Answer": "problem.answer",
     "Problem": "problem.problem",
-    **dict.fromkeys(["InvalidInput", "LimitExceeded", "NotSetUp", "WhysoError"], "problem.errors"),
+    **dict.fromkeys(["InvalidInput", "LimitExceeded", "ModelFailed", "NotSetUp", "WhysoError"], "problem.errors"),
     **dict.fromkeys(["aask", "ask", "solve"], "graphs.entry"),
 }
 

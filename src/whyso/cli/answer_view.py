@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
+from whyso.cli.abridging import abridged, cost
 from whyso.cli.printable import printable
 from whyso.problem.answer import Answer, opening
 from whyso.problem.problem import Problem
@@ -18,7 +19,7 @@ _COLOURS = {"solved": "green", "inconsistent": "red", "unreadable": "red"}
 
 def show_answer(answer: Answer) -> None:
     """Print the verdict, what it rests on, and the steps."""
-    page = _Page()
+    page, footer, answer = _Page(), cost(answer), abridged(answer)
     page.write(_headline(answer), style=f"bold {_COLOURS.get(answer.status, 'yellow')}")
     for line in _figures(answer):
         page.write(line)
@@ -41,6 +42,8 @@ def show_answer(answer: Answer) -> None:
         if step.text:
             page.write(f'"{step.text}"', lead=under, style="dim italic")
         page.items(step.details, lead=under, style="cyan")
+    if footer:
+        page.write(f"\n{footer}", style="dim")
 
 
 def _headline(answer: Answer) -> str:

@@ -10,7 +10,7 @@ from whyso.decoding import parse_json, read_file, read_stream
 from whyso.evaluation.settings import DEFAULT_TOLERANCE, Settings
 from whyso.problem import limits
 from whyso.problem.errors import InvalidInput
-from whyso.problem.methods import Method
+from whyso.problem.methods import METHODS, Method
 
 if TYPE_CHECKING:
     from whyso.evaluation.benchmark import Benchmark
@@ -32,7 +32,16 @@ _MOST_BYTES_IN_A_CHARACTER = 4
 
 AnswerAsJson = Annotated[bool, typer.Option("--json", help="Print the Answer as JSON, and nothing else.")]
 SummaryAsJson = Annotated[bool, typer.Option("--json", help="Print summary.json in place of the table.")]
-MethodOption = Annotated[Method, typer.Option(help="How to answer.")]
+MethodOption = Annotated[Method, typer.Option(metavar="NAME", help=f"How to answer: {', '.join(METHODS)}.")]
+ModelOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A language model at OPENAI_BASE_URL. Default: WHYSO_MODEL, or none.")
+]
+Samples = Annotated[
+    int | None,
+    typer.Option(
+        min=1, max=limits.SAMPLES, metavar="N", help="Chains of self-consistency (5), drafts of formalize (1)."
+    ),
+]
 Strict = Annotated[bool, typer.Option("--strict", help="Add no conventional assumption.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Folder for the results. Default: a new one in runs/.")]
 Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Ask only the first N questions.")]
@@ -60,6 +69,8 @@ def whyso(
 def ask(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="The question, or - to read it from standard input.")],
     method: MethodOption = "auto",
+    model: ModelOption = None,
+    samples: Samples = None,
     strict: Strict = False,
     as_json: AnswerAsJson = False,
 ) -> None:
@@ -72,7 +83,7 @@ def ask(
 
     from whyso.graphs import entry
 
-    _print_answer(entry.ask(text, method=method, strict=strict), as_json)
+    _print_answer(entry.ask(text, method=method, model=model, strict=strict, samples=samples), as_json)
 
 
 @app.command()
@@ -98,11 +109,15 @@ def solve(
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port; 0 takes any free one.")] = 8000,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
+    method: Annotated[
+        Method, typer.Option(metavar="NAME", help="How to answer a request that names no method.")
+    ] = "auto",
+    model: ModelOption = None,
 ) -> None:
     """Serve ask and solve over HTTP."""
     from whyso.server.listening import listen
 
-    listen(host, port)
+    listen(host, port, method, model)
 
 
 @eval_app.command("cladder")
@@ -116,6 +131,8 @@ def eval_cladder(
     ] = None,
     out: Out = None,
     method: MethodOption = "auto",
+    model: ModelOption = None,
+    samples: Samples = None,
     strict: Strict = False,
     limit: Limit = None,
     concurrency: Concurrency = 1,
@@ -124,7 +141,8 @@ def eval_cladder(
     """Score the CLadder benchmark."""
     from whyso.evaluation.cladder import read_cladder
 
-    _evaluate(read_cladder(path, question_set), Settings(method, strict, limit, concurrency), out, as_json)
+    settings = Settings(method, strict, limit, concurrency, model=model, samples=samples)
+    _evaluate(read_cladder(path, question_set), settings, out, as_json)
 
 
 @eval_app.command("questions")
@@ -132,6 +150,8 @@ def eval_questions(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="JSON Lines or CSV with a `question` column.")],
     out: Out = None,
     method: MethodOption = "auto",
+    model: ModelOption = None,
+    samples: Samples = None,
     strict: Strict = False,
     limit: Limit = None,
     concurrency: Concurrency = 1,
@@ -143,7 +163,8 @@ def eval_questions(
     """Score your own questions."""
     from whyso.evaluation.questions import read_questions
 
-    _evaluate(read_questions(file), Settings(method, strict, limit, concurrency, tolerance), out, as_json)
+    settings = Settings(method, strict, limit, concurrency, tolerance, model, samples)
+    _evaluate(read_questions(file), settings, out, as_json)
 
 
 def _read_standard_input(most_bytes: int) -> str:

@@ -83,6 +83,10 @@ def show_summary(summary: Summary, folder: Path) -> None:
     notes = [""]
     if counts.unlabelled:
         notes.append("Accuracy leaves out the questions that have no label.")
+    if summary.model:
+        usage = summary.usage
+        tokens = f"{usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
+        notes.append(f"Calls to {summary.model}: {usage.model_calls:,}, with {tokens}.")
     if too_long:
         notes.append(f"summary.json also groups by {', '.join(too_long)}.")
     notes.append(f"Results are in {folder}")

@@ -1,4 +1,4 @@
-"""Puts questions to a method, in this process or in several. Nothing here sees a label."""
+"""Puts questions to a method that uses no model, in this process or in several. Nothing here sees a label."""
 
 import multiprocessing
 import os
@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from whyso.graphs import entry
-from whyso.problem.answer import Answer
-from whyso.problem.errors import InvalidInput, NotSetUp, WhysoError
+from whyso.problem.answer import Answer, Usage
+from whyso.problem.errors import InvalidInput, ModelFailed, NotSetUp, WhysoError
 from whyso.problem.methods import Method
 
 # Starting a process costs about as much as answering this many questions.
@@ -28,7 +28,16 @@ class Attempt:
 
     answer: Answer
     error: str | None = None
-    crashed: bool = False
+    failed: bool = False
+
+    @classmethod
+    def ending_in(cls, error: Exception, method: Method) -> "Attempt":
+        """A question that is refused as input is declined. Any other error is a failure."""
+        expected = isinstance(error, InvalidInput | ModelFailed)
+        message = str(error) if expected else f"whyso failed: {type(error).__name__}: {error}"
+        usage = (error.usage if isinstance(error, ModelFailed) else None) or Usage()
+        answer = Answer(method=method, status="unreadable", explanation=message, usage=usage)
+        return cls(answer, message, failed=not isinstance(error, InvalidInput))
 
 
 def attempts(texts: Sequence[str], method: Method, strict: bool, concurrency: int) -> Generator[Attempt]:
@@ -47,9 +56,7 @@ def _attempt(text: str, method: Method, strict: bool) -> Attempt:
     except NotSetUp:
         raise
     except Exception as error:  # One question must not cost the rest of the run.
-        crashed = not isinstance(error, InvalidInput)
-        message = f"whyso failed: {type(error).__name__}: {error}" if crashed else str(error)
-        return Attempt(Answer(method=method, status="unreadable", explanation=message), message, crashed)
+        return Attempt.ending_in(error, method)
 
 
 def _attempt_batch(texts: Sequence[str], method: Method, strict: bool) -> list[Attempt]:

@@ -29,11 +29,18 @@ def unused_folder(wanted: Path | None, benchmark_name: str) -> Path:
 
 @contextmanager
 def results_file(folder: Path) -> Iterator[BinaryIO]:
-    """A new results.jsonl. Opening fails if another run got there first."""
+    """A new results.jsonl. Opening fails if another run got there first. One that stays empty is removed."""
     with _writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        with (folder / _RESULTS).open("xb") as stream:
-            yield stream
+        stream = (folder / _RESULTS).open("xb")
+        try:
+            with stream:
+                yield stream
+        except BaseException:
+            # So that the same command works once a wrong key is mended.
+            if not (folder / _RESULTS).stat().st_size:
+                (folder / _RESULTS).unlink()
+            raise
 
 
 def write_summary(folder: Path, summary: Summary) -> None:

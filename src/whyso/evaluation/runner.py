@@ -3,10 +3,12 @@
 import time
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from whyso.evaluation.answering import attempts
 from whyso.evaluation.benchmark import Benchmark
+from whyso.evaluation.consulting import attempts_with_model
 from whyso.evaluation.folder import results_file, write_summary
 from whyso.evaluation.scoring import Result, score
 from whyso.evaluation.settings import Settings
@@ -20,15 +22,20 @@ OnResult = Callable[[Result, int, int], None]
 def evaluate(benchmark: Benchmark, settings: Settings, folder: Path, on_result: OnResult | None = None) -> Summary:
     """Ask each question, write results.jsonl as the answers come, and then write summary.json."""
     # First, so that missing weights leave no empty run behind and several workers never download them at once.
-    entry.warm_up()
+    entry.warm_up(settings.method, settings.model)
+    model = entry.model_for(settings.method, settings.model)
+    settings = replace(settings, model=model if isinstance(model, str) else None)
     started = time.monotonic()
     questions = benchmark.questions[: settings.limit]
     texts = [question.text for question in questions]
     tally = Tally()
-    with (
-        results_file(folder) as results,
-        closing(attempts(texts, settings.method, settings.strict, settings.concurrency)) as answered,
-    ):
+    if settings.model:
+        from whyso.graphs.with_model import read_settings
+
+        answered, model_settings = attempts_with_model(texts, settings), read_settings(settings.samples)
+    else:
+        answered, model_settings = attempts(texts, settings.method, settings.strict, settings.concurrency), {}
+    with results_file(folder) as results, closing(answered):
         for done, (question, attempt) in enumerate(zip(questions, answered, strict=True), 1):
             result = score(question, attempt, settings.tolerance)
             # ASCII, so that no reader takes a separator such as U+2028 for the end of a line.
@@ -37,6 +44,6 @@ def evaluate(benchmark: Benchmark, settings: Settings, folder: Path, on_result: 
             tally.add(result)
             if on_result:
                 on_result(result, done, len(questions))
-    summary = tally.summary(benchmark, settings, time.monotonic() - started)
+    summary = tally.summary(benchmark, settings, model_settings, time.monotonic() - started)
     write_summary(folder, summary)
     return summary

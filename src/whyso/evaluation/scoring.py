@@ -54,10 +54,10 @@ def _outcome(question: Question, attempt: Attempt, tolerance: float) -> Outcome:
         matches.append(None if given.answer is None else given.answer == question.answer)
     if question.value is not None:
         matches.append(None if given.value is None else abs(given.value - question.value) <= tolerance + _FLOAT_NOISE)
+    if attempt.failed:
+        return "failed"
     if not matches:
         return "unlabelled"
-    if attempt.crashed:
-        return "failed"
     if False in matches:
         return "wrong"
     return "declined" if None in matches else "right"

@@ -19,6 +19,8 @@ class Settings:
     limit: int | None = None
     concurrency: int = 1
     tolerance: float = DEFAULT_TOLERANCE
+    model: str | None = None
+    samples: int | None = None
 
     def __post_init__(self) -> None:
         if not 0 <= self.tolerance < math.inf:

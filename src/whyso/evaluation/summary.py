@@ -1,16 +1,21 @@
 """The counts and percentages of a run."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from importlib.metadata import version
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
 from whyso.evaluation.benchmark import Benchmark
 from whyso.evaluation.scoring import Outcome, Result
 from whyso.evaluation.settings import Settings
+from whyso.problem.answer import Usage
 
 _BLANK = "(none)"
+
+# Each outcome, with whether the question has a label: one that has none can still fail.
+Outcomes = Counter[tuple[Outcome, bool]]
 
 
 class Counts(BaseModel):
@@ -33,6 +38,9 @@ class Summary(BaseModel):
     benchmark: str
     source: str
     settings: Settings
+    model: str | None = None
+    model_settings: dict[str, Any] = Field(default={}, description="Those that shape the model's answers.")
+    usage: Usage = Field(default_factory=Usage, description="The sum over the questions.")
     seconds: float
     metrics: dict[str, float | None] = Field(description="In percent of the questions that have a label.")
     counts: Counts
@@ -44,22 +52,30 @@ class Tally:
     """Counts results as they come, and keeps none of them."""
 
     def __init__(self) -> None:
-        self._outcomes: Counter[Outcome] = Counter()
+        self._outcomes: Outcomes = Counter()
+        self._usage: Counter[str] = Counter()
         self._statuses: Counter[str] = Counter()
-        self._groups: dict[str, dict[str, Counter[Outcome]]] = defaultdict(lambda: defaultdict(Counter))
+        self._groups: dict[str, dict[str, Outcomes]] = defaultdict(lambda: defaultdict(Counter))
 
     def add(self, result: Result) -> None:
-        self._outcomes[result.outcome] += 1
+        outcome = result.outcome, result.expected.answer is not None or result.expected.value is not None
+        self._outcomes[outcome] += 1
+        self._usage.update(result.result.usage.model_dump())
         self._statuses[result.result.status] += 1
         for name, value in result.groups.items():
-            self._groups[name][value or _BLANK][result.outcome] += 1
+            self._groups[name][value or _BLANK][outcome] += 1
 
-    def summary(self, benchmark: Benchmark, settings: Settings, seconds: float) -> Summary:
+    def summary(
+        self, benchmark: Benchmark, settings: Settings, model_settings: Mapping[str, Any], seconds: float
+    ) -> Summary:
         return Summary(
             whyso_version=version("whyso"),
             benchmark=benchmark.name,
             source=benchmark.source,
             settings=settings,
+            model=settings.model,
+            model_settings=dict(model_settings),
+            usage=Usage.model_validate(self._usage),
             seconds=round(seconds, 2),
             metrics={
                 "accuracy": _percent(self._outcomes, "right"),
@@ -76,13 +92,14 @@ class Tally:
         )
 
 
-def _counts(outcomes: Counter[Outcome]) -> Counts:
-    return Counts.model_validate({**outcomes, "questions": outcomes.total(), "accuracy": _percent(outcomes, "right")})
+def _counts(outcomes: Outcomes) -> Counts:
+    totals = Counter(outcome for outcome, _ in outcomes.elements())
+    return Counts.model_validate({**totals, "questions": outcomes.total(), "accuracy": _percent(outcomes, "right")})
 
 
-def _percent(outcomes: Counter[Outcome], outcome: Outcome) -> float | None:
-    labelled = outcomes.total() - outcomes["unlabelled"]
-    return round(100 * outcomes[outcome] / labelled, 4) if labelled else None
+def _percent(outcomes: Outcomes, outcome: Outcome) -> float | None:
+    labelled = sum(count for (_, has_label), count in outcomes.items() if has_label)
+    return round(100 * outcomes[outcome, True] / labelled, 4) if labelled else None
 
 
 def _numbers_first(value: str) -> tuple[bool, int, str]:

@@ -1,34 +1,68 @@
 """The one entry point behind the Python API, the CLI, HTTP and the evaluator."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from importlib import import_module
 from time import perf_counter
 from typing import Any
 
+from whyso.llm.choice import NO_MODEL, Choice, chosen_model
 from whyso.problem import limits
 from whyso.problem.answer import Answer
-from whyso.problem.errors import InvalidInput, LimitExceeded
+from whyso.problem.errors import InvalidInput, LimitExceeded, NotSetUp
 from whyso.problem.methods import METHODS, Method
 from whyso.problem.problem import Problem
 from whyso.tools.solve import solve as solve_exactly
 
-
-def ask(question: str, *, method: Method = "auto", strict: bool = False) -> Answer:
-    """Answer a question written in English. With `strict`, add no conventional assumption."""
-    _check(question, method)
-    # Imported here because LangGraph takes a second to load, and `solve` does not need it.
-    from whyso.graphs.builtin.graph import graph
-
-    start = perf_counter()
-    answer: Answer = graph.invoke({"question": question, "strict": strict})["answer"]
-    answer.usage.seconds = perf_counter() - start
-    return answer
+# The functions import what they need when they run: LangGraph takes a second to load, and `solve` does not use it.
 
 
-async def aask(question: str, *, method: Method = "auto", strict: bool = False) -> Answer:
-    """`ask`, without blocking the event loop."""
+def ask(
+    question: str,
+    *,
+    method: Method = "auto",
+    model: "Choice | None" = None,
+    strict: bool = False,
+    samples: int | None = None,
+    widths: Sequence[int] | None = None,
+    repairs: int | None = None,
+) -> Answer:
+    """Answer a question written in English.
+
+    `model` is a name on an OpenAI-compatible server, or any LangChain chat model; by default WHYSO_MODEL. With
+    `strict`, add no conventional assumption. `samples` is the number of chains of self-consistency or drafts of
+    formalize, `widths` the candidates at each of causal-tot's six steps, and `repairs` formalize's second chances.
+    """
+    options = {"samples": samples, "widths": widths, "repairs": repairs}
+    if (model := _route(question, method, model, options)) is None:
+        return _ask_builtin(question, strict)
+
+    from whyso.graphs.with_model import ask_model
+    from whyso.llm.loop import wait_for
+
+    return wait_for(ask_model(question, method, model, strict, options))
+
+
+async def aask(
+    question: str,
+    *,
+    method: Method = "auto",
+    model: "Choice | None" = None,
+    strict: bool = False,
+    samples: int | None = None,
+    widths: Sequence[int] | None = None,
+    repairs: int | None = None,
+) -> Answer:
+    """`ask`, without blocking the event loop. Cancelling it stops its calls to the model."""
     import asyncio
 
-    return await asyncio.to_thread(ask, question, method=method, strict=strict)
+    options = {"samples": samples, "widths": widths, "repairs": repairs}
+    if (model := _route(question, method, model, options)) is None:
+        return await asyncio.to_thread(_ask_builtin, question, strict)
+    await asyncio.to_thread(import_module, "whyso.graphs.with_model")  # The first time, it would stall the loop.
+
+    from whyso.graphs.with_model import ask_model
+
+    return await ask_model(question, method, model, strict, options)
 
 
 def solve(problem: Problem | Mapping[str, Any]) -> Answer:
@@ -39,12 +73,48 @@ def solve(problem: Problem | Mapping[str, Any]) -> Answer:
     return answer
 
 
-def warm_up() -> None:
-    """Load what the first question would. Raises NotSetUp where the reader's encoder cannot be had."""
-    from whyso.graphs.builtin import graph  # noqa: F401
-    from whyso.reader.embedding import encoder
+def model_for(method: Method, model: "Choice | None" = None) -> "Choice | None":
+    """The model that the method may use, or None. Raises NotSetUp where it cannot do without one."""
+    if method == "builtin":
+        return None
+    if (model := chosen_model(model)) is None and method != "auto":
+        raise NotSetUp(NO_MODEL)
+    return model
 
-    encoder()
+
+def warm_up(method: Method = "auto", model: str | None = None) -> None:
+    """Load what the first question would. Raises NotSetUp where the reader's encoder or the model cannot be had."""
+    if (chosen := model_for(method, model)) is not None:
+        from whyso.graphs.with_model import prepare
+
+        prepare(method, chosen)
+    if method in ("auto", "builtin"):
+        from whyso.graphs.builtin import graph  # noqa: F401
+        from whyso.reader.embedding import encoder
+
+        encoder()
+
+
+def _route(question: str, method: Method, model: "Choice | None", options: Mapping[str, Any]) -> "Choice | None":
+    _check(question, method)
+    if any(value is not None for value in options.values()):
+        from whyso.graphs.context import Options
+
+        Options.read(**options)
+    return model_for(method, model)
+
+
+def _ask_builtin(question: str, strict: bool) -> Answer:
+    from langsmith import tracing_context
+
+    from whyso.graphs.builtin.graph import graph
+
+    start = perf_counter()
+    # With LANGSMITH_TRACING set for some other program, LangGraph would upload the question.
+    with tracing_context(enabled=False):
+        answer: Answer = graph.invoke({"question": question, "strict": strict})["answer"]
+    answer.usage.seconds = perf_counter() - start
+    return answer
 
 
 def _check(question: str, method: str) -> None:

@@ -1,12 +1,23 @@
-"""One question's use of a model."""
+"""One question's use of a model: its budget, its cost, and the replies so far."""
 
-from collections.abc import Sequence
+import asyncio
+import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from langchain_core.language_models import BaseChatModel
-
+from whyso.llm.cache import ReplyCache
+from whyso.llm.calling import call
+from whyso.llm.choice import Choice
+from whyso.llm.endpoint import endpoint
+from whyso.llm.gate import Gate
+from whyso.llm.model import Model, OwnModel
+from whyso.llm.settings import ModelSettings
 from whyso.problem.answer import Usage
+from whyso.problem.errors import BudgetSpent, ModelFailed
+
+_CHARACTERS_IN_A_TOKEN = 4
+_gate = Gate()
 
 
 class Message(NamedTuple):
@@ -23,11 +34,18 @@ class Reply:
 
 
 class Chat:
-    """Puts one question's prompts to a model, and counts what they cost."""
+    """Puts one question's prompts to a model. The budget's clock starts when it is made."""
 
-    def __init__(self, model: BaseChatModel) -> None:
-        self._model = model
+    def __init__(self, model: Choice, settings: ModelSettings | None = None) -> None:
+        self._settings = settings = settings or ModelSettings.read()
+        self._model: Model = endpoint(model, settings) if isinstance(model, str) else OwnModel(model, settings)
+        self._cache = ReplyCache(settings.home) if settings.cache and self._model.identity else None
+        self._deadline = time.monotonic() + settings.question_seconds
+        self._calls = self._tokens = 0
+        self._under_way: set[asyncio.Task[Reply]] = set()
+        self._closed = False
         self.usage = Usage()
+        self.exchanges: list[tuple[Sequence[Message], Reply]] = []
 
     async def reply(self, messages: Sequence[Message], *, temperature: float, sample: int = 0) -> Reply:
         """Ask once. A user's setting overrides `temperature`; `sample` tells apart repeated draws of one prompt.
@@ -35,7 +53,72 @@ class Chat:
         Raises ModelFailed, which a graph should let pass, and BudgetSpent. A graph that can still answer from the
         replies it has may catch BudgetSpent; otherwise `ask` makes it an `unreadable` answer with every reply so far.
         """
-        model = self._model.model_copy(update={"temperature": temperature})
-        message = await model.ainvoke([tuple(message) for message in messages])
+        if self._closed:
+            raise asyncio.CancelledError
+        if self._settings.temperature is not None:
+            temperature = self._settings.temperature
+        parameters = self._model.parameters(float(temperature), self._settings.reply_tokens)
+        task = asyncio.create_task(self._exchange(tuple(messages), parameters, sample))
+        self._under_way.add(task)
+        task.add_done_callback(self._under_way.discard)
+        try:
+            return await task
+        except BudgetSpent:
+            if self._under_way:  # Calls that have started are paid for, so their replies are waited for.
+                await asyncio.wait(self._under_way)
+            raise
+
+    def close(self) -> None:
+        """Stop the calls still under way, such as the other chains of one that failed, and make no more."""
+        self._closed = True
+        for task in self._under_way:
+            task.cancel()
+
+    async def _exchange(self, messages: Sequence[Message], parameters: Mapping[str, float], sample: int) -> Reply:
+        key = (self._model.identity, parameters, messages, sample)
+        if self._cache and (kept := await asyncio.to_thread(self._cache.get, key)):
+            reply = Reply(kept.text, kept.cut_off)
+        else:
+            reply = await self._call(messages, parameters)
+            if self._cache:
+                await asyncio.shield(asyncio.to_thread(self._cache.put, key, reply.text, reply.cut_off))
+        self.exchanges.append((messages, reply))
+        return reply
+
+    async def _call(self, messages: Sequence[Message], parameters: Mapping[str, float]) -> Reply:
+        settings = self._settings
+        try:
+            async with asyncio.timeout(self._deadline - time.monotonic()), _gate.passage(settings.concurrent_calls):
+                self._check_budget()
+                self._calls += 1
+                done = await call(self._model, messages, parameters, settings, self._deadline)
+        except TimeoutError:
+            raise self._out_of_time() from None
+        except ModelFailed as failure:
+            failure.usage = self.usage
+            raise
         self.usage.model_calls += 1
-        return Reply(str(message.text), message.response_metadata.get("finish_reason") == "length")
+        self.usage.input_tokens += done.input_tokens
+        self.usage.output_tokens += done.output_tokens
+        # A server that reports no tokens is held to the budget by an estimate.
+        estimate = (sum(len(message.content) for message in messages) + len(done.text)) // _CHARACTERS_IN_A_TOKEN
+        self._tokens += done.input_tokens + done.output_tokens or estimate
+        return Reply(done.text, done.cut_off)
+
+    def _check_budget(self) -> None:
+        if time.monotonic() >= self._deadline:
+            raise self._out_of_time()
+        if self._calls >= self._settings.question_calls:
+            raise _spent(self._settings.question_calls, "call")
+        if self._tokens >= self._settings.question_tokens:
+            raise _spent(self._settings.question_tokens, "token")
+
+    def _out_of_time(self) -> BudgetSpent:
+        return _spent(self._settings.question_seconds, "second")
+
+
+def _spent(amount: float, unit: str) -> BudgetSpent:
+    return BudgetSpent(
+        f"The question used up its budget of {amount:,.12g} {unit}{'' if amount == 1 else 's'} before the method "
+        f"finished. WHYSO_QUESTION_{unit.upper()}S sets it."
+    )

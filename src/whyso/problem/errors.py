@@ -1,12 +1,17 @@
 """The errors that whyso raises. Each message is complete and meant for the user."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from whyso.problem.answer import Usage
+
 
 class WhysoError(Exception):
     """The base of every error that whyso raises on purpose."""
 
 
 class InvalidInput(WhysoError, ValueError):
-    """A question, problem or file is malformed."""
+    """A question, problem, file or setting is malformed."""
 
 
 class LimitExceeded(InvalidInput):
@@ -14,11 +19,18 @@ class LimitExceeded(InvalidInput):
 
 
 class NotSetUp(WhysoError):
-    """Something that the method needs, such as the reader's weights, is not available."""
+    """Something that the method needs, such as the reader's weights or a language model, is not available."""
 
 
 class ModelFailed(WhysoError):
     """The language model could not be reached, refused the call, or sent something that is no reply."""
+
+    usage: "Usage | None" = None
+    """What the question had cost by then."""
+
+
+class ModelUnusable(ModelFailed):
+    """A failure that every other question would meet too, such as a wrong key."""
 
 
 class BudgetSpent(WhysoError):

@@ -1,6 +1,6 @@
 """The routes."""
 
-from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -11,57 +11,72 @@ from starlette.requests import ClientDisconnect
 
 from whyso.decoding import decode, parse_json
 from whyso.graphs import entry
+from whyso.llm.choice import Choice
 from whyso.problem import limits
 from whyso.problem.answer import Answer
 from whyso.problem.errors import InvalidInput, LimitExceeded
 from whyso.problem.methods import Method
 from whyso.problem.problem import Problem
 from whyso.server.errors import ErrorBody, handle_errors
+from whyso.server.waiting import WaitingRoom
 
 _BODY = "The request body"
-_ERRORS = {413: "Past a size limit", 422: "A malformed request or notation", 503: "Something needed is not set up"}
+_ERRORS = {413: "Past a size limit", 422: "A malformed request or notation"}
+_ERRORS_OF_ASK = {429: "Too many questions at once", 502: "The model failed", 503: "Something needed is not set up"}
 
 _router = APIRouter()
 
 
 class AskRequest(BaseModel):
-    """A question in English."""
+    """A question in English. The model and its address are the server's own, and no field names them."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
 
     question: str
-    method: Method = "auto"
+    method: Method | None = Field(default=None, description="By default the server's, which is `auto` unless set.")
     strict: bool = Field(default=False, description="Add no conventional assumption.")
+    samples: int | None = Field(
+        default=None, ge=1, le=limits.SAMPLES, description="Chains of `self-consistency`, or drafts of `formalize`."
+    )
 
 
-def create_app() -> FastAPI:
-    """The ASGI application."""
+def create_app(method: Method = "auto", model: "Choice | None" = None) -> FastAPI:
+    """The ASGI application. `method` is for requests that name none."""
     app = FastAPI(title="whyso", version=version("whyso"), redoc_url=None)
+    app.state.method, app.state.model, app.state.waiting = method, model, WaitingRoom()
     app.include_router(_router)
     handle_errors(app)
     return app
 
 
-def _described(body: type[BaseModel]) -> dict[str, Any]:
+def _described(body: type[BaseModel], errors: dict[int, str]) -> dict[str, Any]:
     # The routes read their own bodies, to bound them and to parse them as the command line does.
     content = {"application/json": {"schema": body.model_json_schema()}}
     return {
         "response_model": Answer,
-        "responses": {status: {"model": ErrorBody, "description": text} for status, text in _ERRORS.items()},
+        "responses": {status: {"model": ErrorBody, "description": text} for status, text in errors.items()},
         "openapi_extra": {"requestBody": {"required": True, "content": content}},
     }
 
 
-@_router.post("/v1/ask", **_described(AskRequest))
+@_router.post("/v1/ask", **_described(AskRequest, _ERRORS | _ERRORS_OF_ASK))
 async def ask(request: Request) -> Response:
     """Answer a question written in English."""
-    return await _respond(request, _ask)
+    asked, state = await run_in_threadpool(_asked, await _read_body(request)), request.app.state
+    method = asked.method or state.method
+    model = entry.model_for(method, state.model)
+    if model is None:
+        return await run_in_threadpool(lambda: _sent(entry.ask(asked.question, method="builtin", strict=asked.strict)))
+    # On the event loop: a question may wait minutes for the model, and must not hold a thread that `solve` needs.
+    work = partial(entry.aask, asked.question, method=method, model=model, strict=asked.strict, samples=asked.samples)
+    return _sent(await state.waiting.attend(request, work))
 
 
-@_router.post("/v1/solve", **_described(Problem))
+@_router.post("/v1/solve", **_described(Problem, _ERRORS))
 async def solve(request: Request) -> Response:
     """Solve a problem written in the notation."""
-    return await _respond(request, lambda document: entry.solve(Problem.of(document)))
+    body = await _read_body(request)
+    return await run_in_threadpool(lambda: _sent(entry.solve(Problem.of(_document(body)))))
 
 
 @_router.get("/healthz")
@@ -70,24 +85,22 @@ async def healthz() -> dict[str, str]:
     return {"status": "ok"}
 
 
-def _ask(document: Any) -> Answer:
+def _asked(body: bytes) -> AskRequest:
     try:
-        asked = AskRequest.model_validate(document)
+        return AskRequest.model_validate(_document(body))
     except ValidationError as error:
         fault = error.errors()[0]
         if not fault["loc"]:
             raise InvalidInput(f'{_BODY} must be a JSON object, such as {{"question": "..."}}.') from None
         raise InvalidInput(f"This is not a valid request. {fault['loc'][0]}: {fault['msg']}.") from None
-    return entry.ask(asked.question, method=asked.method, strict=asked.strict)
 
 
-async def _respond(request: Request, answer: Callable[[Any], Answer]) -> Response:
-    body = await _read_body(request)
+def _document(body: bytes) -> Any:
+    return parse_json(decode(body, _BODY), _BODY)
 
-    def work() -> str:
-        return answer(parse_json(decode(body, _BODY), _BODY)).model_dump_json()
 
-    return Response(await run_in_threadpool(work), media_type="application/json")
+def _sent(answer: Answer) -> Response:
+    return Response(answer.model_dump_json(), media_type="application/json")
 
 
 async def _read_body(request: Request) -> bytes:

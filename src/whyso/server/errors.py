@@ -8,12 +8,13 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from whyso.problem.errors import InvalidInput, LimitExceeded, NotSetUp
+from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp
 
 # Starlette picks the handler of the most specific class, so LimitExceeded wins over its base, InvalidInput.
 _REFUSALS: dict[type[Exception], tuple[int, str]] = {
     InvalidInput: (422, "invalid_input"),
     LimitExceeded: (413, "limit_exceeded"),
+    ModelFailed: (502, "model_failed"),
     NotSetUp: (503, "not_set_up"),
 }
 

@@ -10,6 +10,7 @@ import uvicorn
 
 from whyso.graphs import entry
 from whyso.problem.errors import InvalidInput, NotSetUp, WhysoError
+from whyso.problem.methods import Method
 from whyso.server.app import create_app
 
 # A light request gives up the interpreter lock at every system call, and each time waits this long for
@@ -17,8 +18,14 @@ from whyso.server.app import create_app
 _THREAD_SWITCH_SECONDS = 0.0002
 
 
-def listen(host: str, port: int) -> None:
+def listen(host: str, port: int, method: Method = "auto", model: str | None = None) -> None:
     """Serve until interrupted."""
+    # Whatever the default method, a request may name one that uses the model. A bad setting should stop the start.
+    entry.model_for(method, model)
+    if entry.model_for("auto", model) is not None:
+        from whyso.graphs.with_model import read_settings
+
+        read_settings()
     with _bind(host, port) as listener:
         address, port = listener.getsockname()[:2]
         _say(f"whyso is listening on http://{f'[{address}]' if ':' in address else address}:{port}")
@@ -26,8 +33,8 @@ def listen(host: str, port: int) -> None:
             _say("There is no authentication: anyone who can reach this address can use it.")
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         # Beside the server, so that a slow or failed download holds up nothing but /v1/ask.
-        threading.Thread(target=_warm_up, daemon=True).start()
-        uvicorn.Server(uvicorn.Config(create_app(), log_level="warning")).run([listener])
+        threading.Thread(target=_warm_up, args=[method, model], daemon=True).start()
+        uvicorn.Server(uvicorn.Config(create_app(method, model), log_level="warning")).run([listener])
 
 
 def _bind(host: str, port: int) -> socket.socket:
@@ -45,11 +52,11 @@ def _bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _warm_up() -> None:
+def _warm_up(method: Method, model: str | None) -> None:
     try:
-        entry.warm_up()
+        entry.warm_up(method, model)
     except NotSetUp as error:
-        _say(f"{error}\nUntil then /v1/ask answers 503. /v1/solve works.")
+        _say(f"{error}\nUntil then /v1/ask answers 503 to a question that needs it. /v1/solve works.")
 
 
 def _say(message: str) -> None:

@@ -1,0 +1,67 @@
+"""Runs a method that may use a model."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from time import perf_counter
+from typing import Any
+
+from langgraph.graph.state import CompiledStateGraph
+
+from whyso.graphs.context import Context, Options
+from whyso.graphs.state import Input, Output
+from whyso.llm.chat import Chat
+from whyso.llm.choice import Choice
+from whyso.llm.endpoint import endpoint
+from whyso.llm.settings import ModelSettings
+from whyso.problem.answer import Answer, Step
+from whyso.problem.errors import BudgetSpent
+from whyso.problem.methods import Method
+
+_SHAPE_ANSWERS = {"temperature", "reply_tokens", "question_seconds", "question_calls", "question_tokens", "cache"}
+
+
+async def ask_model(question: str, method: Method, model: Choice, strict: bool, options: Mapping[str, Any]) -> Answer:
+    """The method's answer and its cost. However this ends, no call to the model outlives it."""
+    graph, start = graph_of(method), perf_counter()
+    chat = Chat(model)
+    context = Context(chat, Options.read(**options))
+    try:
+        answer: Answer = (await graph.ainvoke({"question": question, "strict": strict}, context=context))["answer"]
+    except BudgetSpent as spent:
+        answer = _unfinished(method, chat, spent)
+    finally:
+        chat.close()
+        chat.usage.seconds = perf_counter() - start
+    answer.usage = chat.usage
+    return answer
+
+
+def graph_of(method: Method) -> CompiledStateGraph[Any, Context, Input, Output]:
+    """Each method's package is named after it, and is loaded on first use."""
+    module = import_module(f"whyso.graphs.{method.replace('-', '_')}.graph")
+    graph: CompiledStateGraph[Any, Context, Input, Output] = module.graph
+    return graph
+
+
+def prepare(method: Method, model: Choice) -> None:
+    """Load the method. Raises InvalidInput for a bad setting, and NotSetUp for a model with no key and no server."""
+    read_settings()
+    if isinstance(model, str):
+        endpoint(model, ModelSettings.read()).check()
+    graph_of(method)
+
+
+def read_settings(samples: int | None = None) -> dict[str, Any]:
+    """The settings that shape an answer, for a record of the run. Raises InvalidInput for any bad setting."""
+    return Options.read(samples=samples).model_dump() | ModelSettings.read().model_dump(include=_SHAPE_ANSWERS)
+
+
+def _unfinished(method: Method, chat: Chat, spent: BudgetSpent) -> Answer:
+    trace = [
+        Step.model_validate(
+            {"step": "ask", "summary": "Asked the model.", "prompt": messages[-1].content, "reply": reply.text}
+        )
+        for messages, reply in chat.exchanges
+    ]
+    kept = " The replies so far are in the trace." if trace else ""
+    return Answer(method=method, status="unreadable", explanation=f"{spent}{kept}", trace=trace)

@@ -1,0 +1,96 @@
+"""What a call needs from a model, and how a caller's own LangChain model gives it."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Mapping, Sequence
+from typing import Any, Protocol
+
+from langchain_core.language_models import BaseChatModel, LanguageModelLike
+from langchain_core.messages import AIMessage, BaseMessage
+from pydantic import SecretStr
+
+from whyso.llm.faults import Fault, fault_of
+from whyso.llm.redaction import Redactor
+from whyso.llm.settings import ModelSettings
+from whyso.problem.errors import WhysoError
+
+Prompt = Sequence[tuple[str, str]]
+
+
+class Model(Protocol):
+    label: str
+    """Names the model in an error."""
+    identity: str | None
+    """Tells it from other models in the cache. Without one it is not cached."""
+    retries_itself: bool
+    redactor: Redactor
+    refused: set[str]
+    """The parameters that it has been seen to work without and not with."""
+
+    def parameters(self, temperature: float, reply_tokens: int) -> dict[str, float]:
+        """What to send with a prompt."""
+
+    async def invoke(self, prompt: Prompt, parameters: Mapping[str, float], seconds: float) -> BaseMessage:
+        """One request. Raises Fault."""
+
+
+class OwnModel:
+    """A model object from a Python caller. Its own temperature, token limit and retries stand."""
+
+    retries_itself = True
+
+    def __init__(self, model: LanguageModelLike, settings: ModelSettings) -> None:
+        self._model = model
+        fields = vars(_unwrapped(model))
+        keys = [value.get_secret_value() for value in fields.values() if isinstance(value, SecretStr)]
+        urls = [value for value in fields.values() if isinstance(value, str) and value.startswith(("http:", "https:"))]
+        self.redactor = Redactor(
+            [*keys, settings.api_key.get_secret_value()], [*urls, settings.base_url.get_secret_value()]
+        )
+        self.label = f"The model {fields.get('model_name') or fields.get('model') or type(model).__name__}"
+        self.refused: set[str] = set()
+        self.identity = None
+        if isinstance(model, BaseChatModel):
+            # LangChain's own description leaves out the URL, and for some providers the model's name.
+            plain = {name: value for name, value in fields.items() if isinstance(value, str | int | float)}
+            described = [
+                type(model).__qualname__,
+                plain,
+                model._identifying_params,
+                settings.base_url.get_secret_value(),
+            ]
+            self.identity = json.dumps(described, default=repr, skipkeys=True)
+
+    def parameters(self, temperature: float, reply_tokens: int) -> dict[str, float]:
+        left_open = isinstance(self._model, BaseChatModel) and getattr(self._model, "temperature", 0) is None
+        return {"temperature": temperature} if left_open else {}
+
+    async def invoke(self, prompt: Prompt, parameters: Mapping[str, float], seconds: float) -> BaseMessage:
+        model = self._model
+        if parameters and isinstance(model, BaseChatModel):
+            # A copy, because not every provider takes a temperature as an argument of the call.
+            model = model.model_copy(update=parameters)
+        message = await within(seconds, model.ainvoke(list(prompt)))
+        if not isinstance(message, str | BaseMessage):
+            raise Fault(f"gave a {type(message).__name__} in place of a message", lasting=True)
+        return AIMessage(message) if isinstance(message, str) else message
+
+
+async def within(seconds: float, request: Awaitable[Any]) -> Any:
+    """The request's result. The limit is on the whole of it, so a server that sends a byte now and then is stopped."""
+    try:
+        async with asyncio.timeout(seconds):
+            return await request
+    except TimeoutError:
+        hint = "For a slow server, raise WHYSO_CALL_SECONDS or lower WHYSO_CONCURRENT_CALLS."
+        raise Fault(f"did not reply in {seconds:g} seconds", hint=hint) from None
+    except WhysoError:
+        raise
+    except Exception as error:  # Providers share no base class.
+        raise fault_of(error) from error
+
+
+def _unwrapped(model: object) -> object:
+    """The chat model inside `bind`, `with_retry` or `with_fallbacks`."""
+    inner = vars(model).get("bound") or vars(model).get("runnable")
+    return _unwrapped(inner) if inner else model

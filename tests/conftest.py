@@ -1,0 +1,22 @@
+"""Keeps every test off the developer's own model, key and cache."""
+
+import os
+
+import pytest
+from model_server import ModelServer
+
+from whyso.llm import calling
+
+for name in list(os.environ):
+    if name.upper().startswith(("WHYSO_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")) and name != "WHYSO_READER_DIR":
+        del os.environ[name]
+
+
+@pytest.fixture
+def model_server(monkeypatch, tmp_path):
+    """A mock on loopback that OPENAI_BASE_URL points to. No model is named, and retries do not pause."""
+    with ModelServer() as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        monkeypatch.setenv("WHYSO_HOME", str(tmp_path / "home"))
+        monkeypatch.setattr(calling, "FIRST_PAUSE_SECONDS", 0)
+        yield server

@@ -1,0 +1,104 @@
+"""Every method against `transformers serve`. The model is far too weak to be right, so no test asks that it be.
+
+`make test-model` installs the server and runs these.
+"""
+
+import json
+import socket
+import subprocess
+import time
+
+import httpx2
+import pytest
+from running import ROOT, run, serving
+
+from whyso import Answer
+from whyso.problem.methods import METHODS
+
+pytestmark = pytest.mark.real_model
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+REPLY_TOKENS = 64
+QUESTION_SECONDS = 240
+SECONDS_TO_START = 600
+# The built-in reader declines this, so `auto` has to turn to the model.
+QUESTION = (
+    "We tossed a coin to decide who got the voucher. Three in ten of those who got it came back, and, if memory "
+    "serves, only one in ten of the rest did. Did the voucher bring people back?"
+)
+
+
+@pytest.fixture(scope="module")
+def settings(tmp_path_factory):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    log = tmp_path_factory.mktemp("serve") / "log"
+    command = [ROOT / ".venv-serve/bin/transformers", "serve", MODEL, "--host", "127.0.0.1", "--port", str(port)]
+    # Most processors without a GPU are many times slower at the weights' own bfloat16.
+    command += ["--device", "cpu", "--dtype", "float32"]
+    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as server:
+        try:
+            deadline = time.monotonic() + SECONDS_TO_START
+            while not is_up(port):
+                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+                time.sleep(0.5)
+            yield {
+                "OPENAI_BASE_URL": f"http://127.0.0.1:{port}/v1",
+                "WHYSO_MODEL": MODEL,
+                "WHYSO_REPLY_TOKENS": str(REPLY_TOKENS),
+                "WHYSO_CALL_SECONDS": str(QUESTION_SECONDS),
+                "WHYSO_QUESTION_SECONDS": str(QUESTION_SECONDS),
+            }
+        finally:
+            server.kill()
+
+
+def is_up(port: int) -> bool:
+    try:
+        return httpx2.get(f"http://127.0.0.1:{port}/health", trust_env=False).is_success
+    except httpx2.TransportError:
+        return False
+
+
+def check(answer: Answer) -> None:
+    usage = answer.usage
+    assert answer.method in METHODS
+    assert answer.explanation
+    assert "WHYSO_QUESTION_SECONDS" not in answer.model_dump_json()
+    assert answer.status != "unreadable" or (answer.answer, answer.value) == (None, None)
+    assert answer.problem or answer.status in ("unverified", "unreadable")
+    assert len([step for step in answer.trace if hasattr(step, "reply")]) == usage.model_calls > 0
+    assert usage.input_tokens > 0
+    assert 0 < usage.output_tokens <= REPLY_TOKENS * usage.model_calls
+
+
+@pytest.mark.parametrize("method", [method for method in METHODS if method != "builtin"])
+def test_each_method_ends_in_time_with_a_well_formed_answer(settings, method):
+    samples = ["--samples", "3"] if method == "self-consistency" else []
+    status, out, err = run("ask", QUESTION, "--method", method, *samples, "--json", env=settings)
+    assert out, err
+    answer = Answer.model_validate_json(out)
+    check(answer)
+    assert status == (1 if answer.status in ("unreadable", "inconsistent") else 0)
+
+
+def test_over_http(settings):
+    with serving(settings) as url:
+        body = {"question": QUESTION, "method": "io"}
+        response = httpx2.post(f"{url}/v1/ask", json=body, trust_env=False, timeout=2 * QUESTION_SECONDS)
+    check(Answer.model_validate(response.raise_for_status().json()))
+
+
+def test_an_evaluation_is_free_and_the_same_the_second_time(settings, tmp_path):
+    settings = {**settings, "WHYSO_CACHE": "1", "WHYSO_HOME": str(tmp_path)}
+    command = ["eval", "questions", ROOT / "examples/questions.csv", "--method", "io", "--limit", "2", "--json"]
+    first, second = (json.loads(run(*command, "--concurrency", "2", env=settings, cwd=tmp_path)[1]) for _ in range(2))
+    assert (first["model"], first["counts"]["failed"]) == (MODEL, 0)
+    assert first["usage"]["model_calls"] > second["usage"]["model_calls"] == 0
+    assert (first["counts"], first["statuses"]) == (second["counts"], second["statuses"])
+
+
+def test_a_model_that_the_server_does_not_have(settings):
+    status, out, err = run("ask", QUESTION, "--method", "io", "--model", "absent", env=settings)
+    assert (status, out) == (1, "")
+    assert err.startswith("The model absent at 127.0.0.1")
