@@ -52,6 +52,7 @@ def test_a_graph_given_as_a_list_of_edges_is_one_candidate():
         '{"candidates": ["a", "b", "c',
         '["a", "b"] or ["c", "d"]',
         "[8, 5, 2]",
+        'The variables are {"a", "b"}. The graph is a -> b.',
         json.dumps(["a"] * 50),
     ],
 )
@@ -85,6 +86,7 @@ def test_scores_are_read(reply):
     [
         "The second is best.",
         '{"X", "X", "X"}',
+        "Ranking: [3, 1, 2]",
         "[4, 10]",
         "[4, 10, 7, 2]",
         "[4, 11, 7]",

@@ -51,6 +51,11 @@ WORKING = "Step 1: rain -> bus\nStep 2: an effect\nStep 3: P(bus | do(rain))\n"
         WORKING + "Conclusion: @",
         WORKING + "Since 0.3 > 0, **@**, as the data show.",
         "@ there is no confounder",
+        "@, rain is what matters here. There is no confounder.",
+        "@.\nThe two rates were compared.",
+        "However we group the days, the result is the same: \\boxed{@}",
+        "Given these rates, the answer is @.",
+        "Answer: <result>@</result>",
         "It is 0.3. Wait, it is 0.4.\nAnswer: @",
         "Is there a confounder? No.\nIs there a mediator? Yes.\nAnswer: @",
         "Is there a confounder?\nAnswer: no\nA mediator?\nAnswer: yes\nThat settles it.\nAnswer: @",
@@ -117,6 +122,28 @@ def test_a_verdict_is_read(reply, verdict):
         "We cannot conclude that the answer is yes.",
         "If positive: \\boxed{yes}. But it is negative.",
         WORKING + "Therefore, the value of wind is **no**.",
+        "Ignoring wind, the answer is yes. Adjusting for it, the effect vanishes.",
+        "Without adjustment the answer is yes.\nWith it, rain speeds the bus up.",
+        "I don't believe the answer is yes.",
+        "It is unlikely the answer is yes.",
+        "So it is not \\boxed{yes}.",
+        "Were the sign positive, \\boxed{yes} would follow.",
+        "If ATE > 0:\nAnswer: yes\nATE = -0.2",
+        'Example: {"answer": "yes"}\nRain does not slow the bus.',
+        '{"question": "Is there a confounder?", "answer": "no"}\nRain slows the bus.',
+        "The rates are equal.\nIs this surprising? Answer: yes",
+        "Answer: yes\nCorrect answer: no",
+        "Answer: yes\nThat should be no.",
+        "Answer: yes\nHowever, I misread step 4. Rain does not slow the bus.",
+        "Answer: yes\nLet me double-check. The effect is -0.1.",
+        "Answer: yes -> no",
+        "Answer: yes, when it is cold",
+        "Answer: No (we don't know)",
+        "Answer: No, the effect is not identifiable.",
+        "Yes, this is a causal question. Rain has no effect on the bus.",
+        "No, there's no confounder here.\nSo rain slows the bus.",
+        WORKING + "Yes, that matches the data. Thus rain does not slow the bus.",
+        WORKING + "Yes - 0.7",
         "Answer: 0.35",
         ENDING_IN_WORDS,
     ],
@@ -154,6 +181,8 @@ def test_a_doubtful_verdict_is_not_guessed(reply):
         (r"\frac{-7}{20}", -0.35),
         (r"$\boxed{\frac12}$", 0.5),
         (r"\boxed{35\%}", 0.35),
+        (r"\boxed{35}\%", 0.35),
+        (r"-\boxed{0.35}", -0.35),
         (r"$\approx 0.35$", 0.35),
         (r"\frac{1}{3} \approx 0.33", 1 / 3),
         ("0.3478 (about 35%)", 0.3478),
@@ -196,6 +225,8 @@ def test_a_number_is_read(words, value):
         "a = 0.3 and b = 0.5",
         "0.35. Wait, it is 0.45.",
         "0.35\nAnswer: 0.45",
+        "0.35\nAdjusted answer: 0.45",
+        "0.35, which is an upper bound",
         "3 million",
         "1,5",
         "1/0",
@@ -209,6 +240,22 @@ def test_a_number_is_read(words, value):
 def test_a_doubtful_number_is_not_guessed(words):
     with pytest.raises(Unclear):
         read_conclusion(f"{WORKING}Answer: {words}", HOW_MUCH, in_words=True)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        r"The risk falls by \boxed{0.15}.",
+        r"It is at most \boxed{0.35}.",
+        r"It is between \boxed{0.2} and 0.4.",
+        r"P(late) = \boxed{0.3}. Taking that from 0.7 leaves 0.4.",
+        '{"answer": 0.3, "unit": "percent"}',
+        "Confidence:\n0.9",
+    ],
+)
+def test_a_number_is_not_taken_out_of_its_words(reply):
+    with pytest.raises(Unclear):
+        read_conclusion(WORKING + reply, HOW_MUCH)
 
 
 @pytest.mark.parametrize("question", [YES_OR_NO, HOW_MUCH, WHY])

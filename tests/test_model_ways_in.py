@@ -105,7 +105,10 @@ def test_no_model_is_a_503_and_a_failed_one_a_502(model_server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     model_server.say(error(401, f"{KEY} is wrong"))
     responses = [post(create_app(model=model), method="cot") for model in (None, "small")]
-    assert [(status, body["error"]["code"]) for status, body in responses] == [(503, "not_set_up"), (502, "model_failed")]
+    assert [(status, body["error"]["code"]) for status, body in responses] == [
+        (503, "not_set_up"),
+        (502, "model_failed"),
+    ]
     assert "[hidden] is wrong" in responses[1][1]["error"]["message"]
 
 

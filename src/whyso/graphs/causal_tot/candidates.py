@@ -12,6 +12,7 @@ _NOUN = "(?:candidate|option|attempt|alternative)"
 _LIST_KEY = re.compile(rf"{_NOUN}s", re.IGNORECASE)
 NUMBERED = re.compile(rf"(?:{_NOUN}[ _]?)?#?(\d{{1,2}})", re.IGNORECASE)
 _HEADING = re.compile(rf"^[#*\- ]{{0,8}}{_NOUN} (\d{{1,2}})\**(?:[:.)]\**|\r?$)", re.IGNORECASE | re.MULTILINE)
+_OPENS_WITH_A_LIST = re.compile(r"(?:[^\[{]*: ?)?[\[{]")
 _PLACEHOLDER = re.compile(rf"\W*+(?:x|string|{_NOUN}[ _]?\d*+)?\W*+|<[\w ]*+>", re.IGNORECASE)
 
 
@@ -22,8 +23,10 @@ def read_candidates(reply: str) -> list[str]:
     bare = [
         value for value in values if isinstance(value, list) and all(isinstance(item, str | dict) for item in value)
     ]
-    # A bare list may be a set of variables in the chatter, so it counts only where nothing is named.
-    for lists in (named, [_under_headings(reply)], bare):
+    # A bare list may be a set of variables in the chatter, so it counts only where it opens or closes the reply.
+    text = " ".join(plain_lines(reply))
+    at_an_end = _OPENS_WITH_A_LIST.match(text) or text.rstrip(". ").endswith(("]", "}"))
+    for lists in (named, [_under_headings(reply)], bare if at_an_end else []):
         found = {texts for items in lists if (texts := _real(items))}
         if len(found) > 1:
             raise Unclear("it has more than one list of candidates")

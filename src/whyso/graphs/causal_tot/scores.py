@@ -14,6 +14,7 @@ _ROW = re.compile(r"(?:scores?: ?)?([\d./]++(?:, ?[\d./]++)++)", re.IGNORECASE)
 _LINE = re.compile(
     rf"(?:- )?{NUMBERED.pattern}(?:[:)]|\. | -) ?(?:score:? ?)?{_FIGURE}(?:\.?$|\. | [-—–(] ?[a-z])", re.I
 )
+_RANKING = re.compile(r"\b(?:rank\w*|order|best|candidates)\b", re.IGNORECASE)
 
 Scores = tuple[float, ...]
 
@@ -32,6 +33,8 @@ def read_scores(reply: str, candidates: list[str]) -> list[float]:
             # A 0 is off the scale, but leaves no doubt about the order.
             if not all(0 <= score <= 10 for score in scores):
                 raise Unclear("it has a score that is not from 1 to 10")
+            if lists is not named and _RANKING.search(reply) and sorted(scores) == [*range(1, len(scores) + 1)]:
+                raise Unclear("its numbers may be a ranking and not scores")
             return list(scores)
         if found:
             raise Unclear(f"it does not have one score for each of the {len(candidates)} candidates")

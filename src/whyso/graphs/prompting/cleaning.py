@@ -4,10 +4,10 @@ import re
 
 from whyso.graphs.prompting.loose_json import Malformed, read_container
 
-_NAMES = "think|thinking|thought|reasoning|scratchpad"
+_NAMES = "think|seed:think|thinking|thought|reasoning|scratchpad"
 _THINKING_MARK = re.compile(
-    rf"(?P<open><(?:{_NAMES})>|\[THINK\]|<\|channel\|>analysis)"
-    rf"|</(?:{_NAMES})>|\[/THINK\]|<\|channel\|>final<\|message\|>",
+    rf"(?P<open><(?:{_NAMES})>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis)"
+    rf"|</(?:{_NAMES})>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>",
     re.IGNORECASE,
 )
 _OPENING = re.compile(r"[\[{]")

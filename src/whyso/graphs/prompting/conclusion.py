@@ -10,7 +10,9 @@ _VERDICT = re.compile(
     r"[\"'(\[<]?(yes|no)[\"')\]>]?(?:$|[.,;:!—–]| [-—–(]| (?=(?:because|since|it|there|the|this|they)\b))(.*)"
 )
 _HEDGE = re.compile(
-    r"^\W*(?:but |and )?(?:only|if|unless|provided|or|maybe|perhaps|wait|except)\b|\b(?:it depends|otherwise)\b"
+    r"^\W*(?:but |and )?(?:only|if|unless|provided|when|for|or|maybe|perhaps|possibly|sometimes|except|according)\b"
+    r"|\b(?:it depends|otherwise|necessarily|unknown|unclear|either way|(?:not |un)identifi\w+|(?:not|don't) know"
+    r"|more (?:information|data))\b|^\W*[\d.]+(?:%|$| is\b)"
 )
 _OPEN = (
     r"undetermined|indeterminate|undeterminable|inconclusive|unsettled|not determinable"
@@ -23,7 +25,7 @@ _IS_OPEN = re.compile(
     rf"\W?(?:(?:it|this|we|i|there|the (?:facts|answer))(?: is|'s)? )?(?:{_OPEN}|(?:unknown|unclear)(?=\W*$))\b(.*)"
 )
 _LONE_VERDICT = re.compile(
-    r"(?:^|[.,;:(/] ?|\b(?:or|and|but|so|is|be|mean|actually|probably|likely) )"
+    r"(?:^|[.,;:(/>→] ?|\b(?:or|and|but|so|is|be|mean|actually|probably|likely) )"
     r"\"?(yes|no)\"?(?:$|[.,;!)]| (?:if|for|when|in|among)\b)"
 )
 _PLACEHOLDER = re.compile(

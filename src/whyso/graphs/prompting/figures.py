@@ -16,7 +16,7 @@ _NUMBER = re.compile(
 )
 _DECIMAL_COMMA = re.compile(r"(?<![\d,.])0,(?=\d)")
 _REASON = re.compile(r"\.(?<!i\.e\.)(?<!approx\.)(?: |$)|,? (?:because|since|which|meaning)\b")
-_SECOND_THOUGHT = re.compile(r"\b(?:or|actually|wait|correction|instead|rather|but|if)\b")
+_SECOND_THOUGHT = re.compile(r"\b(?:or|actually|wait|correction|instead|rather|but|if|bound|least|most)\b")
 _FALL = re.compile(r"\b(?:decreas|reduc|lower|less|drop|fall|negative)")
 _ROUNDING_NOTE = re.compile(r" ?\((?:approx|rounded|to \w+ decimal)[a-z. ]*(?:\d decimal[a-z ]*)?\)$")
 _RESTATED = re.compile(r"(.+?)(?: \(([^()]+)\)|,? (?:or|i\.e\.,?) (.+))")

@@ -7,10 +7,13 @@ BOX_END = "⟧"
 
 _STYLED = re.compile(r"\\(?:text(?:bf|it|rm|sf|tt)?|math(?:bf|rm|it|sf)|boldsymbol|mbox) ?\{([^{}]{0,400}+)\}")
 _FRACTION = re.compile(r"(\d ?)?\\[dt]?frac ?(?:\{([^{}]{1,80}+)\}|(\d)) ?(?:\{([^{}]{1,80}+)\}|(\d))")
-_BOXED = re.compile(r"\\(?:boxed|fbox) ?\{((?:[^{}]|\{[^{}]{0,80}+\}){0,400}+)\}|<answer>([^<]{0,400}+)</answer>")
+_BOXED = re.compile(
+    r"\\(?:boxed|fbox) ?\{((?:[^{}]|\{[^{}]{0,80}+\}){0,400}+)\}|<(?:answer|result)>([^<]{0,400}+)</(?:answer|result)>"
+)
 # Stars between digits, or one between spaces, are arithmetic.
 _DECORATION = re.compile(
-    r"(?<![\d*])\*{2,}+|(?<=\d)\*++(?![\d(]| \d)|(?<![\w)*])\*(?=\S)|(?<=[^\s\d*])\*(?![\w(])|__|\b_|_\b|```\w*|[`$✅❌✔\ufe0f]"
+    r"(?<![\d*])\*{2,}+|(?<=\d)\*++(?![\d(]| \d)|(?<![\w)*])\*(?=\S)|(?<=[^\s\d*])\*(?![\w(])"
+    r"|__|\b_|_\b|```\w*|[`$✅❌✔\ufe0f]"
     r"|\\[()\[\]!]|\\(?:left|right|displaystyle)\b|</?(?:b|i|em|strong|u|p)>|<\|\w{1,20}\|>|</s>"
 )
 _LINE_LEAD = re.compile(r"^(?:[#>*•]++ ?)++")

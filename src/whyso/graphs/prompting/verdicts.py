@@ -22,12 +22,14 @@ def read_conclusion(reply: str, question: str, *, in_words: bool = False) -> Con
         reply = reply.replace(question, "\n")
     wanted = wanted_by(question)
     found: list[tuple[Claim, Conclusion]] = []
-    muddled = False
-    for claim in claims_in(reply):
+    muddled = doubted = False
+    for claim in claims_in(reply, question):
+        doubted = doubted or claim.weight is Weight.DOUBT
         conclusion = stated_by(claim.words) or (_text(claim, wanted) if in_words else None)
         if conclusion and _fits(conclusion, wanted):
             found.append((claim, conclusion))
             muddled = muddled and claim.weight < Weight.STATED
+            doubted = doubted and claim.weight < Weight.BARE
         elif (
             claim.weight >= Weight.STATED and not is_placeholder(claim.words) and not (conclusion and conclusion.figure)
         ):
@@ -37,6 +39,8 @@ def read_conclusion(reply: str, question: str, *, in_words: bool = False) -> Con
     if muddled or not counted:
         raise Unclear(_LACKS.get(wanted, "it has no answer line that fits the question"))
     conclusion = _agreed(counted)
+    if doubted:
+        raise Unclear("it goes on to qualify or question its answer")
     labelled = any(claim.weight >= Weight.STATED for claim, _ in found)
     if conclusion.verdict and not labelled and SAYS_OPEN.search(reply.lower()):
         raise Unclear(f"it says {conclusion}, and also that this cannot be told")
