@@ -39,6 +39,12 @@ _OF_GROUP = re.compile(
     r"(?P<event>(?:have|has|had|get|gets|got|are|is|were|was|do|did)\b[^,;.0-9]*)",
     re.IGNORECASE,
 )
+_SUBGROUP = re.compile(
+    r" of (?P<group>the (?:others|rest)\b|the time (?:with|without|when|if|after) [^,;.0-9]+"
+    r"|(?!all\b)(?:the |our )?(?:\w+ (?:who|that|with|without)(?: [\w'-]+){1,3}|[\w-]+))",
+    re.IGNORECASE,
+)
+_CONJOINS = re.compile(r"\b(?:and|both|but|neither|nor|yet|also|while)\b", re.IGNORECASE)
 _JOINS = re.compile(r"\b(?:and|both|but|neither|nor|yet|also|while|with|without|who)\b", re.IGNORECASE)
 
 
@@ -85,7 +91,20 @@ def _objection(passage: Passage, number: Mention, probability: Probability, word
             return f'it gives a share of the group "{group}", which goes after the bar.'
         if given and apart(group, outcome, event, given):
             return f'the group, which goes after the bar, is "{group}", so the two sides are the wrong way round.'
+    if len(event) > 1 and not given and (group := _subgroup(before, after, event)):
+        return f'it gives a share of "{group}", a group which goes after the bar.'
     return ""
+
+
+def _subgroup(before: str, after: str, event: list[set[str]]) -> str:
+    """The group that a share is of, where it is picked out by one of the variables and nothing is joined to it."""
+    found = _SUBGROUP.match(after)
+    # An "and" that ends the clause leads to the next number.
+    clause = re.split(r"[,;%]| and ", before)[-1] + re.split(r"[,;]|(?: and | but )?[0-9]", after)[0]
+    if not found or _CONJOINS.search(clause):
+        return ""
+    picked = found["group"].lower() in ("the others", "the rest") or any(names(found["group"], own) for own in event)
+    return found["group"].strip() if picked else ""
 
 
 def _conjunction(before: str, after: str) -> Iterator[str]:
@@ -136,7 +155,7 @@ def _restates(fact: Probability, value: object, stated: Probability, number: Men
         return False
     if value == 1 - number.value and len(event) == 1 and event != wanted:
         return True
-    return event == wanted and value != 1 - number.value or number.value * 2 == 1
+    return (event == wanted and value != 1 - number.value) or number.value * 2 == 1
 
 
 def _flat(probability: Probability) -> tuple[set[tuple[str, object]], set[tuple[str, object]]]:

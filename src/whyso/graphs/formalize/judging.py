@@ -51,12 +51,12 @@ def unreadable(explanation: str) -> Answer:
 
 def _declined(declined: Declined) -> Judgement:
     if declined.causal:
-        kind, opening = "beyond_notation", "The model found a causal question that the notation cannot hold."
+        opening = "The model found a causal question that the notation cannot hold."
     else:
-        kind, opening = "not_causal", "The model found no causal question in the text."
+        opening = "The model found no causal question in the text."
     answer = unreadable(" ".join(filter(None, [opening, declined.why, _HELPS])))
     step = Step(step="decline", summary=opening, details=[declined.why] if declined.why else [])
-    return Judgement("beyond_notation" if kind == "beyond_notation" else "not_causal", answer, steps=(step,))
+    return Judgement("beyond_notation" if declined.causal else "not_causal", answer, steps=(step,))
 
 
 def _failed(faults: list[str], contradiction: Contradiction | None) -> Judgement:

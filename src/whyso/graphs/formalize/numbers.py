@@ -22,7 +22,7 @@ _WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {w: 10 * n for n, 
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "k": 1000, "million": 10**6, "billion": 10**9}
 _PARTS = {word: n for n, word in enumerate(_ORDINALS.split(), 3)}
 _PARTS |= {"half": 2, "quarter": 4, "twentieth": 20, "fiftieth": 50, "hundredth": 100, "thousandth": 1000}
-_FACTORS = {"twice": 2, "doubl": 2, "thrice": 3, "tripl": 3, "trebl": 3, "quadrupl": 4, "halv": Fraction(1, 2)}
+_FACTORS = {"twice": 2, "doubl": 2, "thrice": 3, "tripl": 3, "trebl": 3, "quadrupl": 4, "halv": 0.5}
 _GLYPHS = {"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4", "⅕": "1/5", "⅙": "1/6", "⅛": "1/8"}
 
 _SCALE = "dozen|hundred|thousand|million|billion"
@@ -40,7 +40,8 @@ _PERCENT = re.compile(r"( and a half)?[ \u00a0\u202f-]?(?:\\?[%％]|per ?cent\b|
 _POINTS = re.compile(r"[ -]?(?:percentage[ -])?(?:points?|pp|pts?)\b", re.IGNORECASE)
 _PER_MILLE = re.compile(r" ?(?:‰|per mille)")
 _PART = re.compile(
-    rf"\b(?:(?P<how_many>an?|{_BELOW_100})[ -])?(?P<part>{'|'.join(_PARTS)})s?\b(?P<percent> (?:of )?(?:a|one) per ?cent)?",
+    rf"\b(?:(?P<how_many>an?|{_BELOW_100})[ -])?(?P<part>{'|'.join(_PARTS)})s?\b"
+    r"(?P<percent> (?:of )?(?:a|one) per ?cent)?",
     re.IGNORECASE,
 )
 _FACTOR = re.compile(rf"\b({'|'.join(_FACTORS)})\w*", re.IGNORECASE)

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from os.path import commonprefix
 
 from whyso.graphs.formalize.numbers import Mention, mentions
 
 _SENTENCE = re.compile(r"\S.*?(?:(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)[.!?]+(?=\s|$)|$)", re.MULTILINE)
 _ASKING = re.compile(
-    r"\W*(?:(?:so|and|but|now|please|question)\W+)*(?:what|whats|how|why|which|does|do(?! not)|did|is|are|was|would|will"
-    r"|can|could|should|compute|calculate|estimate|find|determine|tell)\b",
+    r"\W*(?:(?:so|and|but|now|please|question)\W+)*(?:what|whats|how|why|which|does|do(?! not)|did|is|are|was|would"
+    r"|will|can|could|should|compute|calculate|estimate|find|determine|tell)\b",
     re.IGNORECASE,
 )
 _PREMISE = re.compile(r"(?:given|if|assum\w+|suppos\w+|since|making|with)\b.*,", re.IGNORECASE)
@@ -67,8 +66,8 @@ def _alike(name: str, word: str) -> bool:
     shorter, longer = sorted((name.lower(), word.lower()), key=len)
     if len(shorter) < 4:
         return longer in (shorter, f"{shorter}s")
-    shared = len(commonprefix([shorter, longer]))
-    return shared >= min(6, max(4, len(shorter) - 3)) or (len(shorter) > 4 and shorter in longer)
+    stem = shorter[: min(6, max(4, len(shorter) - 3))]
+    return longer.startswith(stem) or (len(shorter) > 4 and shorter in longer)
 
 
 def _stated_part(sentence: str) -> str:

@@ -53,8 +53,9 @@ def trace_numbers(passage: Passage, draft: Draft, parsed: ParsedProblem) -> Prov
             matches = stock.share(literal, _may_be_the_rest(fact, parsed)) if alone else stock.operand(literal)
             if matches is None and not (quoted and _number(literal).value in (0, 1)):
                 found.faults.append((line, _not_in_text(literal, line)))
-            used += matches or []
-            sources += [m for m in matches or [] if quoted and quoted[0] <= m.start < quoted[1]] or matches or []
+            cited = [m for m in matches or [] if quoted and quoted[0] <= m.start < quoted[1]]
+            used += _spent(literal, matches or [], cited, used)
+            sources += cited or matches or []
         if alone and (exact := stock.respelled(literals[0], sources)):
             lines[position] = f"{line[: literals[0].start()]}{exact}{line[literals[0].end() :]}"
             quotes[lines[position]] = quotes.get(line, "")
@@ -63,16 +64,26 @@ def trace_numbers(passage: Passage, draft: Draft, parsed: ParsedProblem) -> Prov
         matches = stock.operand(literal)
         if matches is None and _number(literal).value not in (Fraction(1, 2), 100):
             found.faults.append(("", _not_in_text(literal, draft.problem.query)))
-        used += matches or []
+        used += _spent(literal, matches or [], [], used)
     found.draft = replace(draft, problem=draft.problem.model_copy(update={"facts": lines}), quotes=quotes)
     used += [
         number for number in passage.numbers if number.needed and any(map(number.overlaps, _named(passage, parsed)))
     ]
     for number in passage.numbers:
-        if number.needed and not any(map(number.overlaps, used)):
-            _account_for(number, passage, parsed, found)
+        # Using the 100 of "90 of 100" does not use the 90.
+        if number.needed and not any(other.start <= number.start < other.end for other in used):
+            repeats = any(other.value in (number.value, 1 - number.value) for other in used if other.kind == "share")
+            _account_for(number, repeats, passage, parsed, found)
             used.append(number)
     return found
+
+
+def _spent(literal: re.Match[str], matches: list[Mention], cited: list[Mention], used: list[Mention]) -> list[Mention]:
+    """The mentions that a literal accounts for. Of several that state its value or its complement, only one."""
+    value = _number(literal).value
+    equal = [m for m in matches if m.needed and value in (m.value, 1 - m.value)]
+    unspent = sorted((m for m in equal if m not in used), key=lambda m: (m not in cited, m.value != value))
+    return [*unspent[:1], *(m for m in matches if m not in equal)]
 
 
 def _named(passage: Passage, parsed: ParsedProblem) -> Iterator[Mention]:
@@ -81,13 +92,13 @@ def _named(passage: Passage, parsed: ParsedProblem) -> Iterator[Mention]:
     return (number for number in passage.numbers if passage.words(number) in states)
 
 
-def _account_for(number: Mention, passage: Passage, parsed: ParsedProblem, found: Provenance) -> None:
+def _account_for(number: Mention, repeats: bool, passage: Passage, parsed: ParsedProblem, found: Provenance) -> None:
     words, sentence = passage.words(number), passage.sentence(number)
     why = next((why for given, why in found.draft.unused.items() if why and _refers(given, number)), "")
     about_a_variable = any(names(sentence, name_words(variable)) for variable in parsed.states)
     if not why:
         fault = f'The text\'s {words} is not used, in "{sentence[:300]}". It needs a fact, or a reason in "unused".'
-    elif _CLASHES.search(why) or (_SPARE.search(why) and about_a_variable):
+    elif _CLASHES.search(why) or (_SPARE.search(why) and about_a_variable and not repeats):
         fault = f"The text's {words} was left out, but it needs a fact even if it is redundant or contradicts others."
     else:
         found.set_aside.append((number, why))
@@ -188,19 +199,20 @@ class _Stock:
 
     def _counted(self, literal: re.Match[str], number: Number) -> list[Mention] | None:
         """A ratio of counts, each of which may be pooled from several."""
-        written = (int(literal[1]), int(literal[2])) if literal[2] else None
-        for part, whole in [written] if written else []:
+        if literal[2]:
+            part, whole = int(literal[1]), int(literal[2])
             if whole in self._totals and (takes := self._totals.get(part) or self._totals.get(whole - part)):
                 return self._pooled(part, whole) or [*takes, *self._totals[whole]]
-        counts = {count.value: count for count in self._counts}
+        counts = {int(count.value): count for count in self._counts}
         for part, whole in combinations(sorted(counts)[:100], 2):
-            if part and (part / whole in (number.value, 1 - number.value) or _rounds(number, part / whole)):
+            ratio = Fraction(part, whole)
+            if part and (ratio in (number.value, 1 - number.value) or _rounds(number, ratio)):
                 return [counts[part], counts[whole]]
         # Some ratio of sums equals almost any round number, so only the total of the largest counts may be reduced.
         for whole in self._grand_totals:
-            part = number.value * whole
-            if part.denominator == 1 and (takes := self._totals.get(int(part)) or self._totals.get(int(whole - part))):
-                return self._pooled(int(part), whole) or [*takes, *self._totals[whole]]
+            part, remainder = divmod(number.value * whole, 1)
+            if not remainder and (takes := self._totals.get(part) or self._totals.get(whole - part)):
+                return self._pooled(part, whole) or [*takes, *self._totals[whole]]
         return None
 
     def _pooled(self, part: int, whole: int) -> list[Mention]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from whyso.graphs.formalize.draft import Added, Draft, same_line
-from whyso.problem.answer import Answer, Step
+from whyso.problem.answer import Answer, Step, opening
 from whyso.problem.parse import parse
 from whyso.problem.problem import Problem
 from whyso.problem.syntax import GraphQuestion, Logic, Query
@@ -74,7 +74,8 @@ def result_of(answer: Answer) -> tuple[object, ...]:
     """What two answers must share to be the same."""
     ends = answer.bounds if answer.value is None else [answer.value]
     numbers = tuple(None if end is None else float(f"{round(end, 12):.6g}") for end in ends or ())
-    return answer.status, answer.answer, numbers, answer.sets and tuple(sorted(tuple(sorted(s)) for s in answer.sets))
+    sets = None if answer.sets is None else frozenset(map(frozenset, answer.sets))
+    return answer.status, answer.answer, numbers, sets
 
 
 def _reversible(added: Added) -> Added:
@@ -119,6 +120,6 @@ def _about_the_graph(query: Query) -> bool:
 def _resting_on(answer: Answer, assumptions: Sequence[Added], strict_bounds: list[float | None] | None) -> Answer:
     if sentences := list(dict.fromkeys(added.says for added in assumptions)):
         answer.assumptions, answer.strict_bounds = sentences, strict_bounds
-        answer.explanation = f"Assumed: {' '.join(sentences)} On that basis: {answer.explanation}"
+        answer.explanation = opening(sentences) + answer.explanation
         answer.trace = [*(Step(step="assume", summary=f"Assumed: {says}") for says in sentences), *answer.trace]
     return answer

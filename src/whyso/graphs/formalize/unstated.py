@@ -20,7 +20,8 @@ def _cue(pattern: str) -> re.Pattern[str]:
 
 
 _LINK = _cue(
-    r"->|<-|→|\b(?:affect|influenc|confound|mediat)\w+|\b(?:causes?|caused by|causing|determines?|drives?|prevents?)\b"
+    r"->|<-|→|\b(?:affect|influenc|confound|mediat|trigger)\w*"
+    r"|\b(?:causes?|caused by|causing|determines?|drives?|prevents?)\b"
     r"|\b(?:leads? to|depends? on|results? in|only through|only via)\b|\bha(?:s|ve) (?:\w+ ){1,2}(?:effect|impact)"
     r"|\bmakes? .{1,80}\b(?:more|less) likely|\b(?:raises|lowers|increases|reduces|changes) (?!from|by|to|with)"
 )
@@ -37,17 +38,20 @@ _HIDDEN = _cue(
     r"\b(?:unmeasured|unobserved|latent|confounded|hidden (?:\w+ )?(?:cause|confound|factor|variable)\w*)|n't measure"
 )
 _DOUBT = _cue(
-    r"(?:\bnot|n't|\bnever) (?:\w+ )?(?:assum|rule out|know|sure|say|claim)|\bno (?:assumption|guarantee|reason)"
+    r"(?:\bnot|\bcannot|n't|\bnever|\bwithout|\bun(?:able|willing)) (?:\w+ ){0,2}(?:assum|rule out|know|sure|say|claim"
+    r"|certain|guarantee|hold|believe|think)|\bno (?:assumption|guarantee|reason|idea|evidence)"
+    r"|\b(?:unsure|unclear|doubt\w*|implausible|violated|whether)\b"
 )
 _RANDOM = _cue(r"random|\b(?:coin|lottery|lots|ballot|rct|a/b|placebo)\b")
 _NOT_ASSIGNED = _cue(
-    r"(?:\bnot?|n't|\bnon|\bnever|\bwithout)[ -](?:\w+ )?random|random(?:ly)? (?:sampl|survey|poll|pick|select|drawn)"
-    r"|(?:picked|sampled|drawn|selected|chosen) (?:at random|randomly)|random (?:variable|forest|noise)"
+    r"(?:\bnot?|n't|\bnon|\bnever|\bwithout)[ -](?:\w+ )?random|random (?:variable|forest|noise)"
+    r"|(?:random(?:ly)? (?:sampl|survey|poll|pick|select|drawn)\w*|(?:picked|sampled|drawn|selected|chosen) "
+    r"(?:at random|randomly))\b(?! to (?:get|receive|be given)\b)"
 )
 _STUDY = _cue(r"\b(?:trial|experiment|rct|a/b|study|test)\b")
 _WHOLE_RULE = _cue(
     r"only (?:if|when)|\biff\b|(?:exactly|precisely) (?:when|if)|(?:not|never) otherwise|no (?:other|exception)"
-    r"|nothing else|only (?:way|cause|the following)|\w :?= \(?(?:not )?[a-z~¬]"
+    r"|otherwise (?:it|they) \w+(?:n't| not)|nothing else|only (?:way|cause|the following)|\w :?= \(?(?:not )?[a-z~¬]"
 )
 _SAYS = {
     "monotonic": _cue(
@@ -59,7 +63,7 @@ _SAYS = {
     ),
 }
 _DENIES = {
-    "monotonic": _cue(r"\bin some\b.{0,60}\bin others|\bnot monoton|non-?monoton"),
+    "monotonic": _cue(r"\bin some\b.{0,60}\bin others|(?:\bnot?|n't|\bwithout) (?:be )?monoton|non-?monoton"),
     "constant_effect": _cue(r"heterogene|effect\b.{0,40}(?:\bvaries|\bdiffers|(?:\bnot|n't) (?:the same|constant))"),
 }
 _TOPIC = {"monotonic": _cue(r"monoton|harm|hurt|protect|prevent|backfire"), "constant_effect": _SAYS["constant_effect"]}
