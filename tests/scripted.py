@@ -1,6 +1,7 @@
 """A chat model that says what a test tells it to."""
 
 import asyncio
+import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from whyso.problem.answer import Answer
 
 ROLES = {"system": "system", "human": "user", "ai": "assistant"}
 Line = str | Exception
+_counting = threading.Lock()
 
 
 class CutOff(str):
@@ -40,13 +42,15 @@ class Scripted(BaseChatModel):
 
     def _generate(self, messages, stop=None, run_manager=None, **kwargs):
         prompt = [Message(ROLES[message.type], message.content) for message in messages]
-        self.prompts.append(prompt)
-        self.temperatures.append(self.temperature)
+        with _counting:
+            self.prompts.append(prompt)
+            self.temperatures.append(self.temperature)
+            call = len(self.prompts)
         if callable(self.script):
             line = self.script(prompt)
         else:
-            assert len(self.prompts) <= len(self.script), f"The script has no reply for call {len(self.prompts)}."
-            line = self.script[len(self.prompts) - 1]
+            assert call <= len(self.script), f"The script has no reply for call {call}."
+            line = self.script[call - 1]
         if isinstance(line, Exception):
             raise line
         read, written = sum(len(message.content.split()) for message in prompt), len(line.split())

@@ -136,7 +136,7 @@ def test_a_passing_fault_is_tried_again_in_one_layer(model_server, fault):
         (Response(200, {"error": {"message": "Wrong key", "code": 401}}), "401: Wrong key.", True),
         (Response(200, {"error": {"message": "No model is loaded"}}), "sent an error: No model is loaded.", False),
         (Response(200, {"error": "Unexpected endpoint"}), "Unexpected endpoint", False),
-        (Response(200, b"<html>Sign in</html>"), "Sign in", False),
+        (Response(200, b"<html>Sign in</html>"), "no reply: '<html>Sign in", False),
         (error(400, "word " * 5000), "…", False),
     ],
     ids=range(14),

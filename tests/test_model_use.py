@@ -282,6 +282,27 @@ def test_a_callers_model_does_its_own_retrying_and_its_key_is_hidden(model_serve
     assert len(model_server.requests) == 4 + 2
 
 
+def test_ask_leaves_a_callers_model_usable_on_the_callers_loop(model_server):
+    model = ChatOpenAI(model="own", base_url=model_server.url, api_key="none", max_retries=0)
+
+    async def mixed():
+        return [
+            answer.answer
+            for _ in range(2)
+            for answer in (await whyso.aask(QUESTION, method="io", model=model), vote(1, model=model))
+        ]
+
+    assert asyncio.run(mixed()) == ["yes"] * 4
+
+
+def test_a_callers_model_that_hangs_is_left(monkeypatch):
+    monkeypatch.setenv("WHYSO_CALL_SECONDS", "0.05")
+    released = threading.Event()
+    with pytest.raises(whyso.ModelFailed, match="did not reply"):
+        vote(1, model=Scripted(lambda _: released.wait(PATIENCE) and YES))
+    released.set()
+
+
 def test_callers_models_are_cached_apart(model_server, monkeypatch):
     monkeypatch.setenv("WHYSO_CACHE", "1")
     places = [("a", ""), ("a", ""), ("b", ""), ("a", "/2")]

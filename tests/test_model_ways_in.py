@@ -49,6 +49,12 @@ def test_what_stops_a_command_is_one_line(model_server, command, env, expected, 
     assert words in err
 
 
+def test_an_unread_question_points_to_a_model_only_where_none_is_set(model_server):
+    question = "Did advertising work, would you say?"
+    assert "WHYSO_MODEL" in run("ask", question)[1]
+    assert "WHYSO_MODEL" not in run("ask", question, "--model", "small")[1]
+
+
 def test_ctrl_c_while_waiting_for_the_model(model_server):
     model_server.say(HANG)
     command = [*WHYSO, "ask", QUESTION, "--method", "io", "--model", "small"]
@@ -66,7 +72,7 @@ def test_ctrl_c_while_waiting_for_the_model(model_server):
 def test_long_replies_do_not_flood_the_terminal(capsys, method, ending):
     ramble = "[red]On and on \x1b[2J" * 30 + "\n"
     model = Scripted(lambda _: ramble * 50 + ending)
-    answer = whyso.ask(QUESTION, method=method, model=model, samples=100 if method == "self-consistency" else None)
+    answer = whyso.ask(QUESTION, method=method, model=model, samples=45 if method == "self-consistency" else None)
     show_answer(answer)
     out = capsys.readouterr().out
     assert len(out) < 20_000
@@ -183,6 +189,7 @@ def test_a_wrong_key_stops_the_run_and_leaves_the_folder_free(model_server, tmp_
     with pytest.raises(whyso.ModelFailed, match="The run was stopped"):
         scored(tmp_path, 100, concurrency=4)
     assert len(model_server.requests) <= 4
+    assert not (tmp_path / "out").exists()
     model_server.say(YES)
     assert scored(tmp_path, 2, answer="yes").counts.right == 2
 

@@ -17,9 +17,9 @@ _MOST_LINES_IN_A_LIST = 40
 _COLOURS = {"solved": "green", "inconsistent": "red", "unreadable": "red"}
 
 
-def show_answer(answer: Answer) -> None:
+def show_answer(answer: Answer, advice: str = "") -> None:
     """Print the verdict, what it rests on, and the steps."""
-    page, footer, answer = _Page(), cost(answer), abridged(answer)
+    page, footer, answer = _Page(), cost(answer) or advice, abridged(answer)
     page.write(_headline(answer), style=f"bold {_COLOURS.get(answer.status, 'yellow')}")
     for line in _figures(answer):
         page.write(line)

@@ -29,6 +29,7 @@ app.add_typer(eval_app, name="eval")
 
 _STANDARD_INPUT = "Standard input"
 _MOST_BYTES_IN_A_CHARACTER = 4
+_TRY_A_MODEL = "A language model can read freer wording. Name one with WHYSO_MODEL or --model."
 
 AnswerAsJson = Annotated[bool, typer.Option("--json", help="Print the Answer as JSON, and nothing else.")]
 SummaryAsJson = Annotated[bool, typer.Option("--json", help="Print summary.json in place of the table.")]
@@ -83,7 +84,9 @@ def ask(
 
     from whyso.graphs import entry
 
-    _print_answer(entry.ask(text, method=method, model=model, strict=strict, samples=samples), as_json)
+    answer = entry.ask(text, method=method, model=model, strict=strict, samples=samples)
+    a_model_may_help = answer.status == "unreadable" and method == "auto" and not entry.model_for(method, model)
+    _print_answer(answer, as_json, _TRY_A_MODEL if a_model_may_help else "")
 
 
 @app.command()
@@ -173,13 +176,13 @@ def _read_standard_input(most_bytes: int) -> str:
     return read_stream(sys.stdin.buffer, _STANDARD_INPUT, most_bytes)
 
 
-def _print_answer(answer: "Answer", as_json: bool) -> None:
+def _print_answer(answer: "Answer", as_json: bool, advice: str = "") -> None:
     if as_json:
         typer.echo(answer.model_dump_json(indent=2, ensure_ascii=True))
     else:
         from whyso.cli.answer_view import show_answer
 
-        show_answer(answer)
+        show_answer(answer, advice)
     if answer.status in ("unreadable", "inconsistent"):
         raise typer.Exit(1)
 

@@ -31,6 +31,7 @@ def unused_folder(wanted: Path | None, benchmark_name: str) -> Path:
 def results_file(folder: Path) -> Iterator[BinaryIO]:
     """A new results.jsonl. Opening fails if another run got there first. One that stays empty is removed."""
     with _writing_to(folder):
+        is_new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)
         stream = (folder / _RESULTS).open("xb")
         try:
@@ -40,6 +41,8 @@ def results_file(folder: Path) -> Iterator[BinaryIO]:
             # So that the same command works once a wrong key is mended.
             if not (folder / _RESULTS).stat().st_size:
                 (folder / _RESULTS).unlink()
+                if is_new:
+                    folder.rmdir()
             raise
 
 

@@ -46,6 +46,10 @@ def fault_of(error: Exception) -> Fault:
         if re.fullmatch("[45][0-9][0-9]", code := str(body.get("code"))):
             return _of_status(int(code), body)
         return Fault("sent an error", _words(body), passing=bool(_PASSING_KIND.search(f"{code} {body.get('type')}")))
+    if isinstance(error, ValueError) and str(error).startswith("Unexpected response type"):
+        return Fault("sent a page that is no reply", str(error).partition("got str: ")[2], _HINTS[404])
+    if isinstance(error, RuntimeError) and "event loop" in str(error).lower():
+        return Fault("was used from two event loops", hint="Keep it to one, or call `ask` in place of `aask`.")
     lasting = isinstance(error, ModelAuthenticationError | ModelNotFoundError)
     return Fault("failed", f"{type(error).__name__}: {error}", lasting=lasting)
 

@@ -9,6 +9,7 @@ from langchain_core.language_models import BaseChatModel, LanguageModelLike
 from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import SecretStr
 
+from whyso.llm import loop
 from whyso.llm.faults import Fault, fault_of
 from whyso.llm.redaction import Redactor
 from whyso.llm.settings import ModelSettings
@@ -70,7 +71,11 @@ class OwnModel:
         if parameters and isinstance(model, BaseChatModel):
             # A copy, because not every provider takes a temperature as an argument of the call.
             model = model.model_copy(update=parameters)
-        message = await within(seconds, model.ainvoke(list(prompt)))
+        if loop.is_running() and isinstance(_unwrapped(model), BaseChatModel):
+            # Its async connections belong to the caller's loop, and break when another loop uses them.
+            message = await within(seconds, loop.in_thread(lambda: model.invoke(list(prompt))))
+        else:
+            message = await within(seconds, model.ainvoke(list(prompt)))
         if not isinstance(message, str | BaseMessage):
             raise Fault(f"gave a {type(message).__name__} in place of a message", lasting=True)
         return AIMessage(message) if isinstance(message, str) else message
