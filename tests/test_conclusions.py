@@ -54,12 +54,14 @@ WORKING = "Step 1: rain -> bus\nStep 2: an effect\nStep 3: P(bus | do(rain))\n"
         "@, rain is what matters here. There is no confounder.",
         "@.\nThe two rates were compared.",
         "However we group the days, the result is the same: \\boxed{@}",
+        "Wind does not matter. We conclude that the answer is @.",
         "Given these rates, the answer is @.",
         "Answer: <result>@</result>",
         "It is 0.3. Wait, it is 0.4.\nAnswer: @",
         "Is there a confounder? No.\nIs there a mediator? Yes.\nAnswer: @",
         "Is there a confounder?\nAnswer: no\nA mediator?\nAnswer: yes\nThat settles it.\nAnswer: @",
         "If the effect is positive, the answer is yes. If not, the answer is no.\nAnswer: @",
+        "The answer is yes if the effect is positive. Otherwise, the answer is no.\nAnswer: @",
         "Answer: <yes or no>\nAnswer: @",
         "Answer: @\nAnswer: yes/no",
         "The effect is \\boxed{0.35}.\nAnswer: @",
@@ -137,6 +139,8 @@ def test_a_verdict_is_read(reply, verdict):
         "Answer: yes\nHowever, I misread step 4. Rain does not slow the bus.",
         "Answer: yes\nLet me double-check. The effect is -0.1.",
         "Answer: yes -> no",
+        "Yes, rain goes with a slow bus. It does not cause it.",
+        "Answer: No; insufficient evidence",
         "Answer: yes, when it is cold",
         "Answer: No (we don't know)",
         "Answer: No, the effect is not identifiable.",
@@ -266,7 +270,10 @@ def test_the_model_may_say_that_the_facts_do_not_settle_it(question, words):
     assert read_conclusion(f"Answer: {words}", question, in_words=True) == UNSETTLED
 
 
-@pytest.mark.parametrize("text", ["The road was flooded.", "No driver came to work.", "Unknown roadworks held it up."])
+@pytest.mark.parametrize(
+    "text",
+    ["The road was flooded.", "No driver came to work.", "It took a wrong turn.", "Unknown roadworks held it up."],
+)
 def test_a_text_is_read_only_where_it_is_allowed(text):
     assert read_conclusion(f"Answer: {text}", WHY, in_words=True).text == text
     with pytest.raises(Unclear):

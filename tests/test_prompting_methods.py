@@ -2,16 +2,20 @@
 
 import asyncio
 import json
+from importlib import import_module
 
 import pytest
+from langgraph.checkpoint.memory import InMemorySaver
 from scripted import CutOff, Scripted, run
 
 from whyso.graphs.causal_cot.graph import graph as causal_cot
 from whyso.graphs.causal_tot.graph import graph as causal_tot
+from whyso.graphs.context import Context, Options
 from whyso.graphs.cot.graph import graph as cot
 from whyso.graphs.io.graph import graph as io
 from whyso.graphs.prompting.six_steps import STAGES
 from whyso.graphs.self_consistency.graph import graph as self_consistency
+from whyso.llm.chat import Chat
 from whyso.problem.answer import Answer
 from whyso.problem.errors import ModelFailed
 
@@ -96,6 +100,18 @@ def test_a_model_that_repeats_the_prompt_gives_no_answer(graph, question):
 def test_a_failure_of_the_provider_is_raised(graph):
     with pytest.raises(ModelFailed):
         run(graph, QUESTION, Scripted(lambda _: ModelFailed("down")))
+
+
+@pytest.mark.parametrize("method", ["io", "self_consistency", "causal_tot"])
+def test_a_checkpointed_thread_answers_each_question_afresh(method):
+    graph = import_module(f"whyso.graphs.{method}.graph").graph.copy({"checkpointer": InMemorySaver()})
+
+    def value(reply, samples):
+        context = Context(Chat(Scripted(lambda _: reply)), Options(samples=samples, widths=[1] * 6))
+        asking = graph.ainvoke({"question": "How likely is it?"}, {"configurable": {"thread_id": "1"}}, context=context)
+        return asyncio.run(asking)["answer"].value
+
+    assert [value("Answer: 1/4", 3), value("Answer: 0.5", 1)] == [0.25, 0.5]
 
 
 def test_causal_cot_asks_for_the_six_steps():

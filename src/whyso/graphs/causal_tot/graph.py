@@ -1,7 +1,6 @@
 """The state machine: for each of six steps, propose candidates, score them and keep the best; then conclude."""
 
-import operator
-from typing import Annotated, Literal
+from typing import Literal
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
@@ -20,8 +19,8 @@ _LONGEST_DETAIL = 200
 
 
 class Progress(Input, total=False):
-    kept: Annotated[list[Thought], operator.add]
-    trace: Annotated[list[Step], operator.add]
+    kept: list[Thought]
+    trace: list[Step]
     candidates: list[Thought]
     scores: list[float]
     # The latest step's candidates that share the top score.
@@ -32,15 +31,21 @@ class Progress(Input, total=False):
 Update = dict[str, object]
 
 
+async def begin(state: Progress) -> Update:
+    """With a checkpointer, the state may be that of the thread's last question."""
+    return {"kept": [], "trace": []}
+
+
 async def propose(state: Progress, runtime: Runtime[Context]) -> Update:
     width = options_of(runtime).widths[len(state["kept"])]
     outcome = await exchange(chat_of(runtime), proposing(state, state["kept"], width))
-    return {"candidates": outcome.result or [], "scores": [], "trace": outcome.steps, "failure": outcome.failure}
+    trace = [*state["trace"], *outcome.steps]
+    return {"candidates": outcome.result or [], "scores": [], "trace": trace, "failure": outcome.failure}
 
 
 async def score(state: Progress, runtime: Runtime[Context]) -> Update:
     outcome = await exchange(chat_of(runtime), scoring(state, state["kept"], state["candidates"]))
-    return {"scores": outcome.result or [], "trace": outcome.steps, "failure": outcome.failure}
+    return {"scores": outcome.result or [], "trace": [*state["trace"], *outcome.steps], "failure": outcome.failure}
 
 
 async def keep(state: Progress) -> Update:
@@ -57,7 +62,11 @@ async def keep(state: Progress) -> Update:
     summary = f"{STAGES[len(state['kept'])].heading}: {choice}."
     fields = {"candidates": texts, "scores": scores, "kept": best[0]}
     step = Step.model_validate({"step": "keep", "summary": summary, "details": details, **fields})
-    return {"kept": [candidates[best[0]]], "best": [candidates[index] for index in best], "trace": [step]}
+    return {
+        "kept": [*state["kept"], candidates[best[0]]],
+        "best": [candidates[index] for index in best],
+        "trace": [*state["trace"], step],
+    }
 
 
 async def conclude(state: Progress) -> Output:
@@ -89,11 +98,13 @@ async def _after_keeping(state: Progress) -> Literal["propose", "conclude"]:
 
 graph = (
     StateGraph(Progress, Context, input_schema=Input, output_schema=Output)
+    .add_node(begin)
     .add_node(propose)
     .add_node(score)
     .add_node(keep)
     .add_node(conclude)
-    .add_edge(START, "propose")
+    .add_edge(START, "begin")
+    .add_edge("begin", "propose")
     .add_conditional_edges("propose", _after_proposing)
     .add_conditional_edges("score", _after_scoring)
     .add_conditional_edges("keep", _after_keeping)

@@ -18,7 +18,7 @@ def concluded(method: str, conclusion: Conclusion, trace: list[Step], *, basis: 
         method=method,
         status="unverified",
         answer=conclusion.verdict,
-        value=float(conclusion.figure.value) if conclusion.figure else None,
+        value=conclusion.figure.value if conclusion.figure else None,
         text=conclusion.text,
         explanation=" ".join(filter(None, (said, basis, _UNCHECKED))),
         trace=[*trace, Step(step="conclude", summary=f"Concluded: {clipped(str(conclusion), 200)}")],

@@ -29,8 +29,8 @@ _IN_PROSE = re.compile(
 _BOXED = re.compile(f"([-+]?){BOX}([^{BOX}{BOX_END}]*+){BOX_END}")
 _CONNECTIVE = r"(?:so|thus|hence|therefore|overall|in short|in conclusion|actually|wait|but|correction|sorry)[,:]? "
 _PLAIN_LEAD = re.compile(
-    r"(?:^(?:- |\d\. |(?:since|because|as|based on|given) .*, )?|[:;)] |, (?=so |thus |hence |and ))(?:and )?"
-    rf"(?:{_CONNECTIVE})*$",
+    r"(?:^(?:\W |\d\. |(?:since|because|as|based on|given) .*, )?|[:;)] |, (?=so |thus |hence |and ))(?:and )?"
+    rf"(?:{_CONNECTIVE})*(?:(?:we conclude|this means|it follows) (?:that )?|short |here is )?$",
     re.IGNORECASE,
 )
 _LEAD_OF_A_BOX = re.compile(
@@ -38,7 +38,7 @@ _LEAD_OF_A_BOX = re.compile(
 )
 _SUPPOSING = re.compile(
     r"\b(?:if|whether|unless|when|suppose|might|may|could|seems?|tempting|naive(?:ly)?|at first|think|say|claims?"
-    r"|believes?|example|mean|not (?:true|sure|clear|that)|doubt|wrong(?:ly)?|incorrect(?:ly)?|mistake)\b"
+    r"|otherwise|believes?|example|mean|not (?:true|sure|clear|that)|doubt|wrong(?:ly)?|incorrect(?:ly)?|mistake)\b"
     r"|(?:not|n't) (?:\w+ ){1,3}that\b|(?:not|n't) conclude\b",
     re.IGNORECASE,
 )
@@ -48,11 +48,13 @@ _CLOSING_VERDICT = re.compile(r"(?:\b(?:is|be|actually)|:|->|→) (?=\"?(?:yes|n
 _BOLD_VERDICT = re.compile(r"[,:] (\*\*(?:yes|no)[.!,]?\*\*.*)", re.IGNORECASE)
 _CONCLUDING = re.compile(rf"\W*(?:{_CONNECTIVE}|since |because |based on )", re.IGNORECASE)
 _SECOND_THOUGHT = re.compile(
-    r"(?:^|(?<=[.!] ))\W?(?:but|yet|oh|hmm|actually|sorry|edit|on (?:reflection|second thought))\b"
-    r"|\b(?:however|wait|oops|correction|mistaken?|(?:an|my) error|wrong|incorrect|not (?:right|correct)|scratch that"
+    r"(?:^|(?<=[.!] ))\W?(?:but|yet|oh|hmm|actually|sorry|edit|update|on (?:reflection|second))\b"
+    r"|, but\b|\b(?:however|wait|oops|correction|mistaken?|(?:an|my) error|wrong|incorrect"
+    r"|not (?:right|correct)|scratch that"
     r"|re-?(?:check|comput|calculat|consider)\w*|double-check\w*|revised)\b",
     re.IGNORECASE,
 )
+_DENIAL = re.compile(r"\b(?:(?:does|do|did|is|would|will)(?: not|n't)|won't|no effect)\b", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"(?:-|\d{1,2}[.)]) ")
 _COURTESY = re.compile(
     r"\w+\W+(?:i (?:can|cannot|do|don|won|am|will|see|understand)|i'(?:ll|d|m)"
@@ -66,6 +68,8 @@ _ANSWER_KEYS = ("answer", "finalanswer", "verdict")
 
 
 class Weight(IntEnum):
+    # "It does not", which is a doubt only after a yes.
+    DENIAL = -2
     # "Wait" or "however". It states nothing, and voids an answer before it unless another follows.
     DOUBT = -1
     # A yes or no in mid-reasoning, where a model answers questions of its own.
@@ -139,6 +143,8 @@ def _in_line(lines: list[str], number: int, topic: set[str]) -> Iterator[tuple[i
 
     for mark in _SECOND_THOUGHT.finditer(line):
         yield mark.start(), Claim("", Weight.DOUBT)
+    for mark in _DENIAL.finditer(line):
+        yield mark.start(), Claim("", Weight.DENIAL)
     for mark in _LABEL.finditer(line):
         words = _after(line, mark)
         side_question = follows_a_question(mark) and (mark.start() > 0 or left > (0 if words else 1))

@@ -18,7 +18,7 @@ _OPEN = (
     r"undetermined|indeterminate|undeterminable|inconclusive|unsettled|not determinable"
     r"|(?:cannot|can't|can not|no way to|impossible to|unable to|not possible to) (?:be )?"
     r"(?:determined?|tell|say|sure|certain|known?|answer(?:ed)?|settled?)"
-    r"|(?:not enough|insufficient) (?:information|data|facts)|(?:do not|don't|does not|doesn't) settle"
+    r"|(?:not enough|insufficient) (?:information|data|facts|evidence)|(?:do not|don't|does not|doesn't) settle"
 )
 SAYS_OPEN = re.compile(rf"\b(?:{_OPEN})\b")
 _IS_OPEN = re.compile(

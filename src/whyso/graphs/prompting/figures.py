@@ -6,6 +6,7 @@ from fractions import Fraction
 
 # A model that writes 0.3 seldom means anything from 0.25 to 0.35.
 _WIDEST_ROUNDING = Fraction(1, 200)
+_FLOAT_SLACK = 1 + 1e-9
 _DIGITS = r"\d{1,3}(?:,\d{3}){1,5}(?:\.\d{1,20})?|\d{1,20}(?:\.\d{1,20})?|\.\d{1,20}"
 _NUMBER = re.compile(
     r"(?:(?:it|the (?:probability|chance|effect|value|result)) is )?"
@@ -25,17 +26,17 @@ _NOT_ONE_RESULT = re.compile(r"[<>≤≥≠±;]|!=|\\[lgn]e|\b(?:or|if|not|betwe
 
 @dataclass(frozen=True)
 class Figure:
-    """A number, and how far from it the unrounded one may lie."""
+    """A number, and how far from it the unrounded one may lie. Floats, which a checkpointer can store."""
 
-    value: Fraction
-    rounding: Fraction = Fraction(0)
+    value: float
+    rounding: float = 0
 
     def agrees_with(self, other: "Figure") -> bool:
         """Whether one could be the other, rounded."""
-        return abs(self.value - other.value) <= max(self.rounding, other.rounding)
+        return abs(self.value - other.value) <= max(self.rounding, other.rounding) * _FLOAT_SLACK
 
     def __str__(self) -> str:
-        return f"{float(self.value):.6g}"
+        return f"{self.value:.6g}"
 
 
 def read_figure(text: str) -> Figure | None:
@@ -75,5 +76,5 @@ def _figure(text: str) -> Figure | None:
     value = Fraction(digits) * scale * (1 if number["sign"] in (None, "+") else -1)
     places = len(digits.partition(".")[2])
     if number["below"] or not value or not (places or number["percent"]):
-        return Figure(value)
-    return Figure(value, min(scale / 10**places / 2, _WIDEST_ROUNDING))
+        return Figure(float(value))
+    return Figure(float(value), float(min(scale / 10**places / 2, _WIDEST_ROUNDING)))

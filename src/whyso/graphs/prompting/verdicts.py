@@ -24,7 +24,8 @@ def read_conclusion(reply: str, question: str, *, in_words: bool = False) -> Con
     found: list[tuple[Claim, Conclusion]] = []
     muddled = doubted = False
     for claim in claims_in(reply, question):
-        doubted = doubted or claim.weight is Weight.DOUBT
+        after_a_yes = bool(found) and found[-1][1].verdict == "yes"
+        doubted = doubted or claim.weight is Weight.DOUBT or (claim.weight is Weight.DENIAL and after_a_yes)
         conclusion = stated_by(claim.words) or (_text(claim, wanted) if in_words else None)
         if conclusion and _fits(conclusion, wanted):
             found.append((claim, conclusion))
@@ -39,7 +40,7 @@ def read_conclusion(reply: str, question: str, *, in_words: bool = False) -> Con
     if muddled or not counted:
         raise Unclear(_LACKS.get(wanted, "it has no answer line that fits the question"))
     conclusion = _agreed(counted)
-    if doubted:
+    if doubted and not conclusion.text:  # A text may well speak of a mistake.
         raise Unclear("it goes on to qualify or question its answer")
     labelled = any(claim.weight >= Weight.STATED for claim, _ in found)
     if conclusion.verdict and not labelled and SAYS_OPEN.search(reply.lower()):

@@ -29,8 +29,12 @@ class Progress(Input, total=False):
     outcomes: Annotated[dict[int, Outcome[Conclusion]], operator.or_]
 
 
+def _numbers(runtime: Runtime[Context]) -> range:
+    return range(1, (options_of(runtime).samples or CHAINS) + 1)
+
+
 async def _chains(state: Progress, runtime: Runtime[Context]) -> list[Send]:
-    numbers = range(1, (options_of(runtime).samples or CHAINS) + 1)
+    numbers = _numbers(runtime)
     strict = state.get("strict", False)
     return [Send("reason", Chain(question=state["question"], strict=strict, number=number)) for number in numbers]
 
@@ -41,8 +45,9 @@ async def reason(state: Chain, runtime: Runtime[Context]) -> dict[str, object]:
     return {"outcomes": {number: outcome}}
 
 
-async def vote(state: Progress) -> Output:
-    outcomes = dict(sorted(state["outcomes"].items()))
+async def vote(state: Progress, runtime: Runtime[Context]) -> Output:
+    # With a checkpointer, the state may also hold chains of the thread's last question.
+    outcomes = {number: state["outcomes"][number] for number in _numbers(runtime)}
     blocs = tally({number: outcome.result for number, outcome in outcomes.items() if outcome.result})
     silent = [number for number, outcome in outcomes.items() if not outcome.result]
     counted = _counted(blocs, silent)

@@ -31,4 +31,4 @@ def _standing(bloc: Bloc, votes: dict[int, Conclusion]) -> tuple[int, int, float
     """A bloc is named by the number most often written, and then by the most precise."""
     figure = bloc.conclusion.figure
     written = sum(votes[chain] == bloc.conclusion for chain in bloc.chains)
-    return len(bloc.chains), written, -float(figure.rounding) if figure else 0.0
+    return len(bloc.chains), written, -figure.rounding if figure else 0.0
