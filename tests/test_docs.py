@@ -2,7 +2,8 @@
 
 A page's blocks run in order, in a scratch folder that holds examples/. `python` blocks share one namespace, `sh`
 blocks must exit with 0, and `json` blocks that hold a problem must solve. A block that names port 8000 gets a running
-server. A `<!-- not run: reason -->` line before a block skips it.
+server, and one that names port 11434 a mock model. A `<!-- not run: reason -->`
+line before a block skips it.
 """
 
 import json
@@ -14,6 +15,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from model_server import obliging
 from running import ROOT, serving
 
 import whyso
@@ -23,6 +25,7 @@ BLOCK = re.compile(
     re.MULTILINE,
 )
 DOCUMENTED_SERVER = re.compile(r"(http://)?(127\.0\.0\.1|localhost):8000")
+DOCUMENTED_MODEL = "http://localhost:11434/v1"
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +61,10 @@ def test_examples_run(page, tmp_path, monkeypatch, request):
             continue
         code = re.sub(f"(?m)^{block['indent']}", "", block["code"])
         code = DOCUMENTED_SERVER.sub(lambda _: request.getfixturevalue("server_url"), code)
+        if DOCUMENTED_MODEL in code:
+            model = request.getfixturevalue("model_server")
+            model.say(obliging)
+            code = code.replace(DOCUMENTED_MODEL, model.url)
         try:
             run_example(block["language"], code, namespace)
         except Exception as error:
