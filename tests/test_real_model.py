@@ -4,6 +4,7 @@
 """
 
 import json
+import os
 import socket
 import subprocess
 import time
@@ -36,7 +37,9 @@ def settings(tmp_path_factory):
     command = [ROOT / ".venv-serve/bin/transformers", "serve", MODEL, "--host", "127.0.0.1", "--port", str(port)]
     # Most processors without a GPU are many times slower at the weights' own bfloat16.
     command += ["--device", "cpu", "--dtype", "float32"]
-    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as server:
+    # By default torch's threads spin while they wait for each other, which is very slow on a busy machine.
+    env = {**os.environ, "OMP_WAIT_POLICY": "PASSIVE"}
+    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output, env=env) as server:
         try:
             deadline = time.monotonic() + SECONDS_TO_START
             while not is_up(port):
@@ -50,7 +53,7 @@ def settings(tmp_path_factory):
                 "WHYSO_QUESTION_SECONDS": str(QUESTION_SECONDS),
             }
         finally:
-            server.kill()
+            server.terminate()  # So that it ends the process that holds the model.
 
 
 def is_up(port: int) -> bool:
@@ -75,7 +78,9 @@ def check(answer: Answer) -> None:
 @pytest.mark.parametrize("method", [method for method in METHODS if method != "builtin"])
 def test_each_method_ends_in_time_with_a_well_formed_answer(settings, method):
     samples = ["--samples", "3"] if method == "self-consistency" else []
-    status, out, err = run("ask", QUESTION, "--method", method, *samples, "--json", env=settings)
+    # Reading formalize's long prompt takes most of the time, so it is sent three times in all and not six.
+    repairs = {"WHYSO_REPAIRS": "1" if method == "formalize" else "0"}
+    status, out, err = run("ask", QUESTION, "--method", method, *samples, "--json", env=settings | repairs)
     assert out, err
     answer = Answer.model_validate_json(out)
     check(answer)
