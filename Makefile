@@ -9,7 +9,7 @@ INSTALLED := .venv/.installed
 DOWHY := .venv-dowhy
 SERVE := .venv-serve
 
-.PHONY: demo install test test-model lint accuracy bench bench-model constraints
+.PHONY: demo install test test-sandbox test-model lint accuracy bench bench-model constraints
 .NOTPARALLEL:
 
 demo: $(INSTALLED)
@@ -21,6 +21,10 @@ install: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q
+
+# The tests that need the Docker engine at DOCKER_HOST.
+test-sandbox: $(INSTALLED)
+	$(BIN)/pytest -q -m docker
 
 # Every method against a small real model on loopback.
 test-model: $(INSTALLED) $(SERVE)/.installed

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from whyso.graphs.entry import aask, ask, solve
     from whyso.problem.answer import Answer
-    from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp, WhysoError
+    from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp, SandboxFailed, WhysoError
     from whyso.problem.problem import Problem
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "ModelFailed",
     "NotSetUp",
     "Problem",
+    "SandboxFailed",
     "WhysoError",
     "aask",
     "ask",
@@ -26,7 +27,9 @@ __all__ = [
 _HOMES = {
     "Answer": "problem.answer",
     "Problem": "problem.problem",
-    **dict.fromkeys(["InvalidInput", "LimitExceeded", "ModelFailed", "NotSetUp", "WhysoError"], "problem.errors"),
+    **dict.fromkeys(
+        ["InvalidInput", "LimitExceeded", "ModelFailed", "NotSetUp", "SandboxFailed", "WhysoError"], "problem.errors"
+    ),
     **dict.fromkeys(["aask", "ask", "solve"], "graphs.entry"),
 }
 

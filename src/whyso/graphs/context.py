@@ -9,9 +9,9 @@ from pydantic.dataclasses import dataclass
 from pydantic.json_schema import SkipJsonSchema
 from pydantic_settings import NoDecode
 
+from whyso.environment import FromEnvironment
 from whyso.llm.chat import Chat
 from whyso.llm.choice import NO_MODEL, chosen_model
-from whyso.llm.settings import FromEnvironment
 from whyso.problem import limits
 from whyso.problem.errors import NotSetUp
 

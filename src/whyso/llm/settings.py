@@ -1,37 +1,14 @@
 """How a model is reached and how much a question may spend, from the environment."""
 
 from pathlib import Path
-from typing import Any, Self
 from urllib.parse import urlsplit
 
-from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AliasChoices, Field, SecretStr, field_validator
 
-from whyso.problem.errors import InvalidInput
+from whyso.environment import FromEnvironment
 
 OPENAI_URL = "https://api.openai.com/v1"
 _DAY = 86_400
-
-
-class FromEnvironment(BaseSettings):
-    """Fields that each have a WHYSO_ variable."""
-
-    model_config = SettingsConfigDict(
-        env_prefix="WHYSO_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True, allow_inf_nan=False
-    )
-
-    @classmethod
-    def read(cls, **given: Any) -> Self:
-        """The given values that are not None, and the environment's for the rest. Raises InvalidInput."""
-        given = {name: value for name, value in given.items() if value is not None}
-        try:
-            return cls(**given)
-        except ValidationError as error:
-            fault = error.errors()[0]
-        name = str(fault["loc"][0])
-        if name in cls.model_fields and name not in given:
-            name = f"WHYSO_{name.upper()}"
-        raise InvalidInput(f"{name} is not valid. {fault['msg'].removeprefix('Value error, ')}.")
 
 
 class ModelSettings(FromEnvironment):

@@ -33,5 +33,9 @@ class ModelUnusable(ModelFailed):
     """A failure that every other question would meet too, such as a wrong key."""
 
 
+class SandboxFailed(WhysoError):
+    """The sandbox itself broke down, which says nothing about the program that it was running."""
+
+
 class BudgetSpent(WhysoError):
     """A question has used up its time, calls or tokens. `ask` turns this into an `unreadable` answer."""

@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp
+from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp, SandboxFailed
 
 # Starlette picks the handler of the most specific class, so LimitExceeded wins over its base, InvalidInput.
 _REFUSALS: dict[type[Exception], tuple[int, str]] = {
@@ -16,6 +16,7 @@ _REFUSALS: dict[type[Exception], tuple[int, str]] = {
     LimitExceeded: (413, "limit_exceeded"),
     ModelFailed: (502, "model_failed"),
     NotSetUp: (503, "not_set_up"),
+    SandboxFailed: (503, "sandbox_failed"),
 }
 
 
