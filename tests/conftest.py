@@ -26,6 +26,16 @@ def pytest_unconfigure():
     NO_ENGINE.cleanup()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The `docker` marker and the `docker_engine` fixture imply each other."""
+    for item in items:
+        if "docker_engine" in item.fixturenames:
+            item.add_marker("docker")
+        elif item.get_closest_marker("docker"):
+            item.fixturenames.insert(0, "docker_engine")
+
+
 @pytest.fixture
 def model_server(monkeypatch, tmp_path):
     """A mock on loopback that OPENAI_BASE_URL points to. No model is named, and retries do not pause."""
@@ -37,14 +47,22 @@ def model_server(monkeypatch, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def sandbox():
-    """The process's pool, warm, on the engine at DOCKER_HOST."""
+def docker_engine():
+    """A client of the Docker engine at DOCKER_HOST."""
+    from whyso.sandbox.engine import connect
+
     give_up = pytest.fail if os.environ.get("CI") else pytest.skip
     if not ENGINE_IS_NAMED:
         give_up("Set DOCKER_HOST to run the tests that need Docker.")
-    pool = shared_sandbox()
     try:
-        asyncio.run(pool.ready())
+        return connect()
     except NotSetUp as error:
         give_up(str(error))
+
+
+@pytest.fixture(scope="session")
+def sandbox(docker_engine):
+    """The process's pool, warm."""
+    pool = shared_sandbox()
+    asyncio.run(pool.ready())
     return pool

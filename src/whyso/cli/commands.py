@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from whyso.cli.setting_up import doctor, sandbox_app
 from whyso.decoding import parse_json, read_file, read_stream
 from whyso.evaluation.settings import DEFAULT_TOLERANCE, Settings
 from whyso.problem import limits
@@ -26,6 +27,7 @@ app = typer.Typer(
 )
 eval_app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Score a file of questions.")
 app.add_typer(eval_app, name="eval")
+app.add_typer(sandbox_app, name="sandbox")
 
 _STANDARD_INPUT = "Standard input"
 _MOST_BYTES_IN_A_CHARACTER = 4
@@ -118,6 +120,9 @@ def serve(
     from whyso.server.listening import listen
 
     listen(host, port, method, model)
+
+
+app.command()(doctor)
 
 
 @eval_app.command("cladder")
