@@ -1,4 +1,4 @@
-"""A chat model that says what a test tells it to."""
+"""A chat model and a sandbox that say what a test tells them to."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -11,6 +11,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from whyso.graphs.context import Context, Options
 from whyso.llm.chat import Chat, Message
 from whyso.problem.answer import Answer
+from whyso.sandbox.run import Run
 
 ROLES = {"system": "system", "human": "user", "ai": "assistant"}
 Line = str | Exception
@@ -62,10 +63,28 @@ class Scripted(BaseChatModel):
         return self._generate(messages)
 
 
-def run(graph, question: str, model: BaseChatModel | None, *, strict: bool = False, **options) -> Answer:
+class ScriptedSandbox:
+    """Executes nothing. Each program gets the script's next output or Run, and an exception in the script is raised."""
+
+    def __init__(self, script: Sequence[Line | Run]):
+        self.script, self.programs = script, []
+
+    async def ready(self):
+        pass
+
+    async def run(self, program, files=None):
+        self.programs.append(program)
+        assert len(self.programs) <= len(self.script), f"The script has no output for program {len(self.programs)}."
+        line = self.script[len(self.programs) - 1]
+        if isinstance(line, Exception):
+            raise line
+        return line if isinstance(line, Run) else Run(line, "", None, "", 0.25)
+
+
+def run(graph, question: str, model: BaseChatModel | None, *, strict: bool = False, sandbox=None, **options) -> Answer:
     """Put a question to one method's graph."""
     chat = model and Chat(model)
-    context = Context(chat, Options(**options))
+    context = Context(chat, Options(**options), sandbox)
     answer = asyncio.run(graph.ainvoke({"question": question, "strict": strict}, context=context))["answer"]
     if chat:
         answer.usage = chat.usage

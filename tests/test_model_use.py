@@ -13,7 +13,7 @@ from langchain_core.language_models import FakeListChatModel
 from langchain_openai import ChatOpenAI
 from model_server import HANG, PATIENCE, YES, completion, error
 from running import QUESTION, ROOT
-from scripted import Scripted
+from scripted import Scripted, ScriptedSandbox
 
 import whyso
 from whyso.graphs import with_model
@@ -24,6 +24,11 @@ from whyso.problem.methods import METHODS
 
 OWN_WORDS = "Our shop sold more on the days we advertised, or so it seems to me. Did advertising work?"
 NEED_A_MODEL = [method for method in METHODS if method not in ("auto", "builtin")]
+
+
+@pytest.fixture(autouse=True)
+def no_docker(monkeypatch):
+    monkeypatch.setattr("whyso.sandbox.pool.shared_sandbox", lambda: ScriptedSandbox([]))
 
 
 def vote(samples, **arguments):

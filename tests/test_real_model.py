@@ -66,14 +66,16 @@ def check(answer: Answer) -> None:
     assert answer.explanation
     assert "WHYSO_QUESTION_SECONDS" not in answer.model_dump_json()
     assert answer.status != "unreadable" or (answer.answer, answer.value) == (None, None)
-    assert answer.problem or answer.status in ("unverified", "unreadable")
+    assert answer.problem or answer.status in ("estimated", "unverified", "unreadable")
     assert len([step for step in answer.trace if hasattr(step, "reply")]) == usage.model_calls > 0
     assert usage.input_tokens > 0
     assert 0 < usage.output_tokens <= REPLY_TOKENS * usage.model_calls
 
 
 @pytest.mark.parametrize("method", [method for method in METHODS if method != "builtin"])
-def test_each_method_ends_in_time_with_a_well_formed_answer(settings, method):
+def test_each_method_ends_in_time_with_a_well_formed_answer(settings, method, request):
+    if method == "causal-pot":
+        request.getfixturevalue("sandbox")
     samples = ["--samples", "3"] if method == "self-consistency" else []
     status, out, err = run("ask", QUESTION, "--method", method, *samples, "--json", env=settings)
     assert out, err

@@ -13,7 +13,7 @@ from itertools import islice
 
 from whyso.graphs import entry
 from whyso.problem.answer import Answer, Usage
-from whyso.problem.errors import InvalidInput, ModelFailed, NotSetUp, WhysoError
+from whyso.problem.errors import InvalidInput, ModelFailed, NotSetUp, SandboxFailed, WhysoError
 from whyso.problem.methods import Method
 
 # Starting a process costs about as much as answering this many questions.
@@ -33,9 +33,9 @@ class Attempt:
     @classmethod
     def ending_in(cls, error: Exception, method: Method) -> "Attempt":
         """A question that is refused as input is declined. Any other error is a failure."""
-        expected = isinstance(error, InvalidInput | ModelFailed)
+        expected = isinstance(error, InvalidInput | ModelFailed | SandboxFailed)
         message = str(error) if expected else f"whyso failed: {type(error).__name__}: {error}"
-        usage = (error.usage if isinstance(error, ModelFailed) else None) or Usage()
+        usage = (error.usage if isinstance(error, ModelFailed | SandboxFailed) else None) or Usage()
         answer = Answer(method=method, status="unreadable", explanation=message, usage=usage)
         return cls(answer, message, failed=not isinstance(error, InvalidInput))
 

@@ -9,7 +9,7 @@ from whyso.evaluation.answering import Attempt
 from whyso.evaluation.settings import Settings
 from whyso.graphs import entry
 from whyso.llm.loop import submit
-from whyso.problem.errors import ModelFailed, ModelUnusable, NotSetUp, WhysoError
+from whyso.problem.errors import ModelFailed, ModelUnusable, NotSetUp, SandboxFailed, WhysoError
 
 MOST_FAILURES_IN_A_ROW = 25
 # Results are written in order. Working ahead keeps one slow question from leaving the model idle.
@@ -51,11 +51,12 @@ class _Run:
             except (ModelUnusable, NotSetUp) as error:
                 self._stop = type(error)(f"{error}\nThe run was stopped, because every question would meet this.")
                 raise self._stop from None
-            except ModelFailed as error:
+            except (ModelFailed, SandboxFailed) as error:
                 self._failures_in_a_row += 1
                 if self._failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
-                    self._stop = ModelFailed(
-                        f"{error}\nThe run was stopped after {MOST_FAILURES_IN_A_ROW} failures of the model in a row."
+                    part = "model" if isinstance(error, ModelFailed) else "sandbox"
+                    self._stop = type(error)(
+                        f"{error}\nThe run was stopped after {MOST_FAILURES_IN_A_ROW} failures of the {part} in a row."
                     )
                 return Attempt.ending_in(error, settings.method)
             except Exception as error:  # One question must not cost the rest of the run.

@@ -1,10 +1,10 @@
-"""What a graph's nodes get from LangGraph's runtime: the question's chat, and the methods' options."""
+"""What a graph's nodes get from LangGraph's runtime: the question's chat, the methods' options, and the sandbox."""
 
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, Any
 
 from langgraph.runtime import RunControl, Runtime
-from pydantic import Field, InstanceOf, field_validator
+from pydantic import Field, GetPydanticSchema, InstanceOf, field_validator
 from pydantic.dataclasses import dataclass
 from pydantic.json_schema import SkipJsonSchema
 from pydantic_settings import NoDecode
@@ -14,8 +14,11 @@ from whyso.llm.chat import Chat
 from whyso.llm.choice import NO_MODEL, chosen_model
 from whyso.problem import limits
 from whyso.problem.errors import NotSetUp
+from whyso.sandbox.run import Sandbox
 
 Width = Annotated[int, Field(ge=1, le=limits.WIDTH)]
+# pydantic cannot check a protocol.
+_AnySandbox = Annotated[Sandbox, GetPydanticSchema(lambda _, schema_of: schema_of(Any))]
 _STEPS = 6
 
 
@@ -42,6 +45,7 @@ class Context:
 
     chat: SkipJsonSchema[InstanceOf[Chat] | None] = None
     options: Options | None = None
+    sandbox: SkipJsonSchema[_AnySandbox | None] = None
 
 
 def has_model(runtime: Runtime[Context]) -> bool:
@@ -59,6 +63,18 @@ def chat_of(runtime: Runtime[Context]) -> Chat:
 def options_of(runtime: Runtime[Context]) -> Options:
     """The caller's options, or else those of the environment."""
     return (runtime.context and runtime.context.options) or Options.read()
+
+
+def sandbox_of(runtime: Runtime[Context]) -> Sandbox:
+    """The caller's sandbox, or else the process's."""
+    return (runtime.context and runtime.context.sandbox) or default_sandbox()
+
+
+def default_sandbox() -> Sandbox:
+    """Imported late, so that the other methods do not load Docker's client."""
+    from whyso.sandbox.pool import shared_sandbox
+
+    return shared_sandbox()
 
 
 @lru_cache(maxsize=64)

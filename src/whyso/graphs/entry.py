@@ -30,7 +30,8 @@ def ask(
 
     `model` is a name on an OpenAI-compatible server, or any LangChain chat model; by default WHYSO_MODEL. With
     `strict`, add no conventional assumption. `samples` is the number of chains of self-consistency or drafts of
-    formalize, `widths` the candidates at each of causal-tot's six steps, and `repairs` formalize's second chances.
+    formalize, `widths` the candidates at each of causal-tot's six steps, and `repairs` the second chances of
+    formalize and causal-pot.
     """
     options = {"samples": samples, "widths": widths, "repairs": repairs}
     if (model := _route(question, method, model, options)) is None:
@@ -83,7 +84,7 @@ def model_for(method: Method, model: "Choice | None" = None) -> "Choice | None":
 
 
 def warm_up(method: Method = "auto", model: str | None = None) -> None:
-    """Load what the first question would. Raises NotSetUp where the reader's encoder or the model cannot be had."""
+    """Load what the first question would. Raises NotSetUp where the encoder, model or sandbox cannot be had."""
     if (chosen := model_for(method, model)) is not None:
         from whyso.graphs.with_model import prepare
 

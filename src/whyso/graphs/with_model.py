@@ -7,14 +7,15 @@ from typing import Any
 
 from langgraph.graph.state import CompiledStateGraph
 
-from whyso.graphs.context import Context, Options
+from whyso.graphs.context import Context, Options, default_sandbox
 from whyso.graphs.state import Input, Output
 from whyso.llm.chat import Chat
 from whyso.llm.choice import Choice
 from whyso.llm.endpoint import endpoint
+from whyso.llm.loop import wait_for
 from whyso.llm.settings import ModelSettings
 from whyso.problem.answer import Answer, Step
-from whyso.problem.errors import BudgetSpent
+from whyso.problem.errors import BudgetSpent, SandboxFailed
 from whyso.problem.methods import Method
 
 _SHAPE_ANSWERS = {"temperature", "reply_tokens", "question_seconds", "question_calls", "question_tokens", "cache"}
@@ -22,13 +23,20 @@ _SHAPE_ANSWERS = {"temperature", "reply_tokens", "question_seconds", "question_c
 
 async def ask_model(question: str, method: Method, model: Choice, strict: bool, options: Mapping[str, Any]) -> Answer:
     """The method's answer and its cost. However this ends, no call to the model outlives it."""
-    graph, start = graph_of(method), perf_counter()
-    chat = Chat(model)
-    context = Context(chat, Options.read(**options))
+    graph, chosen = graph_of(method), Options.read(**options)
+    if method == "causal-pot":
+        # Before the chat starts the question's clock, because the first use builds the sandbox's image.
+        _check_model(model)
+        await default_sandbox().ready()
+    chat, start = Chat(model), perf_counter()
+    context = Context(chat, chosen)
     try:
         answer: Answer = (await graph.ainvoke({"question": question, "strict": strict}, context=context))["answer"]
     except BudgetSpent as spent:
         answer = _unfinished(method, chat, spent)
+    except SandboxFailed as outage:
+        outage.usage = chat.usage
+        raise
     finally:
         chat.close()
         chat.usage.seconds = perf_counter() - start
@@ -44,16 +52,22 @@ def graph_of(method: Method) -> CompiledStateGraph[Any, Context, Input, Output]:
 
 
 def prepare(method: Method, model: Choice) -> None:
-    """Load the method. Raises InvalidInput for a bad setting, and NotSetUp for a model with no key and no server."""
+    """Load the method. Raises InvalidInput for a bad setting, and NotSetUp for a missing model key or Docker."""
     read_settings()
-    if isinstance(model, str):
-        endpoint(model, ModelSettings.read()).check()
+    _check_model(model)
     graph_of(method)
+    if method == "causal-pot":
+        wait_for(default_sandbox().ready())
 
 
 def read_settings(samples: int | None = None) -> dict[str, Any]:
     """The settings that shape an answer, for a record of the run. Raises InvalidInput for any bad setting."""
     return Options.read(samples=samples).model_dump() | ModelSettings.read().model_dump(include=_SHAPE_ANSWERS)
+
+
+def _check_model(model: Choice) -> None:
+    if isinstance(model, str):
+        endpoint(model, ModelSettings.read()).check()
 
 
 def _unfinished(method: Method, chat: Chat, spent: BudgetSpent) -> Answer:

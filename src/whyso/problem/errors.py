@@ -36,6 +36,9 @@ class ModelUnusable(ModelFailed):
 class SandboxFailed(WhysoError):
     """The sandbox itself broke down, which says nothing about the program that it was running."""
 
+    usage: "Usage | None" = None
+    """What the question had cost by then."""
+
 
 class BudgetSpent(WhysoError):
     """A question has used up its time, calls or tokens. `ask` turns this into an `unreadable` answer."""

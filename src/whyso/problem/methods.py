@@ -2,5 +2,7 @@
 
 from typing import Literal, get_args
 
-Method = Literal["auto", "builtin", "formalize", "io", "cot", "causal-cot", "self-consistency", "causal-tot"]
+Method = Literal[
+    "auto", "builtin", "formalize", "io", "cot", "causal-cot", "self-consistency", "causal-tot", "causal-pot"
+]
 METHODS: tuple[Method, ...] = get_args(Method)

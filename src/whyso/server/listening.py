@@ -9,7 +9,7 @@ import threading
 import uvicorn
 
 from whyso.graphs import entry
-from whyso.problem.errors import InvalidInput, NotSetUp, WhysoError
+from whyso.problem.errors import InvalidInput, NotSetUp, SandboxFailed, WhysoError
 from whyso.problem.methods import Method
 from whyso.server.app import create_app
 
@@ -55,7 +55,7 @@ def _bind(host: str, port: int) -> socket.socket:
 def _warm_up(method: Method, model: str | None) -> None:
     try:
         entry.warm_up(method, model)
-    except NotSetUp as error:
+    except (NotSetUp, SandboxFailed) as error:
         _say(f"{error}\nUntil then /v1/ask answers 503 to a question that needs it. /v1/solve works.")
 
 
