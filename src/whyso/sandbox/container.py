@@ -6,7 +6,7 @@ import struct
 import threading
 import time
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from docker import APIClient
@@ -39,7 +39,7 @@ class Container:
     def __init__(self, client: APIClient, settings: SandboxSettings) -> None:
         self._client, self._settings = client, settings
         self._frames, self._replies, self._log = bytearray(), bytearray(), b""
-        self._attachment: Any = None
+        self._connection = ExitStack()
         self.reusable = False
         self.id = _create(client, settings)
         try:
@@ -68,21 +68,16 @@ class Container:
         return describe(reply, output, errors, self._settings)
 
     def remove(self) -> None:
-        if self._attachment is not None:
-            # The SDK leaves the response, which holds the socket open, on the attachment.
-            getattr(self._attachment, "_response", self._attachment).close()
-            self._socket.close()
+        self._connection.close()
         _remove(self._client, self.id)
-
-    @property
-    def _socket(self) -> socket.socket:
-        """Without TLS, the SDK hands over a read-only wrapper that has no timeout."""
-        found: socket.socket = getattr(self._attachment, "_sock", self._attachment)
-        return found
 
     def _start(self) -> None:
         try:
-            self._attachment = self._client.attach_socket(self.id, {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1})
+            attached: Any = self._client.attach_socket(self.id, {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1})
+            # Without TLS, the SDK hands over a read-only wrapper that has no timeout. Its response holds both open.
+            self._socket: socket.socket = getattr(attached, "_sock", attached)
+            self._connection.callback(self._socket.close)
+            self._connection.callback(attached._response.close)
             self._client.start(self.id)
         except DOCKER_ERRORS as error:
             raise self._outage(f"did not start ({cause(error)})") from None
