@@ -30,7 +30,13 @@ HOW_MUCH = FACTS + "What is the average treatment effect of rain on delay?"
 VALUE = 'effect = 0.60 - 0.22\nprint("Value:", effect)'
 PROGRAM = VALUE + '\nprint("Verdict:", "yes" if effect > 0 else "no")'
 OUTPUT = "Value: 0.38\nVerdict: yes\n"
-CRASH = Run("so far\n", "Traceback\nNameError: name 'efect' is not defined\n", "crash", "It exited with 1.", 0.5)
+CRASH = Run(
+    "so far\n",
+    "Traceback\nNameError: name 'efect' is not defined\n",
+    "crash",
+    "The program ended with exit status 1.",
+    0.5,
+)
 
 
 def block(program):
@@ -130,6 +136,12 @@ def test_an_output_with_no_verdict_is_read_by_the_model_and_says_so():
     assert answer.explanation.startswith("The program gave no verdict.")
 
 
+def test_a_fitted_estimator_is_pointed_out():
+    fitted = PROGRAM.replace("0.60 - 0.22", "model(0.60, 0.22).estimate_effect(estimand).value")
+    answers = [ask([block(program), "Answer: yes"], [OUTPUT])[0] for program in (PROGRAM, fitted)]
+    assert ["fitted estimator" in answer.explanation for answer in answers] == [False, True]
+
+
 def test_a_reading_that_is_unclear_twice_gives_no_answer():
     assert result(ask([block(PROGRAM), "Hmm.", "Hmm."], [OUTPUT])[0]) == ("unreadable", None, None)
 
@@ -144,13 +156,13 @@ def test_a_failed_program_is_shown_to_the_model_with_its_error():
     assert result(answer) == ("estimated", "yes", 0.38)
     _, shown, feedback = model.prompts[1]
     assert shown.role == "assistant" and "print(efect)" in shown.content
-    assert all(words in feedback.content for words in ("NameError", "It exited with 1", "so far", QUESTION))
+    assert all(words in feedback.content for words in ("NameError", "exit status 1", "so far", QUESTION))
     assert [(step.failure, step.seconds) for step in steps(answer, "run")] == [("crash", 0.5), (None, 0.25)]
 
 
 @pytest.mark.parametrize(("options", "calls"), [({}, 3), ({"repairs": 0}, 1), ({"repairs": 4}, 5)])
 def test_with_no_successful_program_there_is_no_verdict(options, calls):
-    crash = Run(OUTPUT, "x" * 1_000_000, "crash", "It exited with 1.", 0.5)
+    crash = Run(OUTPUT, "x" * 1_000_000, "crash", "The program ended with exit status 1.", 0.5)
     answer, model = ask(lambda _: block(PROGRAM) + "\nAnswer: yes", [crash] * calls, **options)
     assert result(answer) == ("unreadable", None, None)
     assert len(model.prompts) == len(steps(answer, "run")) == calls

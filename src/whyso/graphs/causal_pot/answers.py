@@ -8,9 +8,10 @@ from whyso.problem.answer import Answer, Step, opening
 
 METHOD = "causal-pot"
 _CAVEAT = "A model wrote the program, so the arithmetic is a computer's and the choice of formula is the model's."
+_FITTED = " It uses a fitted estimator, which can be off where an effect differs between groups."
 
 
-def answered(printout: Printout, reading: Conclusion, trace: list[Step]) -> Answer:
+def answered(program: str, printout: Printout, reading: Conclusion, trace: list[Step]) -> Answer:
     """A result only where the output and the model's reading of it agree."""
     value, verdict = printout.value and printout.value.content, printout.verdict and printout.verdict.content
     if reading.figure:
@@ -27,13 +28,14 @@ def answered(printout: Printout, reading: Conclusion, trace: list[Step]) -> Answ
     else:
         source = "The program's verdict is" if verdict else "The program gave no verdict. The model read its output as"
         verdict, said = reading.verdict, f"{source} {reading}{f', from a value of {value}' if value else ''}."
+    caveat = _CAVEAT + (_FITTED if ".estimate_effect(" in program else "")
     return Answer(
         method=METHOD,
         status="estimated",
         answer=verdict,
         value=float(value.value) if value else None,
         assumptions=printout.assumptions,
-        explanation=f"{opening(printout.assumptions)}{said} {_CAVEAT}",
+        explanation=f"{opening(printout.assumptions)}{said} {caveat}",
         trace=[*trace, Step(step="conclude", summary=f"Concluded: {verdict or value}")],
     )
 

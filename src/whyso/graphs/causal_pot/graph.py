@@ -36,6 +36,7 @@ class Progress(Input, total=False):
     # Why the latest attempt was not used, and what its program wrote that shows it.
     fault: str
     evidence: str
+    program: str
     printout: Printout
     answer: Answer
 
@@ -85,13 +86,13 @@ async def run(state: Progress, runtime: Runtime[Context]) -> Update:
         }
     )
     if ran.failure:
-        fault = f"the program failed ({ran.reason.rstrip('.')})"
+        fault = ran.reason[:1].lower() + ran.reason[1:].rstrip(".")
         return _refused(fault, fenced(program), [step], f"{ran.output}\n{ran.errors}")
     try:
         printout = await asyncio.to_thread(checked, state["question"], program, ran.output, state.get("strict", False))
     except Unclear as unclear:
         return _refused(str(unclear), fenced(program), [step], ran.output)
-    return {"printout": printout, "trace": [step]}
+    return {"program": program, "printout": printout, "trace": [step]}
 
 
 def _refused(fault: str, said: str, steps: list[Step], evidence: str = "") -> Update:
@@ -113,7 +114,7 @@ async def conclude(state: Progress, runtime: Runtime[Context]) -> Output:
     trace = [*state["trace"], *outcome.steps]
     if outcome.result is None:
         return {"answer": unreadable(METHOD, outcome.failure, trace)}
-    return {"answer": answered(printout, outcome.result, trace)}
+    return {"answer": answered(state["program"], printout, outcome.result, trace)}
 
 
 async def compare(state: Progress) -> Output:
