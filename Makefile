@@ -9,7 +9,7 @@ INSTALLED := .venv/.installed
 DOWHY := .venv-dowhy
 SERVE := .venv-serve
 
-.PHONY: demo install test test-sandbox test-model lint accuracy bench bench-model constraints
+.PHONY: demo install test test-sandbox test-model lint accuracy bench bench-model bench-sandbox constraints
 .NOTPARALLEL:
 
 demo: $(INSTALLED)
@@ -51,6 +51,10 @@ bench: $(INSTALLED) $(DOWHY)/.installed
 
 bench-model: $(INSTALLED)
 	$(BIN)/python benchmarks/model_speed.py
+
+# Apart from `bench`, because it needs Docker.
+bench-sandbox: $(INSTALLED)
+	$(BIN)/python benchmarks/sandbox_speed.py
 
 # Run this with the oldest supported Python, so that the pins install on all of them.
 constraints:
