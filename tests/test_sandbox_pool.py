@@ -125,7 +125,8 @@ print([os.path.exists(module.__cached__) for module in (dowhy, json, pandas)])""
 
 
 def test_the_runtime_is_a_setting(new_pool, docker_engine, started):
-    other = "io.containerd.runc.v2"
+    engine = docker_engine.info()
+    other = min(name for name in engine["Runtimes"] if "runc" in name and name != engine["DefaultRuntime"])
     asyncio.run(new_pool(runtime=other, reuse=False).ready())
     assert docker_engine.inspect_container(started[0])["HostConfig"]["Runtime"] == other
     with pytest.raises(NotSetUp, match="absent-runtime"):
