@@ -9,7 +9,7 @@ INSTALLED := .venv/.installed
 DOWHY := .venv-dowhy
 SERVE := .venv-serve
 
-.PHONY: demo install test test-model lint accuracy bench bench-model constraints
+.PHONY: demo install test test-sandbox test-model lint accuracy bench bench-model bench-sandbox constraints
 .NOTPARALLEL:
 
 demo: $(INSTALLED)
@@ -21,6 +21,10 @@ install: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q
+
+# The tests that need the Docker engine at DOCKER_HOST.
+test-sandbox: $(INSTALLED)
+	$(BIN)/pytest -q -m docker
 
 # Every method against a small real model on loopback.
 test-model: $(INSTALLED) $(SERVE)/.installed
@@ -47,6 +51,10 @@ bench: $(INSTALLED) $(DOWHY)/.installed
 
 bench-model: $(INSTALLED)
 	$(BIN)/python benchmarks/model_speed.py
+
+# Apart from `bench`, because it needs Docker.
+bench-sandbox: $(INSTALLED)
+	$(BIN)/python benchmarks/sandbox_speed.py
 
 # Run this with the oldest supported Python, so that the pins install on all of them.
 constraints:
