@@ -109,7 +109,7 @@ def test_no_model_is_a_503_and_a_failed_one_a_502(model_server, monkeypatch):
         (503, "not_set_up"),
         (502, "model_failed"),
     ]
-    assert "[hidden] is wrong" in responses[1][1]["error"]["message"]
+    assert responses[1][1]["error"]["message"] == "The language model answered 401."
 
 
 @pytest.mark.parametrize("field", ["model", "base_url", "api_key", "samples"])

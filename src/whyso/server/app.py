@@ -17,7 +17,8 @@ from whyso.problem.answer import Answer
 from whyso.problem.errors import InvalidInput, LimitExceeded
 from whyso.problem.methods import Method
 from whyso.problem.problem import Problem
-from whyso.server.errors import ErrorBody, handle_errors
+from whyso.problem.runs import ErrorBody
+from whyso.server.errors import handle_errors
 from whyso.server.waiting import WaitingRoom
 
 _BODY = "The request body"

@@ -1,54 +1,79 @@
-"""The one shape that every HTTP error has."""
+"""The one shape that every HTTP error has, and how little it tells."""
 
+import logging
+import re
 from collections.abc import Mapping
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp
+from whyso.llm.choice import NO_MODEL
+from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp, WhysoError
+from whyso.problem.runs import Error, ErrorBody
 
-# Starlette picks the handler of the most specific class, so LimitExceeded wins over its base, InvalidInput.
-_REFUSALS: dict[type[Exception], tuple[int, str]] = {
-    InvalidInput: (422, "invalid_input"),
-    LimitExceeded: (413, "limit_exceeded"),
-    ModelFailed: (502, "model_failed"),
-    NotSetUp: (503, "not_set_up"),
-}
+_log = logging.getLogger(__name__)
 
-
-class Error(BaseModel):
-    """Why there is no answer."""
-
-    code: str = Field(description="A stable name, such as `invalid_input`.")
-    message: str = Field(description="For a person. It may have several lines, with a caret under a column.")
+_SEE_THE_LOG = "The server's log has the cause."
+# All that is repeated of a model's failure. The rest names its host and quotes it, and it may have quoted the question.
+_WHAT_THE_MODEL_DID = re.compile(
+    r" (answered \d{3}|could not be reached|did not reply in [\d.]+ seconds|sent an error|failed)\b"
+)
 
 
-class ErrorBody(BaseModel):
-    """The body of every response that is not a 200."""
+class Refusal(Exception):
+    """An error as a client sees it. A route may raise one."""
 
-    error: Error
+    def __init__(self, status: int, code: str, message: str, headers: Mapping[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.status, self.code, self.message, self.headers = status, code, message, headers
+
+    def body(self) -> ErrorBody:
+        return ErrorBody(error=Error(code=self.code, message=self.message))
+
+    def response(self) -> JSONResponse:
+        return JSONResponse(self.body().model_dump(), self.status, self.headers)
+
+
+def refusal_of(error: BaseException) -> Refusal:
+    """What a client may be told of any failure, in a response, a stream, a stored run or a tool's result.
+
+    It logs what the operator needs and the client is not told, so call it once for each failure.
+    """
+    match error:
+        case Refusal():
+            return error
+        case LimitExceeded():
+            return Refusal(413, "limit_exceeded", str(error))
+        case InvalidInput():
+            return Refusal(422, "invalid_input", str(error))
+        case RequestValidationError():
+            fault = error.errors()[0]
+            return Refusal(422, "invalid_input", f"This is not a valid request. {fault['loc'][-1]}: {fault['msg']}.")
+        case HTTPException():
+            code = HTTPStatus(error.status_code).name.lower()
+            return Refusal(error.status_code, code, f"{error.detail.removesuffix('.')}.", error.headers)
+        case ModelFailed():
+            what = found[1] if (found := _WHAT_THE_MODEL_DID.search(str(error))) else "failed"
+            _log.warning("The language model %s.", what)
+            return Refusal(502, "model_failed", f"The language model {what}.")
+        case NotSetUp() if str(error) == NO_MODEL:
+            return Refusal(503, "not_set_up", NO_MODEL)
+        case NotSetUp():  # Its message names the server's folders and addresses, and nothing of the request.
+            _log.warning("%s", str(error))
+            return Refusal(503, "not_set_up", f"The server lacks something that this method needs. {_SEE_THE_LOG}")
+    _log.error("whyso failed on a request.", exc_info=error)
+    return Refusal(500, "internal_error", f"whyso failed on this request. {_SEE_THE_LOG}")
 
 
 def handle_errors(app: FastAPI) -> None:
     """Make every failure in `app` an ErrorBody."""
-    for kind, (status, code) in _REFUSALS.items():
 
-        @app.exception_handler(kind)
-        async def refuse(_: Request, error: Exception, status: int = status, code: str = code) -> JSONResponse:
-            return _response(status, code, str(error))
+    async def refuse(request: Request, error: Exception) -> JSONResponse:
+        refusal = request.state.refusal = refusal_of(error)
+        return refusal.response()
 
-    @app.exception_handler(HTTPException)
-    async def reject_route(_: Request, error: HTTPException) -> JSONResponse:
-        code = HTTPStatus(error.status_code).name.lower()
-        return _response(error.status_code, code, f"{error.detail}.", error.headers)
-
-    @app.exception_handler(Exception)
-    async def hide_fault(_: Request, __: Exception) -> JSONResponse:
-        return _response(500, "internal_error", "whyso failed on this request. The server's log has the cause.")
-
-
-def _response(status: int, code: str, message: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
-    return JSONResponse(ErrorBody(error=Error(code=code, message=message)).model_dump(), status, headers)
+    for kind in (Refusal, WhysoError, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, refuse)
