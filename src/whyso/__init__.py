@@ -4,28 +4,47 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from whyso.agents.langchain import langchain_tools
+    from whyso.agents.subgraph import graph
+    from whyso.client.asynchronous import AsyncClient
+    from whyso.client.blocking import Client
+    from whyso.client.errors import ServiceError
     from whyso.graphs.entry import aask, ask, solve
-    from whyso.problem.answer import Answer
+    from whyso.problem.answer import Answer, Step
     from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp, WhysoError
     from whyso.problem.problem import Problem
+    from whyso.problem.runs import Run
 
 __all__ = [
     "Answer",
+    "AsyncClient",
+    "Client",
     "InvalidInput",
     "LimitExceeded",
     "ModelFailed",
     "NotSetUp",
     "Problem",
+    "Run",
+    "ServiceError",
+    "Step",
     "WhysoError",
     "aask",
     "ask",
+    "graph",
+    "langchain_tools",
     "solve",
 ]
 
 # Loaded on first use, so that `whyso --help` does not pay for the engine or LangGraph.
 _HOMES = {
-    "Answer": "problem.answer",
+    "AsyncClient": "client.asynchronous",
+    "Client": "client.blocking",
     "Problem": "problem.problem",
+    "Run": "problem.runs",
+    "ServiceError": "client.errors",
+    "graph": "agents.subgraph",
+    "langchain_tools": "agents.langchain",
+    **dict.fromkeys(["Answer", "Step"], "problem.answer"),
     **dict.fromkeys(["InvalidInput", "LimitExceeded", "ModelFailed", "NotSetUp", "WhysoError"], "problem.errors"),
     **dict.fromkeys(["aask", "ask", "solve"], "graphs.entry"),
 }

@@ -120,6 +120,17 @@ def serve(
     listen(host, port, method, model)
 
 
+@app.command()
+def mcp(
+    method: Annotated[Method, typer.Option(metavar="NAME", help="How to answer a call that names no method.")] = "auto",
+    model: ModelOption = None,
+) -> None:
+    """Offer ask and solve to an MCP client, over standard input and output."""
+    from whyso.agents.mcp_server import serve_stdio
+
+    serve_stdio(method, model)
+
+
 @eval_app.command("cladder")
 def eval_cladder(
     path: Annotated[

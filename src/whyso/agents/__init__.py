@@ -1,0 +1,1 @@
+"""whyso as a tool in other agents: over MCP, in LangChain, and as a LangGraph subgraph."""

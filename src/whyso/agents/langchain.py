@@ -1,0 +1,51 @@
+"""The tools for a LangChain or LangGraph agent."""
+
+import asyncio
+import json
+from contextvars import Context
+from typing import Any
+
+from langchain_core.tools import BaseTool, ToolException
+from pydantic import InstanceOf
+
+from whyso.agents.toolbox import TOOLS, InProcess
+from whyso.llm.choice import Choice, chosen_model
+from whyso.llm.loop import wait_for
+from whyso.problem.errors import WhysoError
+
+
+class _Tool(BaseTool):
+    """StructuredTool would take a model's stray `config` or `callbacks` argument for its own."""
+
+    service: InstanceOf[InProcess]
+
+    def _run(self, /, **arguments: Any) -> str:
+        return wait_for(self._arun(**arguments))
+
+    async def _arun(self, /, **arguments: Any) -> str:
+        # In an empty context, or whyso's graphs would join the agent's checkpoints and message stream.
+        return await asyncio.create_task(self._answer(arguments), context=Context())
+
+    async def _answer(self, arguments: dict[str, Any]) -> str:
+        try:
+            return json.dumps(await TOOLS[self.name].call(self.service, arguments), ensure_ascii=False)
+        except WhysoError as error:
+            raise ToolException(str(error)) from error
+
+
+def langchain_tools(*, model: "Choice | None" = None) -> list[BaseTool]:
+    """`solve` and `ask`, in that order. Each returns JSON text, or an error message that says how to mend the call.
+
+    `model` is the one that `ask` may use, as in `whyso.ask`.
+    """
+    service = InProcess(model=chosen_model(model))
+    return [
+        _Tool(
+            name=tool.name,
+            description=tool.description,
+            args_schema=tool.schema,
+            handle_tool_error=True,
+            service=service,
+        )
+        for tool in TOOLS.values()
+    ]

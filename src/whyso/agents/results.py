@@ -1,0 +1,33 @@
+"""What a tool returns: an Answer without the parts that would only fill an agent's context."""
+
+from typing import Any
+
+from pydantic import Field
+
+from whyso.problem.answer import Answer, Status
+
+# An agent should see that these are empty. Any other field is left out unless it says something.
+_ALWAYS = {"status", "answer", "value", "bounds", "assumptions", "missing", "fragile"}
+_WORKING = {"trace", "usage"}
+_CAUTIONS: dict[Status, str] = {
+    "undetermined": "Report the bounds and what is missing. Do not fill the gap with a number of your own.",
+    "inconsistent": "Check the graph and the facts named against the source. If they match it, report the clash.",
+    "unreadable": "If this is a causal question with enough stated, write it as a problem and call `solve`.",
+    "unverified": "This is a language model's word, and nothing has checked it. Say so, or call `solve`.",
+}
+
+
+class Result(Answer):
+    """A result, and what it rests on."""
+
+    cautions: list[str] = Field(default=[], description="What to check or pass on before relying on the result.")
+
+
+def result_of(answer: Answer, cautions: list[str], *, with_problem: bool, with_trace: bool) -> dict[str, Any]:
+    """JSON that is a valid `Result`, and so a valid `Answer`."""
+    fields = answer.model_dump(mode="json", exclude={"problem"} if with_trace else {"problem", *_WORKING})
+    if with_problem and answer.problem:
+        fields["problem"] = answer.problem.model_dump(exclude_defaults=True)
+    fields["cautions"] = [*cautions, *filter(None, [_CAUTIONS.get(answer.status)])]
+    # An empty `sets` is an answer: no set works.
+    return {name: value for name, value in fields.items() if name in _ALWAYS or value is not None}
