@@ -60,7 +60,8 @@ def evaluate(*command: str | Path) -> list[dict[str, Any]]:
 @contextmanager
 def server() -> Iterator[tuple[int, int]]:
     """The port and process id of `whyso serve`."""
-    with subprocess.Popen([WHYSO, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as process:
+    command = [WHYSO, "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
         try:
             port = int(process.stderr.readline().rpartition(":")[2])
             threading.Thread(target=sys.stderr.writelines, args=[process.stderr], daemon=True).start()

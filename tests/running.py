@@ -3,8 +3,10 @@
 import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -27,14 +29,36 @@ def without_weights(folder: Path) -> dict[str, str]:
     return {"HF_HUB_CACHE": str(folder), "HF_HOME": str(folder), "WHYSO_HOME": str(folder), "HF_HUB_OFFLINE": "1"}
 
 
+@dataclass
+class Server:
+    url: str
+    process: subprocess.Popen
+    log: str = ""
+    """Standard output, once the server has stopped."""
+
+
 @contextmanager
-def serving(env: Mapping[str, str] | None = None, *options: str) -> Iterator[str]:
-    """The URL of a running server."""
-    command = [*WHYSO, "serve", "--port", "0", *options]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env={**os.environ, **(env or {})}) as process:
+def started(env: Mapping[str, str] | None = None, *options: str) -> Iterator[Server]:
+    """A running server."""
+    command, env = [*WHYSO, "serve", "--port", "0", *options], {**os.environ, **(env or {})}
+    with (
+        tempfile.TemporaryFile("w+") as log,
+        subprocess.Popen(command, stdout=log, stderr=subprocess.PIPE, text=True, env=env) as process,
+    ):
         try:
-            yield process.stderr.readline().split()[-1]
+            server = Server(process.stderr.readline().split()[-1], process)
+            yield server
         finally:
             process.terminate()
-            log = process.communicate(timeout=60)[1]
-    assert "Traceback" not in log, log
+            errors = process.communicate(timeout=60)[1]
+        log.seek(0)
+        server.log = log.read()
+    assert "Traceback" not in errors, errors
+
+
+@contextmanager
+def serving(env: Mapping[str, str] | None = None, *options: str) -> Iterator[str]:
+    """The URL of a running server, which must log no error."""
+    with started(env, *options) as server:
+        yield server.url
+    assert not [line for line in server.log.splitlines() if '"level": "error"' in line], server.log

@@ -113,11 +113,14 @@ def serve(
         Method, typer.Option(metavar="NAME", help="How to answer a request that names no method.")
     ] = "auto",
     model: ModelOption = None,
+    allow_no_key: Annotated[
+        bool, typer.Option("--allow-no-key", help="Listen beyond loopback even if WHYSO_API_KEY is not set.")
+    ] = False,
 ) -> None:
     """Serve ask and solve over HTTP."""
     from whyso.server.listening import listen
 
-    listen(host, port, method, model)
+    listen(host, port, method, model, allow_no_key=allow_no_key)
 
 
 @app.command()

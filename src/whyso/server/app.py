@@ -1,7 +1,6 @@
 """The routes."""
 
 from functools import partial
-from importlib.metadata import version
 from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request, Response
@@ -18,7 +17,10 @@ from whyso.problem.errors import InvalidInput, LimitExceeded
 from whyso.problem.methods import Method
 from whyso.problem.problem import Problem
 from whyso.problem.runs import ErrorBody
-from whyso.server.errors import handle_errors
+from whyso.server import metrics
+from whyso.server.guards import guard
+from whyso.server.openapi import documented_app
+from whyso.server.settings import ServerSettings
 from whyso.server.waiting import WaitingRoom
 
 _BODY = "The request body"
@@ -41,12 +43,16 @@ class AskRequest(BaseModel):
     )
 
 
-def create_app(method: Method = "auto", model: "Choice | None" = None) -> FastAPI:
+def create_app(
+    method: Method = "auto", model: "Choice | None" = None, settings: ServerSettings | None = None
+) -> FastAPI:
     """The ASGI application. `method` is for requests that name none."""
-    app = FastAPI(title="whyso", version=version("whyso"), redoc_url=None)
+    settings = settings or ServerSettings.read(model=model if isinstance(model, str) else None)
+    app = documented_app()
     app.state.method, app.state.model, app.state.waiting = method, model, WaitingRoom()
     app.include_router(_router)
-    handle_errors(app)
+    app.include_router(metrics.router)
+    guard(app, settings)
     return app
 
 

@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from whyso.llm.choice import NO_MODEL
-from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp, WhysoError
+from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp
 from whyso.problem.runs import Error, ErrorBody
 
 _log = logging.getLogger(__name__)
@@ -69,11 +69,10 @@ def refusal_of(error: BaseException) -> Refusal:
 
 
 def handle_errors(app: FastAPI) -> None:
-    """Make every failure in `app` an ErrorBody."""
+    """Make the failures that FastAPI would answer in its own words an ErrorBody. The guards catch all others."""
 
-    async def refuse(request: Request, error: Exception) -> JSONResponse:
-        refusal = request.state.refusal = refusal_of(error)
-        return refusal.response()
+    async def refuse(_: Request, error: Exception) -> JSONResponse:
+        return refusal_of(error).response()
 
-    for kind in (Refusal, WhysoError, RequestValidationError, HTTPException, Exception):
+    for kind in (RequestValidationError, HTTPException):
         app.add_exception_handler(kind, refuse)

@@ -1,7 +1,7 @@
 """What the operator decides, from the environment."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, SecretStr, ValidationInfo, field_validator
 from pydantic_settings import NoDecode
@@ -10,8 +10,7 @@ from whyso.llm.choice import chosen_model
 from whyso.llm.settings import FromEnvironment
 from whyso.problem import limits
 
-_SHORTEST_KEY = 16
-_HOST = r"(?:[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:.]+\])"
+HOST_NAME = r"(?:[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:.]+\])"
 _DAY = 86_400
 
 
@@ -36,6 +35,7 @@ class ServerSettings(FromEnvironment):
     body_bytes: int = Field(default=limits.PROBLEM_BYTES, ge=1, le=limits.PROBLEM_BYTES)
     client_seconds: float = Field(default=30, gt=0, le=_DAY)
     shutdown_seconds: int = Field(default=25, ge=0, le=_DAY)
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
 
     @field_validator("model")
     @classmethod
@@ -49,20 +49,18 @@ class ServerSettings(FromEnvironment):
 
     @field_validator("api_key")
     @classmethod
-    def _hard_to_guess(cls, secret: SecretStr | None) -> SecretStr | None:
+    def _fits_a_header(cls, secret: SecretStr | None) -> SecretStr | None:
         if secret is None:
             return None
         key = secret.get_secret_value().strip()
-        if len(key) < _SHORTEST_KEY or not re.fullmatch("[!-~]+", key):
-            raise ValueError(
-                f"It needs {_SHORTEST_KEY} or more ASCII characters and no space. `openssl rand -hex 32` makes one"
-            )
+        if not re.fullmatch("[!-~]+", key):
+            raise ValueError("It should be ASCII characters with no space. `openssl rand -hex 32` makes a good one")
         return SecretStr(key)
 
     @field_validator("allowed_hosts")
     @classmethod
     def _host_names(cls, hosts: tuple[str, ...]) -> tuple[str, ...]:
-        if not all(re.fullmatch(rf"\*|(?:\*\.)?{_HOST}", host.lower()) for host in hosts):
+        if not all(re.fullmatch(rf"\*|(?:\*\.)?{HOST_NAME}", host.lower()) for host in hosts):
             raise ValueError("It should be names with no scheme or port, such as whyso.example.org,*.example.net")
         return tuple(host.lower() for host in hosts)
 
@@ -70,7 +68,7 @@ class ServerSettings(FromEnvironment):
     @classmethod
     def _as_browsers_send_them(cls, given: tuple[str, ...]) -> tuple[str, ...]:
         origins = [origin.lower().removesuffix("/") for origin in given]
-        if not all(re.fullmatch(rf"https?://{_HOST}(?::\d+)?", origin) for origin in origins):
+        if not all(re.fullmatch(rf"https?://{HOST_NAME}(?::\d+)?", origin) for origin in origins):
             raise ValueError("It should be origins with no path or wildcard, such as https://app.example.org")
         return tuple(origin.removesuffix(":443" if origin.startswith("https:") else ":80") for origin in origins)
 
