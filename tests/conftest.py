@@ -1,6 +1,7 @@
-"""Keeps every test off the developer's own model, key and cache."""
+"""Keeps every test off the developer's own model, key, cache and runs."""
 
 import os
+import tempfile
 
 import pytest
 from model_server import ModelServer
@@ -10,6 +11,8 @@ from whyso.llm import calling
 for name in list(os.environ):
     if name.upper().startswith(("WHYSO_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")) and name != "WHYSO_READER_DIR":
         del os.environ[name]
+_home = tempfile.TemporaryDirectory(prefix="whyso-tests-")
+os.environ["WHYSO_HOME"] = _home.name
 
 
 @pytest.fixture

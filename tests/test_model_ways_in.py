@@ -19,7 +19,6 @@ from whyso.evaluation import consulting
 from whyso.evaluation.questions import read_questions
 from whyso.evaluation.runner import evaluate
 from whyso.evaluation.settings import Settings
-from whyso.server import waiting
 from whyso.server.app import create_app
 
 KEY = "k3y-0123456789abcdefXYZ"
@@ -119,7 +118,7 @@ def test_a_request_cannot_name_a_model_or_an_address(model_server, field):
 
 
 def test_past_the_waiting_limit_is_a_429_and_solve_still_works(model_server, monkeypatch):
-    monkeypatch.setattr(waiting, "MOST_WAITING", 1)
+    monkeypatch.setenv("WHYSO_CONCURRENT_REQUESTS", "2")
     arrived, finish = threading.Event(), threading.Event()
     model_server.say(lambda _: arrived.set() or (finish.wait(PATIENCE) and YES))
     app = create_app("io", "small")

@@ -82,6 +82,11 @@ def model_for(method: Method, model: "Choice | None" = None) -> "Choice | None":
     return model
 
 
+def admit(question: str, method: Method, model: "Choice | None") -> "Choice | None":
+    """The model that `ask` may use for this question, or None. Raises whatever `ask` would before it starts."""
+    return _route(question, method, model, {})
+
+
 def warm_up(method: Method = "auto", model: str | None = None) -> None:
     """Load what the first question would. Raises NotSetUp where the reader's encoder or the model cannot be had."""
     if (chosen := model_for(method, model)) is not None:

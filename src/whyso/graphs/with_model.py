@@ -8,6 +8,7 @@ from typing import Any
 from langgraph.graph.state import CompiledStateGraph
 
 from whyso.graphs.context import Context, Options
+from whyso.graphs.recovery import Recovery
 from whyso.graphs.state import Input, Output
 from whyso.llm.chat import Chat
 from whyso.llm.choice import Choice
@@ -20,18 +21,27 @@ from whyso.problem.methods import Method
 _SHAPE_ANSWERS = {"temperature", "reply_tokens", "question_seconds", "question_calls", "question_tokens", "cache"}
 
 
-async def ask_model(question: str, method: Method, model: Choice, strict: bool, options: Mapping[str, Any]) -> Answer:
+async def ask_model(
+    question: str,
+    method: Method,
+    model: Choice,
+    strict: bool,
+    options: Mapping[str, Any],
+    recovery: Recovery | None = None,
+) -> Answer:
     """The method's answer and its cost. However this ends, no call to the model outlives it."""
     graph, start = graph_of(method), perf_counter()
-    chat = Chat(model)
+    chat = Chat(model, journal=recovery.journal if recovery else None)
     context = Context(chat, Options.read(**options))
     try:
-        answer: Answer = (await graph.ainvoke({"question": question, "strict": strict}, context=context))["answer"]
+        request = Input(question=question, strict=strict)
+        running = recovery.invoke(graph, request, context) if recovery else graph.ainvoke(request, context=context)
+        answer: Answer = (await running)["answer"]
     except BudgetSpent as spent:
         answer = _unfinished(method, chat, spent)
     finally:
         chat.close()
-        chat.usage.seconds = perf_counter() - start
+        chat.usage.seconds += perf_counter() - start
     answer.usage = chat.usage
     return answer
 

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Literal, NamedTuple
 
 from whyso.llm.cache import ReplyCache
@@ -11,6 +11,7 @@ from whyso.llm.calling import call
 from whyso.llm.choice import Choice
 from whyso.llm.endpoint import endpoint
 from whyso.llm.gate import Gate
+from whyso.llm.journal import Journal, PaidCall, digest_of
 from whyso.llm.model import Model, OwnModel
 from whyso.llm.settings import ModelSettings
 from whyso.problem.answer import Usage
@@ -34,17 +35,24 @@ class Reply:
 
 
 class Chat:
-    """Puts one question's prompts to a model. The budget's clock starts when it is made."""
+    """Puts one question's prompts to a model. The budget's clock starts when it is made.
 
-    def __init__(self, model: Choice, settings: ModelSettings | None = None) -> None:
+    With a journal it goes on from an earlier chat: those replies are used again, and their cost still counts.
+    """
+
+    def __init__(self, model: Choice, settings: ModelSettings | None = None, journal: Journal | None = None) -> None:
         self._settings = settings = settings or ModelSettings.read()
         self._model: Model = endpoint(model, settings) if isinstance(model, str) else OwnModel(model, settings)
         self._cache = ReplyCache(settings.home) if settings.cache and self._model.identity else None
-        self._deadline = time.monotonic() + settings.question_seconds
-        self._calls = self._tokens = 0
+        self._journal, earlier = journal, journal.earlier if journal else ()
+        self.usage = Usage(seconds=max((paid.seconds for paid in earlier), default=0.0))
+        self._started = time.monotonic() - self.usage.seconds
+        self._deadline = self._started + settings.question_seconds
+        self._calls, self._tokens = len(earlier), 0
+        for paid in earlier:
+            self._count(paid)
         self._under_way: set[asyncio.Task[Reply]] = set()
         self._closed = False
-        self.usage = Usage()
         self.exchanges: list[tuple[Sequence[Message], Reply]] = []
 
     async def reply(self, messages: Sequence[Message], *, temperature: float, sample: int = 0) -> Reply:
@@ -76,16 +84,23 @@ class Chat:
 
     async def _exchange(self, messages: Sequence[Message], parameters: Mapping[str, float], sample: int) -> Reply:
         key = (self._model.identity, parameters, messages, sample)
-        if self._cache and (kept := await asyncio.to_thread(self._cache.get, key)):
+        digest = digest_of((messages, sample))
+        if self._journal and (paid := self._journal.replay(digest)):
+            reply = Reply(paid.text, paid.cut_off)
+        elif self._cache and (kept := await asyncio.to_thread(self._cache.get, key)):
             reply = Reply(kept.text, kept.cut_off)
         else:
-            reply = await self._call(messages, parameters)
+            paid = await self._call(messages, parameters, digest)
+            self._count(paid)
+            if self._journal:
+                await self._journal.record(paid)
+            reply = Reply(paid.text, paid.cut_off)
             if self._cache:
                 await asyncio.shield(asyncio.to_thread(self._cache.put, key, reply.text, reply.cut_off))
         self.exchanges.append((messages, reply))
         return reply
 
-    async def _call(self, messages: Sequence[Message], parameters: Mapping[str, float]) -> Reply:
+    async def _call(self, messages: Sequence[Message], parameters: Mapping[str, float], digest: str) -> PaidCall:
         settings = self._settings
         try:
             async with asyncio.timeout(self._deadline - time.monotonic()), _gate.passage(settings.concurrent_calls):
@@ -97,13 +112,16 @@ class Chat:
         except ModelFailed as failure:
             failure.usage = self.usage
             raise
-        self.usage.model_calls += 1
-        self.usage.input_tokens += done.input_tokens
-        self.usage.output_tokens += done.output_tokens
         # A server that reports no tokens is held to the budget by an estimate.
         estimate = (sum(len(message.content) for message in messages) + len(done.text)) // _CHARACTERS_IN_A_TOKEN
-        self._tokens += done.input_tokens + done.output_tokens or estimate
-        return Reply(done.text, done.cut_off)
+        tokens, seconds = done.input_tokens + done.output_tokens or estimate, time.monotonic() - self._started
+        return PaidCall(digest=digest, **asdict(done), budget_tokens=tokens, seconds=seconds)
+
+    def _count(self, paid: PaidCall) -> None:
+        self.usage.model_calls += 1
+        self.usage.input_tokens += paid.input_tokens
+        self.usage.output_tokens += paid.output_tokens
+        self._tokens += paid.budget_tokens
 
     def _check_budget(self) -> None:
         if time.monotonic() >= self._deadline:

@@ -1,89 +1,92 @@
 """The routes."""
 
-from functools import partial
-from typing import Any
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
 
 from fastapi import APIRouter, FastAPI, Request, Response
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ValidationError
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import ClientDisconnect
 
 from whyso.decoding import decode, parse_json
-from whyso.graphs import entry
-from whyso.llm.choice import Choice
-from whyso.problem import limits
 from whyso.problem.answer import Answer
-from whyso.problem.errors import InvalidInput, LimitExceeded
+from whyso.problem.errors import InvalidInput
 from whyso.problem.methods import Method
 from whyso.problem.problem import Problem
-from whyso.problem.runs import ErrorBody
-from whyso.server import metrics
+from whyso.problem.runs import AskRequest, MethodList, Run
+from whyso.server import metrics, run_routes
 from whyso.server.guards import guard
 from whyso.server.openapi import documented_app
+from whyso.server.run_routes import TheService, accepted, described
+from whyso.server.service import Service
 from whyso.server.settings import ServerSettings
-from whyso.server.waiting import WaitingRoom
+from whyso.server.streaming import stream
+from whyso.server.waiting import while_connected
 
 _BODY = "The request body"
 _ERRORS = {413: "Past a size limit", 422: "A malformed request or notation"}
-_ERRORS_OF_ASK = {429: "Too many questions at once", 502: "The model failed", 503: "Something needed is not set up"}
+_ERRORS_OF_ASK = {409: "The run was cancelled", 502: "The model failed"}
+_EVENTS = {"schema": {"type": "string", "description": "With `stream`: `run`, each `step`, then `answer` or `error`."}}
+_OTHER_FORMS = {
+    200: {"content": {"text/event-stream": _EVENTS}},
+    202: {"model": Run, "description": "With `background`"},
+}
+_QUICK_TO_PARSE_BYTES = 20_000
+
+Body = TypeVar("Body")
 
 _router = APIRouter()
 
 
-class AskRequest(BaseModel):
-    """A question in English. The model and its address are the server's own, and no field names them."""
-
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-    question: str
-    method: Method | None = Field(default=None, description="By default the server's, which is `auto` unless set.")
-    strict: bool = Field(default=False, description="Add no conventional assumption.")
-    samples: int | None = Field(
-        default=None, ge=1, le=limits.SAMPLES, description="Chains of `self-consistency`, or drafts of `formalize`."
-    )
-
-
-def create_app(
-    method: Method = "auto", model: "Choice | None" = None, settings: ServerSettings | None = None
-) -> FastAPI:
+def create_app(method: Method = "auto", model: str | None = None, settings: ServerSettings | None = None) -> FastAPI:
     """The ASGI application. `method` is for requests that name none."""
-    settings = settings or ServerSettings.read(model=model if isinstance(model, str) else None)
-    app = documented_app()
-    app.state.method, app.state.model, app.state.waiting = method, model, WaitingRoom()
+    settings = settings or ServerSettings.read(model=model)
+    app = documented_app(lifespan=_lifespan)
+    app.state.service = Service(method, settings)
     app.include_router(_router)
+    app.include_router(run_routes.router)
     app.include_router(metrics.router)
     guard(app, settings)
     return app
 
 
-def _described(body: type[BaseModel], errors: dict[int, str]) -> dict[str, Any]:
-    # The routes read their own bodies, to bound them and to parse them as the command line does.
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    async with app.state.service.running():
+        yield
+
+
+def _described(body: type[BaseModel], responses: dict[int | str, Any]) -> dict[str, Any]:
+    # The routes read their own bodies, to parse them as the command line does.
     content = {"application/json": {"schema": body.model_json_schema()}}
     return {
         "response_model": Answer,
-        "responses": {status: {"model": ErrorBody, "description": text} for status, text in errors.items()},
+        "responses": responses,
         "openapi_extra": {"requestBody": {"required": True, "content": content}},
     }
 
 
-@_router.post("/v1/ask", **_described(AskRequest, _ERRORS | _ERRORS_OF_ASK))
-async def ask(request: Request) -> Response:
+@_router.post("/v1/ask", **_described(AskRequest, described(_ERRORS | _ERRORS_OF_ASK) | _OTHER_FORMS))
+async def ask(request: Request, service: TheService) -> Response:
     """Answer a question written in English."""
-    asked, state = await run_in_threadpool(_asked, await _read_body(request)), request.app.state
-    method = asked.method or state.method
-    model = entry.model_for(method, state.model)
-    if model is None:
-        return await run_in_threadpool(lambda: _sent(entry.ask(asked.question, method="builtin", strict=asked.strict)))
-    # On the event loop: a question may wait minutes for the model, and must not hold a thread that `solve` needs.
-    work = partial(entry.aask, asked.question, method=method, model=model, strict=asked.strict, samples=asked.samples)
-    return _sent(await state.waiting.attend(request, work))
+    asked = await _parsed(_asked, request)
+    if asked.background:
+        return accepted(await service.submit(service.order(asked)))
+    if asked.stream:
+        return await stream(service, service.order(asked))
+    return _sent(await while_connected(request, service.ask(asked)))
 
 
-@_router.post("/v1/solve", **_described(Problem, _ERRORS))
-async def solve(request: Request) -> Response:
+@_router.post("/v1/solve", **_described(Problem, described(_ERRORS)))
+async def solve(request: Request, service: TheService) -> Response:
     """Solve a problem written in the notation."""
-    body = await _read_body(request)
-    return await run_in_threadpool(lambda: _sent(entry.solve(Problem.of(_document(body)))))
+    return _sent(await service.solve(await _parsed(Problem.of, request)))
+
+
+@_router.get("/v1/methods")
+async def list_methods(service: TheService) -> MethodList:
+    """List the methods and models that a request may name."""
+    return service.methods()
 
 
 @_router.get("/healthz")
@@ -92,9 +95,9 @@ async def healthz() -> dict[str, str]:
     return {"status": "ok"}
 
 
-def _asked(body: bytes) -> AskRequest:
+def _asked(document: Any) -> AskRequest:
     try:
-        return AskRequest.model_validate(_document(body))
+        return AskRequest.model_validate(document)
     except ValidationError as error:
         fault = error.errors()[0]
         if not fault["loc"]:
@@ -102,24 +105,14 @@ def _asked(body: bytes) -> AskRequest:
         raise InvalidInput(f"This is not a valid request. {fault['loc'][0]}: {fault['msg']}.") from None
 
 
-def _document(body: bytes) -> Any:
-    return parse_json(decode(body, _BODY), _BODY)
+async def _parsed(read: Callable[[Any], Body], request: Request) -> Body:
+    body = await request.body()
+
+    def parse() -> Body:
+        return read(parse_json(decode(body, _BODY), _BODY))
+
+    return parse() if len(body) <= _QUICK_TO_PARSE_BYTES else await run_in_threadpool(parse)
 
 
 def _sent(answer: Answer) -> Response:
     return Response(answer.model_dump_json(), media_type="application/json")
-
-
-async def _read_body(request: Request) -> bytes:
-    too_large = LimitExceeded(f"{_BODY} is larger than the limit of {limits.PROBLEM_BYTES:,} bytes.")
-    if int(request.headers.get("content-length", 0)) > limits.PROBLEM_BYTES:
-        raise too_large
-    body = bytearray()
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > limits.PROBLEM_BYTES:
-                raise too_large
-    except ClientDisconnect:
-        raise InvalidInput(f"{_BODY} was cut short.") from None
-    return bytes(body)

@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 import threading
+from collections.abc import Callable
 from typing import Any
 
 import uvicorn
@@ -37,8 +38,9 @@ def listen(
     warning = check_exposure(address[0], settings, allow_no_key)
     start_logging(settings.log_level)
     settings = settings.model_copy(update={"allowed_hosts": (host.lower(), *settings.allowed_hosts)})
+    app = create_app(method, model, settings)
     config = uvicorn.Config(
-        create_app(method, model, settings),
+        app,
         http=impatient_protocol(settings.client_seconds),
         ws="none",
         log_config=None,
@@ -46,7 +48,7 @@ def listen(
         server_header=False,
         timeout_graceful_shutdown=settings.shutdown_seconds,
     )
-    server = _Server(config)
+    server = _Server(config, app.state.service.worker.wind_down)
     # uvicorn raises the signal again once it has stopped, and by default that would end the process as killed.
     signal.signal(signal.SIGTERM, server.handle_exit)
     with _bind(host, family, address) as listener:
@@ -82,8 +84,13 @@ def check_exposure(address: str, settings: ServerSettings, allow_no_key: bool) -
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, wind_down: Callable[[], None]) -> None:
+        super().__init__(config)
+        self._wind_down = wind_down
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         _log.info("stopping")
+        self._wind_down()
         # Python waits for its threads before it exits, and one that is solving or downloading cannot be cancelled.
         deadline = threading.Timer((self.config.timeout_graceful_shutdown or 0) + _SECONDS_TO_TIDY_UP, _exit_now)
         deadline.daemon = True

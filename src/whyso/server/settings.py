@@ -1,6 +1,7 @@
 """What the operator decides, from the environment."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, SecretStr, ValidationInfo, field_validator
@@ -36,6 +37,13 @@ class ServerSettings(FromEnvironment):
     client_seconds: float = Field(default=30, gt=0, le=_DAY)
     shutdown_seconds: int = Field(default=25, ge=0, le=_DAY)
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
+    # docs/runs.md describes the rest.
+    home: Path = Path("~/.whyso")
+    database_url: SecretStr | None = None
+    keep_days: float | None = Field(default=None, gt=0, le=36_500)
+    background_runs: int = Field(default=8, ge=0, le=1000)
+    queued_runs: int = Field(default=1000, ge=0)
+    lease_seconds: float = Field(default=10, ge=1, le=_DAY)
 
     @field_validator("model")
     @classmethod

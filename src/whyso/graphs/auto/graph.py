@@ -8,6 +8,7 @@ from langgraph.runtime import Runtime
 
 from whyso.graphs.builtin.graph import graph as builtin
 from whyso.graphs.context import Context, has_model
+from whyso.graphs.progress import announce
 from whyso.graphs.state import Input, Output
 from whyso.problem.answer import Answer, Step
 from whyso.problem.errors import BudgetSpent, LimitExceeded, ModelFailed, NotSetUp
@@ -35,6 +36,7 @@ async def read(state: Progress, runtime: Runtime[Context]) -> dict[str, object]:
     if not with_model:
         return {"answer": _then(answer, f"{doubt}, and no model is set."), "next": END}
     routed = _then(answer, f"{doubt}, so the model was asked for the problem.", guesses or [answer.explanation])
+    announce(routed.trace[-1])
     return {"answer": routed, "next": "formalize"}
 
 
@@ -64,6 +66,7 @@ async def reason(state: Progress, runtime: Runtime[Context]) -> Output:
     from whyso.graphs.causal_tot.graph import graph
 
     declined = state["answer"]
+    announce(*declined.trace)
     try:
         answer: Answer = (await graph.ainvoke(_request(state), context=runtime.context))["answer"]
     except BudgetSpent as spent:

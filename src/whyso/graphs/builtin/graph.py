@@ -85,5 +85,5 @@ graph = (
     .add_conditional_edges("solve", _after_solving)
     .add_edge("assume", "explain")
     .add_edge("explain", END)
-    .compile(name="builtin")
+    .compile(name="builtin", checkpointer=False)
 )

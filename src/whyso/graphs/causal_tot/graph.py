@@ -8,6 +8,7 @@ from langgraph.runtime import Runtime
 
 from whyso.graphs.causal_tot.asks import Thought, proposing, scoring
 from whyso.graphs.context import Context, chat_of, options_of
+from whyso.graphs.progress import announce
 from whyso.graphs.prompting.answers import concluded, tied, unreadable
 from whyso.graphs.prompting.exchange import exchange
 from whyso.graphs.prompting.markup import clipped
@@ -57,6 +58,7 @@ async def keep(state: Progress) -> Update:
     summary = f"{STAGES[len(state['kept'])].heading}: {choice}."
     fields = {"candidates": texts, "scores": scores, "kept": best[0]}
     step = Step.model_validate({"step": "keep", "summary": summary, "details": details, **fields})
+    announce(step)
     return {"kept": [candidates[best[0]]], "best": [candidates[index] for index in best], "trace": [step]}
 
 

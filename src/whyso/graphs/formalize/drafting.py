@@ -11,6 +11,7 @@ from whyso.graphs.context import Context, chat_of, options_of
 from whyso.graphs.formalize import prompts
 from whyso.graphs.formalize.judging import Judgement, judge, unreadable
 from whyso.graphs.formalize.passage import Passage
+from whyso.graphs.progress import announce
 from whyso.graphs.prompting.cleaning import without_thinking
 from whyso.llm.chat import Message, Reply
 from whyso.problem.answer import Step
@@ -44,15 +45,16 @@ async def write(state: Progress, runtime: Runtime[Context]) -> dict[str, object]
         standing = state.get("judgement") or Judgement("failed", unreadable(str(spent)))
         steps = [*steps, Step(step="limit", summary=str(spent))]
         return {"reply": None, "judgement": replace(standing, feedback="", steps=tuple(steps))}
-    step = {
+    fields = {
         "step": "repair" if earlier else "formalize",
         "summary": "Asked the model to mend its reply." if earlier else "Asked the model to write the problem.",
         "sample": sample,
         "prompt": "\n\n".join(message.content for message in new),
         "reply": reply.text,
     }
+    announce(step := Step.model_validate(fields))
     said = Message("assistant", without_thinking(reply.text) or "(nothing)")
-    return {"messages": [*earlier, *new, said], "reply": reply, "steps": [*steps, Step.model_validate(step)]}
+    return {"messages": [*earlier, *new, said], "reply": reply, "steps": [*steps, step]}
 
 
 async def check(state: Progress, runtime: Runtime[Context]) -> dict[str, object]:
@@ -60,6 +62,7 @@ async def check(state: Progress, runtime: Runtime[Context]) -> dict[str, object]
         return {}
     earlier = state["judgement"].contradiction if "judgement" in state else None
     found = await asyncio.to_thread(lambda: judge(Passage(state["question"]), reply, state["strict"], earlier))
+    announce(*found.steps)
     steps = [*state["steps"], *found.steps]
     repairs = sum(step.step == "repair" for step in steps)
     feedback = found.feedback if repairs < options_of(runtime).repairs else ""

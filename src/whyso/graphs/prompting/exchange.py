@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from whyso.graphs.progress import announce
 from whyso.graphs.prompting.cleaning import without_thinking
 from whyso.graphs.prompting.markup import clipped
 from whyso.graphs.prompting.templates import load_template
@@ -60,10 +61,14 @@ async def exchange(chat: Chat, ask: Ask[Result], *, sample: int = 0) -> Outcome[
         step = Step.model_validate({"step": ask.step, "summary": f"{asked} for {ask.title}.", **texts})
         steps.append(step)
         try:
-            return Outcome(steps, _read(ask, reply, said))
+            result = _read(ask, reply, said)
         except Unclear as unclear:
             fault, quote = str(unclear), clipped(said or reply.text, _LONGEST_QUOTE)
+        else:
+            announce(step)
+            return Outcome(steps, result)
         step.details = [f"Not used, because {fault}.", *([f'"{quote}"'] if quote else [])]
+        announce(step)
         messages = _follow_up(ask, "" if reply.cut_off else said, fault)
     advice = "A higher token limit may help." if reply.cut_off else "A stronger model or a plainer question may help."
     failure = f'The model was asked twice for {ask.title}. Its last reply was not used, because {fault}: "{quote}"'
