@@ -9,7 +9,7 @@ INSTALLED := .venv/.installed
 DOWHY := .venv-dowhy
 SERVE := .venv-serve
 
-.PHONY: demo install test test-model lint accuracy bench bench-model constraints
+.PHONY: demo install test test-http test-model lint accuracy bench bench-model constraints
 .NOTPARALLEL:
 
 demo: $(INSTALLED)
@@ -21,6 +21,10 @@ install: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q
+
+# The server as a process: slow clients, signals, its log, and schemathesis.
+test-http: $(INSTALLED)
+	$(BIN)/pytest -q -m http
 
 # Every method against a small real model on loopback.
 test-model: $(INSTALLED) $(SERVE)/.installed

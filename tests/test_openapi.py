@@ -1,0 +1,94 @@
+"""The OpenAPI document against the whole application: its examples, its page, and what it says needs the key."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from fastapi.testclient import TestClient
+from running import serving
+
+from whyso.server.app import create_app
+from whyso.server.settings import ServerSettings
+
+KEY = "0123456789abcdef-key"
+BEARER = {"Authorization": f"Bearer {KEY}"}
+# What each example's summary promises.
+PROMISED = {
+    ("/v1/ask", "plain"): {"answer": "yes", "value": pytest.approx(0.4)},
+    ("/v1/ask", "strict"): {"answer": "yes", "assumptions": []},
+    ("/v1/ask", "stream"): {"answer": "yes"},
+    ("/v1/ask", "background"): {"kind": "ask", "state": "queued"},
+    ("/v1/solve", "confounded"): {"answer": "yes", "value": pytest.approx(0.1)},
+    ("/v1/solve", "bounds"): {"status": "undetermined", "bounds": pytest.approx([-0.29, 0.71])},
+    ("/v1/solve", "graph"): {"sets": [["season"]]},
+}
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    settings = ServerSettings.read(api_key=KEY, body_bytes=5000, home=tmp_path_factory.mktemp("home"))
+    with TestClient(create_app(settings=settings)) as client:
+        yield client
+
+
+def operations(client):
+    for path, methods in client.get("/openapi.json").json()["paths"].items():
+        for method, operation in methods.items():
+            yield method, path, operation
+
+
+def test_the_examples_do_what_they_say(client):
+    results = {}
+    for _, path, operation in operations(client):
+        if "requestBody" in operation:
+            for name, example in operation["requestBody"]["content"]["application/json"]["examples"].items():
+                response = client.post(path, json=example["value"], headers=BEARER)
+                result = json.loads(response.text.rpartition("event: answer\ndata: ")[2])
+                results[path, name] = {field: result[field] for field in PROMISED[path, name]}
+    assert results == PROMISED
+
+
+def test_the_document_does_not_change_between_requests(client):
+    assert client.get("/openapi.json").text == client.get("/openapi.json").text
+
+
+@pytest.mark.parametrize("page", ["/docs", "/"])
+def test_a_page_loads_all_its_files_from_the_server_without_the_key(client, page):
+    html = client.get(page).text
+    files = re.findall(r'<(?:script|link)[^>]* (?:src|href)="([^"]+)"', html)
+    assert len(files) >= 2
+    assert not [file for file in files if "//" in file]
+    assert {client.get(file).status_code for file in files} == {200}
+
+
+def test_every_route_but_health_is_behind_every_guard(client):
+    routes = [(method, path.replace("{id}", "0" * 32)) for method, path, _ in operations(client)] + [("post", "/mcp")]
+    assert [path for method, path in routes if client.request(method, path).status_code != 401] == ["/healthz"]
+    assert [path for _, path, operation in operations(client) if "security" not in operation] == ["/healthz"]
+    for method, path in routes:
+        for foreign in ({"Host": "other.test"}, {"Origin": "https://other.test"}):
+            assert client.request(method, path, headers=BEARER | foreign).status_code == 403
+        if method == "post":
+            assert client.post(path, headers=BEARER, content=b" " * 5001).json()["error"]["code"] == "limit_exceeded"
+
+
+@pytest.mark.http
+def test_schemathesis_finds_nothing(model_server, tmp_path):
+    # With a model, because without one most methods are rightly a 503.
+    with serving({"WHYSO_API_KEY": KEY}, "--model", "small") as url:
+        options = ["--seed=1", "--max-examples=50", "--generation-database=none", "--request-timeout=60", "--no-color"]
+        # A schema cannot say which strings are good notation, so it allows requests that are rightly refused.
+        options += ["--checks=all", "--exclude-checks=positive_data_acceptance"]
+        command = [sys.executable, "-m", "schemathesis.cli", "run", f"{url}/openapi.json", *options]
+        done = subprocess.run(
+            [*command, f"--header=Authorization: Bearer {KEY}"],
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+            timeout=600,
+        )
+        print(done.stdout, done.stderr)
+    assert done.returncode == 0
+    assert model_server.requests
