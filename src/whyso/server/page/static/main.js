@@ -1,0 +1,112 @@
+// Ties the forms, the API, the address bar and the result together.
+
+import { answerView } from "./answer/answer.js";
+import * as api from "./api.js";
+import { onProblem, showFault, showProblem } from "./forms/editor.js";
+import { hasMethods, offerMethods, onQuestion, showQuestion } from "./forms/question.js";
+import { showTab } from "./forms/tabs.js";
+import { failureView, Progress, welcomeView } from "./notices.js";
+import { announce, present, working } from "./result.js";
+
+const POLL_MILLISECONDS = 1000;
+const FAULTS_OF_A_PROBLEM = ["invalid_input", "limit_exceeded"];
+let current = new AbortController();
+
+/** One thing at a time owns the result. Starting another ends the last, and with it the server's work on it. */
+function begin() {
+  current.abort();
+  working(false);
+  current = new AbortController();
+  return current.signal;
+}
+
+async function loadMethods() {
+  if (!hasMethods()) offerMethods(await api.methods());
+}
+
+function remember(id, state = null) {
+  history.pushState(state, "", `?run=${encodeURIComponent(id)}`);
+}
+
+function showAnswer(answer, { question, focus }) {
+  // `solve` lists no assumptions, so those of the answer that was edited travel in the history entry.
+  const inherited = history.state?.assumed ?? [];
+  showProblem(answer.problem ?? {}, [...inherited, ...answer.assumptions]);
+  present(answerView(answer, { question, inherited }), { focus });
+}
+
+async function ask(request) {
+  const signal = begin();
+  const progress = new Progress(() => {
+    begin();
+    progress.end(failureView({ code: "cancelled" }, () => ask(request)));
+  });
+  progress.show({ focus: true });
+  try {
+    await loadMethods();
+    for await (const [name, data] of api.ask(request, signal)) {
+      if (signal.aborted) return;
+      if (name === "run") remember(data.id);
+      if (name === "step") progress.add(data);
+      if (name === "answer") showAnswer(data, { question: request.question });
+    }
+  } catch (error) {
+    if (!signal.aborted) progress.end(failureView(error, () => ask(request)));
+  }
+}
+
+async function solve(problem, assumed) {
+  const signal = begin();
+  working(true);
+  announce("Solving.");
+  try {
+    const answer = await api.solve(problem, signal);
+    remember(answer.id, { assumed });
+    showAnswer(answer, { focus: true });
+  } catch (error) {
+    if (signal.aborted) return;
+    working(false);
+    if (FAULTS_OF_A_PROBLEM.includes(error.code)) showFault(error.message);
+    else present(failureView(error, () => solve(problem, assumed)), { focus: true });
+  }
+}
+
+/** Shows what the address names. */
+async function open() {
+  const signal = begin();
+  const id = new URLSearchParams(location.search).get("run");
+  let retry = open;
+  if (id) working(true);
+  else {
+    showProblem({});
+    present(welcomeView(), { quiet: true });
+  }
+  try {
+    await loadMethods();
+    if (!id) return;
+    const { kind, body } = await api.requestOf(id, signal);
+    showTab(kind === "ask" ? "ask" : "edit");
+    if (kind === "ask") showQuestion(body);
+    showProblem(kind === "ask" ? {} : body);
+    if (kind === "ask") retry = () => ask({ ...body, background: undefined });
+    showAnswer(await finished(id, signal), { question: body.question, focus: true });
+  } catch (error) {
+    if (!signal.aborted) present(failureView(error, ["cancelled", "model_failed"].includes(error.code) ? retry : open));
+  }
+}
+
+async function finished(id, signal) {
+  let answer = await api.answerOf(id, signal);
+  // The next poll shows what came of the cancelling, whether or not it was in time.
+  if (!answer) new Progress(() => api.cancel(id).catch((error) => announce(error.message))).show();
+  while (!answer) {
+    await new Promise((wake) => setTimeout(wake, POLL_MILLISECONDS));
+    answer = await api.answerOf(id, signal);
+  }
+  return answer;
+}
+
+onQuestion(ask);
+onProblem(solve);
+addEventListener("popstate", open);
+open();
