@@ -9,7 +9,7 @@ INSTALLED := .venv/.installed
 DOWHY := .venv-dowhy
 SERVE := .venv-serve
 
-.PHONY: demo install test test-http test-model lint accuracy bench bench-model constraints
+.PHONY: demo install test test-agents test-http test-model test-page screenshot lint accuracy bench bench-model constraints
 .NOTPARALLEL:
 
 demo: $(INSTALLED)
@@ -22,6 +22,10 @@ install: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest -q
 
+# MCP over both transports, and the Python client, against running servers.
+test-agents: $(INSTALLED)
+	$(BIN)/pytest -q -m agents
+
 # The server as a process: slow clients, signals, its log, and schemathesis.
 test-http: $(INSTALLED)
 	$(BIN)/pytest -q -m http
@@ -29,6 +33,13 @@ test-http: $(INSTALLED)
 # Every method against a small real model on loopback.
 test-model: $(INSTALLED) $(SERVE)/.installed
 	$(BIN)/pytest -q -m real_model --durations=0 tests/test_real_model.py
+
+# The page, in the Chromium that is on the PATH.
+test-page: $(INSTALLED)
+	$(BIN)/pytest -q -m browser tests/browser
+
+screenshot: $(INSTALLED)
+	PYTHONPATH=tests $(BIN)/python tests/browser/screenshot.py docs/page.png
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -94,7 +94,8 @@ def _unknown(name: str, arguments: Mapping[str, Argument]) -> str:
     elif "query" in arguments and name == "problem":
         advice = "Send its fields as the arguments themselves. "
     else:
-        advice = "".join(f"Did you mean `{similar}`? " for similar in get_close_matches(name[:99], arguments, n=1))
+        similar = get_close_matches(name[:_MOST_QUOTED], arguments, n=1, cutoff=0.55)
+        advice = f"Did you mean `{similar[0]}`? " if similar else ""
     return f"There is no argument {_quoted(name)}. {advice}The arguments are {', '.join(arguments)}."
 
 

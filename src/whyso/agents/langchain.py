@@ -2,11 +2,12 @@
 
 import asyncio
 import json
+from collections.abc import Awaitable, Callable
 from contextvars import Context
+from functools import partial
 from typing import Any
 
 from langchain_core.tools import BaseTool, ToolException
-from pydantic import InstanceOf
 
 from whyso.agents.toolbox import TOOLS, InProcess
 from whyso.llm.choice import Choice, chosen_model
@@ -17,18 +18,18 @@ from whyso.problem.errors import WhysoError
 class _Tool(BaseTool):
     """StructuredTool would take a model's stray `config` or `callbacks` argument for its own."""
 
-    service: InstanceOf[InProcess]
+    answer: Callable[[dict[str, Any]], Awaitable[dict[str, Any]]]
 
     def _run(self, /, **arguments: Any) -> str:
         return wait_for(self._arun(**arguments))
 
     async def _arun(self, /, **arguments: Any) -> str:
         # In an empty context, or whyso's graphs would join the agent's checkpoints and message stream.
-        return await asyncio.create_task(self._answer(arguments), context=Context())
+        return await asyncio.create_task(self._reply(arguments), context=Context())
 
-    async def _answer(self, arguments: dict[str, Any]) -> str:
+    async def _reply(self, arguments: dict[str, Any]) -> str:
         try:
-            return json.dumps(await TOOLS[self.name].call(self.service, arguments), ensure_ascii=False)
+            return json.dumps(await self.answer(arguments), ensure_ascii=False)
         except WhysoError as error:
             raise ToolException(str(error)) from error
 
@@ -45,7 +46,7 @@ def langchain_tools(*, model: "Choice | None" = None) -> list[BaseTool]:
             description=tool.description,
             args_schema=tool.schema,
             handle_tool_error=True,
-            service=service,
+            answer=partial(tool.call, service),
         )
         for tool in TOOLS.values()
     ]

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
@@ -57,6 +58,8 @@ def serve_stdio(method: Method, model: str | None) -> None:
     async def serve() -> None:
         # This points descriptor 1 at standard error, so nothing that a library prints reaches the client.
         async with stdio_server() as (incoming, outgoing):
+            # Or what was printed would wait in a buffer, and go out at exit, once the descriptor is put back.
+            sys.stdout = sys.stderr
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     asyncio.run(serve())

@@ -14,9 +14,10 @@ from whyso.problem.errors import InvalidInput
 from whyso.problem.methods import Method
 from whyso.problem.problem import Problem
 from whyso.problem.runs import AskRequest, MethodList, Run
-from whyso.server import metrics, run_routes
+from whyso.server import mcp_route, metrics, run_routes
 from whyso.server.guards import guard
 from whyso.server.openapi import documented_app
+from whyso.server.page.routes import add_page
 from whyso.server.run_routes import TheService, accepted, described
 from whyso.server.service import Service
 from whyso.server.settings import ServerSettings
@@ -46,6 +47,8 @@ def create_app(method: Method = "auto", model: str | None = None, settings: Serv
     app.include_router(_router)
     app.include_router(run_routes.router)
     app.include_router(metrics.router)
+    app.router.routes.append(mcp_route.route)
+    add_page(app)
     guard(app, settings)
     return app
 
