@@ -13,6 +13,7 @@ for name in list(os.environ):
         del os.environ[name]
 _home = tempfile.TemporaryDirectory(prefix="whyso-tests-")
 os.environ["WHYSO_HOME"] = _home.name
+os.environ["WHYSO_SOLVER_PROCESSES"] = "0"  # They would not see what a test patches.
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """From an order to its answer, through the same entry point as every other way in."""
 
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, cast
 
@@ -9,17 +10,18 @@ from whyso.graphs import entry
 from whyso.problem.answer import Answer
 from whyso.problem.methods import Method
 from whyso.problem.runs import AskRequest
+from whyso.server.solvers import Solvers
 from whyso.server.store.records import Order
 
 if TYPE_CHECKING:
     from whyso.graphs.recovery import Recovery
 
 
-async def answer_to(order: Order, recovery: "Recovery | None" = None) -> Answer:
+async def answer_to(order: Order, solvers: Solvers, recovery: "Recovery | None" = None) -> Answer:
     """The answer, under the order's id. It is not stored yet."""
     asked = AskRequest.model_validate(order.body)
     if order.model is None:
-        answer = await run_in_threadpool(entry.ask, asked.question, method="builtin", strict=asked.strict)
+        answer = await solvers.calculate(partial(entry.ask, asked.question, method="builtin", strict=asked.strict))
     else:
         method = cast(Method, order.method)
         await run_in_threadpool(import_module, "whyso.graphs.with_model")  # The first time, it would stall the loop.

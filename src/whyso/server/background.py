@@ -16,6 +16,7 @@ from whyso.server.answering import answer_to
 from whyso.server.checkpointing import WRITTEN_BY, Checkpoints
 from whyso.server.errors import Refusal, refusal_of
 from whyso.server.metrics import record_answer
+from whyso.server.solvers import Solvers
 from whyso.server.store import leases, resumption
 from whyso.server.store.database import Arguments, Database, Result, StoreUnavailable
 from whyso.server.store.leases import Lease
@@ -26,8 +27,8 @@ _RETRY_SECONDS = 0.5
 class Turn:
     """`models` are those that this server may call."""
 
-    def __init__(self, database: Database, lease: Lease, models: tuple[str, ...]) -> None:
-        self._database, self._lease, self._models = database, lease, models
+    def __init__(self, database: Database, solvers: Solvers, lease: Lease, models: tuple[str, ...]) -> None:
+        self._database, self._solvers, self._lease, self._models = database, solvers, lease, models
         self._control = RunControl()
         self._over = False
 
@@ -57,7 +58,8 @@ class Turn:
             calls = await self._insist(resumption.paid_calls, order.id)
             saved = await self._insist(resumption.saved_checkpoints, order.id, WRITTEN_BY)
             checkpoints = await asyncio.to_thread(Checkpoints, saved, self._save)
-            return await answer_to(order, Recovery(order.id, checkpoints, Journal(calls, self._record), self._control))
+            recovery = Recovery(order.id, checkpoints, Journal(calls, self._record), self._control)
+            return await answer_to(order, self._solvers, recovery)
         except GraphDrained:
             return None
         except Exception as error:

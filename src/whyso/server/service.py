@@ -3,9 +3,8 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from uuid import uuid4
-
-from starlette.concurrency import run_in_threadpool
 
 from whyso.graphs import entry
 from whyso.problem.answer import Answer
@@ -17,6 +16,7 @@ from whyso.server.answering import answer_to
 from whyso.server.errors import Refusal, refusal_of
 from whyso.server.metrics import record_answer
 from whyso.server.settings import ServerSettings
+from whyso.server.solvers import Solvers
 from whyso.server.store import leases, records
 from whyso.server.store.database import Database, StoreUnavailable
 from whyso.server.store.leases import Lease
@@ -34,7 +34,8 @@ class Service:
         self._method, self._settings = method, settings
         url = settings.database_url
         self.database = Database(url.get_secret_value() if url else None, settings.home)
-        self.worker = Worker(self.database, settings)
+        self._solvers = Solvers(settings.solver_processes)
+        self.worker = Worker(self.database, self._solvers, settings)
         self._waiting = 0
 
     @asynccontextmanager
@@ -44,6 +45,7 @@ class Service:
             async with self.worker.working():
                 yield
         finally:
+            self._solvers.close()
             self.database.close()
 
     async def ask(self, asked: AskRequest) -> Answer:
@@ -51,11 +53,11 @@ class Service:
         order = self.order(asked)
         if order.model is not None:
             return await answer_of(await self.start(order))
-        return await self._stored(order, await answer_to(order))
+        return await self._stored(order, await answer_to(order, self._solvers))
 
     async def solve(self, problem: Problem) -> Answer:
         """The stored answer."""
-        answer = await run_in_threadpool(entry.solve, problem)
+        answer = await self._solvers.calculate(partial(entry.solve, problem))
         order = Order(answer.id, "solve", problem.model_dump(exclude_unset=True), answer.method)
         return await self._stored(order, answer)
 
@@ -107,7 +109,7 @@ class Service:
 
     async def _see_through(self, lease: Lease) -> Answer:
         try:
-            answer = await answer_to(lease.order)
+            answer = await answer_to(lease.order, self._solvers)
             if not await self.database.run(leases.finish, lease, answer):
                 raise cancelled()
         except asyncio.CancelledError:

@@ -43,6 +43,7 @@ class ServerSettings(FromEnvironment):
     keep_days: float | None = Field(default=None, gt=0, le=36_500)
     background_runs: int = Field(default=8, ge=0, le=1000)
     queued_runs: int = Field(default=1000, ge=0)
+    solver_processes: int = Field(default=2, ge=0, le=60)
     lease_seconds: float = Field(default=10, ge=1, le=_DAY)
 
     @field_validator("model")

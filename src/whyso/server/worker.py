@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from whyso.server.background import Turn
 from whyso.server.settings import ServerSettings
+from whyso.server.solvers import Solvers
 from whyso.server.store import leases, records
 from whyso.server.store.database import Database, StoreUnavailable
 from whyso.server.store.leases import Lease
@@ -31,8 +32,10 @@ class _Hold:
 
 
 class Worker:
-    def __init__(self, database: Database, settings: ServerSettings) -> None:
-        self._database, self._settings = database, settings
+    """Outside `working`, it holds runs but renews no lease."""
+
+    def __init__(self, database: Database, solvers: Solvers, settings: ServerSettings) -> None:
+        self._database, self._solvers, self._settings = database, solvers, settings
         self._holds: dict[asyncio.Task[Any], _Hold] = {}
         self._woken = asyncio.Event()
         self._stop_by = 0.0
@@ -48,8 +51,14 @@ class Worker:
         return task
 
     def wake(self) -> None:
-        """Look at the store now. What other replicas do to it is seen after a pause."""
+        """Look at the queue now. What other replicas do to it is seen after a pause."""
         self._woken.set()
+
+    def stop(self, run_id: str) -> None:
+        """Stop the run's work at once, if it is here."""
+        for task, hold in self._holds.items():
+            if hold.lease.order.id == run_id and not task.cancelling():
+                task.cancel()
 
     def wind_down(self) -> None:
         """Take no more background runs, and put each back in the queue at the end of its step."""
@@ -124,14 +133,8 @@ class Worker:
         lease = await self._database.run(leases.claim, self._settings.lease_seconds, suspects=suspects)
         if lease is None:
             return False
-        turn = Turn(self._database, lease, self._settings.models)
+        turn = Turn(self._database, self._solvers, lease, self._settings.models)
         self.hold(lease, turn.take(), turn.wind_down)
         if self._stop_by:
             turn.wind_down()
         return True
-
-    def stop(self, run_id: str) -> None:
-        """Stop the run's work at once, if it is here."""
-        for task, hold in self._holds.items():
-            if hold.lease.order.id == run_id and not task.cancelling():
-                task.cancel()
