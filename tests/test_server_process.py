@@ -21,11 +21,13 @@ pytestmark = pytest.mark.http
 KEY = "0123456789abcdef-key"
 PRIVATE = "zebrafinch"
 WITH_MODEL = ("--method", "io", "--model", "small")
+CLIENT_SECONDS = 2
+IMPATIENT = {"WHYSO_CLIENT_SECONDS": str(CLIENT_SECONDS)}
 
 
 @pytest.fixture(scope="module")
 def impatient_url():
-    with started({"WHYSO_CLIENT_SECONDS": "1", "WHYSO_CONCURRENT_REQUESTS": "1"}) as server:
+    with started({**IMPATIENT, "WHYSO_CONCURRENT_REQUESTS": "1"}) as server:
         assert httpx2.get(f"{server.url}/healthz", trust_env=False, timeout=PATIENCE).status_code == 200
         yield server.url
     assert '"level": "error"' not in server.log
@@ -87,18 +89,6 @@ def test_a_client_that_reads_nothing_is_dropped(impatient_url):
         # More than the system's buffers hold.
         connection.sendall(b"GET /docs/static/swagger-ui-bundle.js HTTP/1.1\r\nHost: localhost\r\n\r\n" * 30)
         until(lambda: is_closed_after(connection, b"\r\n"))
-
-
-def test_a_slow_answer_is_not_a_slow_client(model_server):
-    model_server.say(lambda _: time.sleep(2.5) or YES)
-    with started({"WHYSO_CLIENT_SECONDS": "1"}, *WITH_MODEL) as server, client_of(server.url) as client:
-        until(lambda: is_up(client))
-        assert client.post("/v1/ask", json={"question": QUESTION}).json()["answer"] == "yes"
-
-
-def is_up(client):
-    with suppress(httpx2.TransportError):
-        return client.get("/healthz").status_code == 200
 
 
 @pytest.mark.parametrize(
@@ -179,17 +169,21 @@ def refuses_connections(url):
     return False
 
 
-@pytest.mark.parametrize("stream", [False, True])
-def test_sigterm_finishes_the_requests_in_flight(model_server, stream):
-    arrived, finish = threading.Event(), threading.Event()
-    model_server.say(lambda _: arrived.set() or (finish.wait(PATIENCE) and YES))
-    with started(None, *WITH_MODEL) as server, client_of(server.url) as client, ThreadPoolExecutor(1) as pool:
-        asking = pool.submit(client.post, "/v1/ask", json={"question": QUESTION, "stream": stream})
-        assert arrived.wait(PATIENCE)
+def ask_both_ways(pool, client):
+    return [pool.submit(client.post, "/v1/ask", json={"question": QUESTION, "stream": s}) for s in (False, True)]
+
+
+def test_sigterm_finishes_the_requests_in_flight(model_server):
+    arrived, finish = threading.Semaphore(0), threading.Event()
+    model_server.say(lambda _: arrived.release() or (finish.wait(PATIENCE) and YES))
+    with started(IMPATIENT, *WITH_MODEL) as server, client_of(server.url) as client, ThreadPoolExecutor(2) as pool:
+        asking = ask_both_ways(pool, client)
+        assert all(arrived.acquire(timeout=PATIENCE) for _ in asking)
         server.process.send_signal(signal.SIGTERM)
         until(lambda: refuses_connections(server.url))
+        time.sleep(CLIENT_SECONDS + 0.5)  # A slow answer must not be taken for a slow client.
         finish.set()
-        assert '"answer":"yes"' in asking.result().text
+        assert ['"answer":"yes"' in request.result().text for request in asking] == [True, True]
         assert server.process.wait(PATIENCE) == 0
     assert {json.loads(line)["level"] for line in server.log.splitlines()} == {"info"}
 
@@ -201,7 +195,7 @@ def test_sigterm_does_not_wait_for_ever(model_server):
         client_of(server.url) as client,
         ThreadPoolExecutor(2) as pool,
     ):
-        asking = [pool.submit(client.post, "/v1/ask", json={"question": QUESTION, "stream": s}) for s in (False, True)]
+        asking = ask_both_ways(pool, client)
         assert all(model_server.hanging.acquire(timeout=PATIENCE) for _ in asking)
         server.process.send_signal(signal.SIGTERM)
         plain, streamed = (request.result() for request in asking)

@@ -27,9 +27,13 @@ from whyso.server.waiting import while_connected
 _BODY = "The request body"
 _ERRORS = {413: "Past a size limit", 422: "A malformed request or notation"}
 _ERRORS_OF_ASK = {409: "The run was cancelled", 502: "The model failed"}
-_EVENTS = {"schema": {"type": "string", "description": "With `stream`: `run`, each `step`, then `answer` or `error`."}}
+_EVENT = {
+    "type": "object",
+    "description": "With `stream`: `run`, each `step`, then `answer` or `error`.",
+    "properties": {"event": {"enum": ["run", "step", "answer", "error"]}, "data": {"type": "string"}},
+}
 _OTHER_FORMS = {
-    200: {"content": {"text/event-stream": _EVENTS}},
+    200: {"content": {"text/event-stream": {"schema": _EVENT}}},
     202: {"model": Run, "description": "With `background`"},
 }
 _QUICK_TO_PARSE_BYTES = 20_000

@@ -71,8 +71,12 @@ def refusal_of(error: BaseException) -> Refusal:
 def handle_errors(app: FastAPI) -> None:
     """Make the failures that FastAPI would answer in its own words an ErrorBody. The guards catch all others."""
 
-    async def refuse(_: Request, error: Exception) -> JSONResponse:
-        return refusal_of(error).response()
+    async def refuse(request: Request, error: Exception) -> JSONResponse:
+        response = refusal_of(error).response()
+        # Starlette lists the methods of only the first route that has the path.
+        if response.status_code == 405 and (methods := app.openapi()["paths"].get(request.scope["route"].path)):
+            response.headers["Allow"] = ", ".join(methods).upper()
+        return response
 
     for kind in (RequestValidationError, HTTPException):
         app.add_exception_handler(kind, refuse)
