@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from itertools import cycle
 from pathlib import Path
 from threading import Event
 
@@ -13,7 +14,7 @@ import pytest
 from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from model_server import HANG, PATIENCE, YES, ModelServer, error
-from running import PROBLEM, QUESTION, ROOT, WHYSO, run, serving, started, without_weights
+from running import PROBLEM, QUESTION, ROOT, WHYSO, run, serving, started
 
 import whyso
 from whyso.agents.mcp_server import mcp_server
@@ -48,6 +49,18 @@ def settings(model, tmp_path_factory):
 @pytest.fixture(scope="module")
 def url(settings):
     with serving(settings) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def empty_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("empty")
+
+
+@pytest.fixture(scope="module")
+def other_url(settings, empty_folder):
+    """A replica that shares the store, and lacks the reader's weights."""
+    with serving(settings | {"WHYSO_READER_DIR": str(empty_folder)}) as address:
         yield address
 
 
@@ -207,34 +220,44 @@ def test_answers_over_http_are_stored(url):
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
-def test_each_request_may_go_to_another_replica(url, other_url, mode):
-    ports = []
+def test_each_request_may_go_to_another_replica(url, other_url, model, mode):
+    ports = cycle(httpx2.URL(address).port for address in (url, other_url))
 
     async def take_turns(request):
-        ports.append(httpx2.URL([url, other_url][len(ports) % 2]).port)
-        request.url = request.url.copy_with(port=ports[-1])
+        request.url = request.url.copy_with(port=next(ports))
 
     async def converse():
         async with over_http(url, mode, event_hooks={"request": [take_turns]}) as client:
-            return [(await client.call_tool("solve", SOUND)).structured_content["value"] for _ in range(3)]
+            for _ in range(2):
+                assert (await client.call_tool("solve", SOUND)).structured_content["value"] == 0.11
+            waiting = asyncio.create_task(client.call_tool("ask", {"question": QUESTION, "method": "io"}))
+            assert await signalled(model.hanging)
+            waiting.cancel()
+            assert await signalled(model.abandoned)
 
-    assert asyncio.run(converse()) == [0.11] * 3 and len(set(ports)) == 2
-
-
-@pytest.fixture(scope="module")
-def bare_folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("bare")
-
-
-@pytest.fixture(scope="module")
-def other_url(bare_folder):
-    with serving(without_weights(bare_folder) | {"WHYSO_READER_DIR": str(bare_folder)}) as address:
-        yield address
+    model.say(HANG)
+    asyncio.run(converse())
 
 
-def test_errors_over_http_tell_nothing_of_the_server(url, other_url, model, bare_folder):
-    [unready] = called(over_http(other_url), "ask", {"question": QUESTION}).content
-    assert "`solve` tool needs nothing" in unready.text and str(bare_folder) not in unready.text
+def test_a_cancellation_reaches_only_its_own_call(url, model):
+    def post(session, body):
+        return httpx2.post(f"{url}/mcp", json=body, headers=JSON_RPC | {"Mcp-Session-Id": session}, timeout=PATIENCE)
+
+    def reply_after_other_cancellations(_):
+        for session, call in [("theirs", 1), ("ours", 2)]:
+            notification = {"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": call}}
+            assert post(session, notification).status_code == 202
+        return YES
+
+    model.say(reply_after_other_cancellations, YES)
+    call = message("ask", {"question": QUESTION, "method": "io"})
+    first, repeated = (post("ours", call).json()["result"]["structuredContent"] for _ in range(2))
+    assert first["answer"] == repeated["answer"] == "yes" and first["id"] != repeated["id"]
+
+
+def test_errors_over_http_tell_nothing_of_the_server(url, other_url, model, empty_folder):
+    [unready] = called(over_http(other_url), "ask", {"question": QUESTION, "method": "builtin"}).content
+    assert "`solve` tool needs nothing" in unready.text and str(empty_folder) not in unready.text
     model.say(error(400, "a detail"))
     [failed] = called(over_http(url), "ask", {"question": QUESTION, "method": "io"}).content
     assert failed.text == "The language model answered 400."
@@ -255,8 +278,16 @@ def test_the_guards_cover_it(url, headers, query, status):
     assert httpx2.post(f"{url}/mcp", json=body, headers=JSON_RPC | headers, timeout=PATIENCE).status_code == status
 
 
-def test_there_is_no_stream_to_hold_open(url):
-    assert httpx2.get(f"{url}/mcp", headers=JSON_RPC, timeout=PATIENCE).status_code == 405
+@pytest.mark.parametrize("verb", ["GET", "DELETE"])
+def test_there_is_no_stream_to_hold_open_or_session_to_end(url, verb):
+    assert httpx2.request(verb, f"{url}/mcp", headers=JSON_RPC, timeout=PATIENCE).status_code == 405
+
+
+@pytest.mark.parametrize("version", ["2025-06-18", "2026-07-28"])
+@pytest.mark.parametrize("body", [b"", b"cancelled", b"[]", b'{"method": "notifications/cancelled"}', b"\xff"])
+def test_a_malformed_message_is_a_400(url, body, version):
+    headers = JSON_RPC | {"Content-Type": "application/json", "Mcp-Session-Id": "a", "MCP-Protocol-Version": version}
+    assert httpx2.post(f"{url}/mcp", content=body, headers=headers, timeout=PATIENCE).status_code == 400
 
 
 def test_a_call_under_way_is_finished_on_sigterm(model, settings):

@@ -51,7 +51,7 @@ def create_app(method: Method = "auto", model: str | None = None, settings: Serv
     app.include_router(_router)
     app.include_router(run_routes.router)
     app.include_router(metrics.router)
-    app.router.routes.append(mcp_route.route)
+    app.include_router(mcp_route.router)
     add_page(app)
     guard(app, settings)
     return app

@@ -1,19 +1,36 @@
-"""MCP over streamable HTTP. Nothing outlives a request, so any replica can take the next one."""
+"""MCP over streamable HTTP. Nothing outlives a request but the stored run, so any replica can take the next one.
 
+Before protocol version 2026-07-28, a client cancels a call in a second request, which may reach another replica. So
+each client is given a random session id, kept nowhere, from which both requests work out the id of the run.
+"""
+
+import json
 from collections.abc import Awaitable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import cast
+from uuid import uuid4
 
+from mcp.server.streamable_http import MCP_SESSION_ID_HEADER
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.shared.inbound import MCP_PROTOCOL_VERSION_HEADER
+from mcp.types import CancelledNotification, RequestId
+from pydantic import ValidationError
+from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
-from starlette.types import Receive, Scope, Send
+from starlette.responses import Response
+from starlette.types import Message
 
 from whyso.agents.mcp_server import mcp_server
 from whyso.problem.answer import Answer
 from whyso.problem.errors import NotSetUp, WhysoError
 from whyso.problem.problem import Problem
 from whyso.problem.runs import AskRequest
-from whyso.server.errors import refusal_of
+from whyso.server.errors import Refusal, refusal_of
+from whyso.server.run_routes import cancel_run
+from whyso.server.service import Service, answer_of
+from whyso.server.store import records
 from whyso.server.waiting import while_connected
 
 
@@ -22,12 +39,21 @@ class _Served:
     """The service as a route has it: work stops when the client leaves, and errors tell nothing of the server."""
 
     caller: Request
+    call_id: RequestId | None
 
     async def ask(self, request: AskRequest, /) -> Answer:
-        return await self._attend(self.caller.app.state.service.ask(request))
+        return await self._attend(self._ask_cancellably(request))
 
     async def solve(self, problem: Problem, /) -> Answer:
         return await self._attend(self.caller.app.state.service.solve(problem))
+
+    async def _ask_cancellably(self, request: AskRequest) -> Answer:
+        service: Service = self.caller.app.state.service
+        order, run_id = service.order(request), _run_id(self.caller, self.call_id)
+        # A client that uses a call's id twice still gets its answer.
+        if order.model is None or run_id is None or await service.database.run(records.find, run_id):
+            return await service.ask(request)
+        return await answer_of(await service.start(replace(order, id=run_id)))
 
     async def _attend(self, work: Awaitable[Answer]) -> Answer:
         try:
@@ -39,12 +65,41 @@ class _Served:
             raise (NotSetUp if refusal.code == "not_set_up" else WhysoError)(refusal.message) from None
 
 
-_server = mcp_server(lambda context: _Served(cast(Request, context.request)))
+_server = mcp_server(lambda context: _Served(cast(Request, context.request), context.request_id))
 
 
-async def handle(scope: Scope, receive: Receive, send: Send) -> None:
+async def respond(request: Request) -> Response:
     """The guards have already checked the Host, the Origin, the key and the size."""
+    body, sent = await request.body(), list[Message]()
+    if MCP_SESSION_ID_HEADER in request.headers and b"cancelled" in body:
+        await _cancel(request, body)
+    unread: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def receive() -> Message:
+        return unread.pop() if unread else await request.receive()
+
+    async def keep(message: Message) -> None:
+        sent.append(message)
+
     # JSON, because the library cuts its event streams off at SIGTERM, where whyso finishes its work.
     manager = StreamableHTTPSessionManager(_server, stateless=True, json_response=True)
     async with manager.run():
-        await manager.handle_request(scope, receive, send)
+        await manager.handle_request(request.scope, receive, keep)
+    start, *parts = sent
+    headers = MutableHeaders(raw=list(start["headers"]))
+    # Only the handshake has neither.
+    if MCP_SESSION_ID_HEADER not in request.headers and MCP_PROTOCOL_VERSION_HEADER not in request.headers:
+        headers[MCP_SESSION_ID_HEADER] = uuid4().hex
+    return Response(b"".join(part.get("body", b"") for part in parts), start["status"], headers)
+
+
+async def _cancel(request: Request, body: bytes) -> None:
+    with suppress(ValidationError, Refusal):  # Some other message, or a call that has no run.
+        notification = CancelledNotification.model_validate_json(body)
+        if "method" in notification.model_fields_set and (run_id := _run_id(request, notification.params.request_id)):
+            await cancel_run(request.app.state.service, run_id)
+
+
+def _run_id(request: Request, call_id: RequestId | None) -> str | None:
+    session = request.headers.get(MCP_SESSION_ID_HEADER)
+    return sha256(json.dumps([session, call_id]).encode()).hexdigest()[:32] if session else None

@@ -2,17 +2,15 @@
 
 from importlib import import_module
 
+from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
-from starlette.routing import Route
-from starlette.types import Receive, Scope, Send
+
+router = APIRouter()
 
 
-class _Endpoint:
-    """A class, because Starlette takes a function for one that is given a Request."""
+@router.post("/mcp", include_in_schema=False)
+async def mcp(request: Request) -> Response:
+    await run_in_threadpool(import_module, "whyso.server.mcp_http")  # The first time, it would stall the loop.
+    from whyso.server.mcp_http import respond
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        transport = await run_in_threadpool(import_module, "whyso.server.mcp_http")
-        await transport.handle(scope, receive, send)
-
-
-route = Route("/mcp", _Endpoint(), methods=["POST"])
+    return await respond(request)
