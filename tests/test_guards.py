@@ -1,8 +1,11 @@
 """The guards, in front of a few routes made for the purpose."""
 
 import asyncio
+import ipaddress
 import json
 import logging
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import asynccontextmanager
 
 import httpx2
@@ -15,6 +18,7 @@ from running import run
 
 from whyso.problem.errors import InvalidInput, ModelFailed, NotSetUp
 from whyso.server import metrics
+from whyso.server.errors import refusal_of
 from whyso.server.guards import guard
 from whyso.server.listening import check_exposure
 from whyso.server.logs import JsonLines
@@ -274,6 +278,14 @@ def test_a_librarys_message_and_an_exceptions_are_left_out(log):
     assert "test_guards.py" in library["source"]
     assert own["event"] == "It raised ValueError."
     assert PRIVATE not in json.dumps(library)
+
+
+def test_a_fault_in_another_process_is_located(log):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        refusal_of(pool.submit(ipaddress.ip_address, PRIVATE).exception())
+    [line] = log()
+    assert line["exceptions"][-1]["stack"][-1].endswith(" in ip_address")
+    assert PRIVATE not in json.dumps(line)
 
 
 @pytest.mark.parametrize("address", ["0.0.0.0", "::", "192.0.2.7"])

@@ -84,6 +84,15 @@ def test_every_route_but_health_is_behind_every_guard(client):
             assert client.post(path, headers=BEARER, content=b" " * 5001).json()["error"]["code"] == "limit_exceeded"
 
 
+@pytest.mark.parametrize("path", ["/", "/static/x", "/docs", "/docs/static/x", "/healthz", "/mcp", "/v1/runs/x"])
+def test_a_wrong_method_is_a_405(client, path):
+    assert client.put(path, headers=BEARER).json()["error"]["code"] == "method_not_allowed"
+
+
+def test_a_monitor_may_check_health_with_head(client):
+    assert client.head("/healthz").status_code == 200
+
+
 @pytest.mark.http
 def test_schemathesis_finds_nothing(model_server, tmp_path):
     (tmp_path / "schemathesis.toml").write_text(LEFT_OUT)

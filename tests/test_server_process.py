@@ -4,6 +4,7 @@ import json
 import signal
 import socket
 import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,7 @@ from urllib.parse import urlsplit
 
 import httpx2
 import pytest
+import running
 from model_server import HANG, PATIENCE, YES, error
 from running import PROBLEM, QUESTION, WHYSO, run, started
 
@@ -202,6 +204,15 @@ def test_sigterm_does_not_wait_for_ever(model_server):
         assert (plain.status_code, plain.json()["error"]["code"]) == (503, "shutting_down")
         assert streamed.text.endswith(f"event: error\ndata: {plain.text}\n\n")
         assert server.process.wait(PATIENCE) == 0
+
+
+def test_a_thread_that_never_ends_does_not_hold_up_the_exit(monkeypatch):
+    stuck = "import threading, whyso.cli; threading.Thread(target=threading.Event().wait).start(); whyso.cli.main()"
+    monkeypatch.setattr(running, "WHYSO", [sys.executable, "-c", stuck])
+    with started({"WHYSO_SHUTDOWN_SECONDS": "0"}) as server:
+        server.process.send_signal(signal.SIGTERM)
+        assert server.process.wait(PATIENCE) == 0
+    assert "did not stop in time" in server.log
 
 
 def test_further_models_need_a_default(model_server):

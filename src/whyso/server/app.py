@@ -97,6 +97,7 @@ async def list_methods(service: TheService) -> MethodList:
 
 
 @_router.get("/healthz")
+@_router.head("/healthz", include_in_schema=False)
 async def healthz() -> dict[str, str]:
     """Show that the server is up. It never waits for a worker thread."""
     return {"status": "ok"}

@@ -9,6 +9,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.types import Scope
 
 from whyso.llm.choice import NO_MODEL
 from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp
@@ -68,13 +69,18 @@ def refusal_of(error: BaseException) -> Refusal:
     return Refusal(500, "internal_error", f"whyso failed on this request. {_SEE_THE_LOG}")
 
 
+def route_of(scope: Scope) -> str:
+    """The pattern of the route that took the request, such as /v1/runs/{id}. A static file has none."""
+    return getattr(scope.get("route"), "path", "none")
+
+
 def handle_errors(app: FastAPI) -> None:
     """Make the failures that FastAPI would answer in its own words an ErrorBody. The guards catch all others."""
 
     async def refuse(request: Request, error: Exception) -> JSONResponse:
         response = refusal_of(error).response()
         # Starlette lists the methods of only the first route that has the path.
-        if response.status_code == 405 and (methods := app.openapi()["paths"].get(request.scope["route"].path)):
+        if response.status_code == 405 and (methods := app.openapi()["paths"].get(route_of(request.scope))):
             response.headers["Allow"] = ", ".join(methods).upper()
         return response
 

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 import sys
 import threading
 import traceback
@@ -21,6 +22,7 @@ request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 _STANDARD_OUTPUT = 1
 _MOST_LINES_WAITING = 10_000
 _SECONDS_TO_FLUSH = 1
+_PRINTED_FRAME = re.compile(r'^  File "(.+\.py)", line (\d+), in (\S+)$', re.MULTILINE)
 
 
 def start_logging(level: str) -> None:
@@ -74,10 +76,13 @@ def _with_causes(error: BaseException | None, seen: set[int]) -> Iterator[BaseEx
 
 
 def _located(error: BaseException) -> dict[str, Any]:
-    frames = traceback.walk_tb(error.__traceback__)
+    walked = traceback.walk_tb(error.__traceback__)
+    frames = [(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in walked]
+    if type(error).__name__ == "_RemoteTraceback":  # A solver process's stack arrives as text.
+        frames = _PRINTED_FRAME.findall(str(error))
     return {
         "type": f"{type(error).__module__}.{type(error).__qualname__}".removeprefix("builtins."),
-        "stack": [f"{frame.f_code.co_filename}:{line} in {frame.f_code.co_name}" for frame, line in frames],
+        "stack": [f"{file}:{line} in {function}" for file, line, function in frames],
     }
 
 

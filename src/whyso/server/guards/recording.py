@@ -9,6 +9,7 @@ from uuid import uuid4
 from starlette.types import Message, Receive, Scope, Send
 
 from whyso.server import logs, metrics
+from whyso.server.errors import route_of
 from whyso.server.guards.base import Guard, is_address
 
 _log = logging.getLogger(__name__)
@@ -53,7 +54,7 @@ class Recording(Guard):
 
 def _record(scope: Scope, status: int, code: str | None, seconds: float) -> None:
     method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
-    route = getattr(scope.get("route"), "path", "none")
+    route = route_of(scope)
     metrics.REQUESTS.labels(method, route, status).inc()
     metrics.REQUEST_SECONDS.labels(route).observe(seconds)
     fields = {"method": method, "route": route, "status": status, "seconds": round(seconds, 4)}
