@@ -21,6 +21,7 @@ ARGUMENTS = {name: schema["description"] for name, schema in SOLVE.schema["prope
 TAUGHT = "\n".join([SOLVE.description, *ARGUMENTS.values()])
 RATES = ["P(a=1) = 1/4", "P(b=1 | a=1) = 3/5", "P(b=1 | a=0) = 1/5"]
 SOUND = {"graph": ["a -> b"], "facts": RATES, "query": "P(b=1)"}
+TREATED_FIRST = {"variables": {"a": ["treated", "control"]}, "facts": ["P(b | a=treated) = 1", "P(b | a=control) = 0"]}
 
 
 def call(tool="solve", model=None, /, **arguments):
@@ -251,6 +252,9 @@ def test_variables_may_be_independent_on_purpose():
         ({}, []),
         ({"query": "ATE(a -> b)"}, ["no hidden common cause"]),
         ({"query": "ATE(a -> b)", "graph": ["a -> b", "a <-> b"]}, ["Do not fill the gap"]),
+        (TREATED_FIRST | {"query": "P(b | a)"}, ["the second was taken: a=control"]),
+        (TREATED_FIRST | {"query": "P(b | a = treated)"}, []),
+        ({"variables": {"a": [0, 1]}, "query": "P(b | a)"}, []),
         ({"facts": [*RATES, "a = 1"]}, ["whole population: `a = 1`", "report the clash"]),
         ({"facts": [RATES[1], "P(a=1) = 100%"]}, ["whole population: `P(a=1) = 100%`"]),
         ({"graph": ["a -> b -> c", "b <-> c"], "query": "P(b | do(a=1), c=1)"}, ["c was taken as measured after", ""]),

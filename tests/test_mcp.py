@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import signal
 import subprocess
 import sys
 from itertools import cycle
@@ -196,14 +197,19 @@ whyso.cli.main()"""
     assert all(words in noise for words in ("Downloading", "from Python", "from C"))
 
 
-def test_a_client_that_quits_stops_the_model_and_the_process(model, settings):
+@pytest.mark.parametrize("way", ["closing its input", "Ctrl-C"])
+def test_quitting_stops_the_model_and_the_process(model, settings, way):
     model.say(HANG)
     pipes = dict.fromkeys(["stdin", "stdout"], subprocess.PIPE)
     with subprocess.Popen([*WHYSO, "mcp", "--method", "io"], text=True, env=os.environ | settings, **pipes) as process:
         ask_by_pipe(process)
         assert model.hanging.acquire(timeout=PATIENCE)
-        process.communicate(timeout=PATIENCE / 2)
-    assert process.returncode == 0 and model.abandoned.acquire(timeout=PATIENCE)
+        if way == "Ctrl-C":
+            process.send_signal(signal.SIGINT)
+        else:
+            process.stdin.close()
+        assert process.wait(PATIENCE / 2) == (-signal.SIGINT if way == "Ctrl-C" else 0)
+    assert model.abandoned.acquire(timeout=PATIENCE)
 
 
 def test_a_method_with_no_model_stops_the_start():

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import signal
 import sys
 from collections.abc import Callable
 from importlib.metadata import version
@@ -62,4 +63,6 @@ def serve_stdio(method: Method, model: str | None) -> None:
             sys.stdout = sys.stderr
             await server.run(incoming, outgoing, server.create_initialization_options())
 
+    # A KeyboardInterrupt would wait for the thread that reads standard input, and there is nothing to save.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     asyncio.run(serve())

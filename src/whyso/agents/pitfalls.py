@@ -3,13 +3,14 @@
 The engine would answer each of them with confidence. A person sees that in the trace; an agent passes it on.
 """
 
+import re
 from collections.abc import Iterator
 
 from whyso.agents.advice import with_advice
 from whyso.problem.errors import InvalidInput
 from whyso.problem.parse import parse
 from whyso.problem.problem import Problem
-from whyso.problem.scanner import Scanner
+from whyso.problem.scanner import BARE_NAME, Scanner
 from whyso.problem.syntax import (
     Assumption,
     Equation,
@@ -24,6 +25,7 @@ from whyso.problem.syntax import (
 )
 
 _BACKWARDS = [["yes", "no"], ["true", "false"], ["1", "0"]]
+_WITHOUT_A_STATE = re.compile(rf"(?<![\w-])(?>({BARE_NAME}))(?!\s*[=\[(])")
 _AFTER_THE_BAR = "If that is only what happened in one case, remove the fact and put it after the query's bar"
 _MOST_NAMED = 3
 
@@ -45,7 +47,12 @@ def check(problem: Problem) -> list[str]:
     ]
     if any(faults):
         raise InvalidInput("\n".join(filter(None, faults)))
-    return [*_certainties(parsed), *_measured_after_doing(problem, parsed), *_no_hidden_cause(parsed)]
+    return [
+        *_certainties(parsed),
+        *_unnamed_states(problem, parsed),
+        *_measured_after_doing(problem, parsed),
+        *_no_hidden_cause(parsed),
+    ]
 
 
 def _backward_states(problem: Problem) -> Iterator[str]:
@@ -126,6 +133,21 @@ def _fixes_a_variable(fact: Statement) -> bool:
     if isinstance(fact, Fact) and (term := fact.probability):
         return not term.given and term.world() == frozenset() and fact.operator == "=" and fact.value in (0, 1)
     return isinstance(fact, Equation) and not fact.rule.inputs()
+
+
+def _unnamed_states(problem: Problem, parsed: ParsedProblem) -> Iterator[str]:
+    """Nothing here can tell that ["treated", "control"] is backwards, but its writer can."""
+    bare = set(_WITHOUT_A_STATE.findall("\n".join([*problem.facts, *problem.assume, problem.query])))
+    taken = [
+        f"{name}={states[1]}"
+        for name, states in problem.variables.items()
+        if name in bare and len(states) == 2 and [state.lower() for state in states[::-1]] not in _BACKWARDS
+    ]
+    if taken and any(probabilities(parsed.query)):
+        yield (
+            f"Where no state was named, the second was taken: {', '.join(taken[:_MOST_NAMED])}. If you meant the "
+            "first, name it, as in ATE(route=old -> b=1)."
+        )
 
 
 def _measured_after_doing(problem: Problem, parsed: ParsedProblem) -> Iterator[str]:

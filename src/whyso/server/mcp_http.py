@@ -50,10 +50,11 @@ class _Served:
     async def _ask_cancellably(self, request: AskRequest) -> Answer:
         service: Service = self.caller.app.state.service
         order, run_id = service.order(request), _run_id(self.caller, self.call_id)
-        # A client that uses a call's id twice still gets its answer.
-        if order.model is None or run_id is None or await service.database.run(records.find, run_id):
-            return await service.ask(request)
-        return await answer_of(await service.start(replace(order, id=run_id)))
+        if order.model is not None and run_id is not None:
+            # A client that uses a call's id twice still gets its answer.
+            earlier = await service.database.run(records.find, run_id)
+            return await answer_of(await service.start(order if earlier else replace(order, id=run_id)))
+        return await service.ask(request)
 
     async def _attend(self, work: Awaitable[Answer]) -> Answer:
         try:
