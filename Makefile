@@ -9,7 +9,7 @@ INSTALLED := .venv/.installed
 DOWHY := .venv-dowhy
 SERVE := .venv-serve
 
-.PHONY: demo install test test-agents test-http test-model test-page screenshot lint accuracy bench bench-model constraints
+.PHONY: demo install test test-agents test-http test-model test-page test-runs screenshot lint accuracy bench bench-model constraints
 .NOTPARALLEL:
 
 demo: $(INSTALLED)
@@ -29,6 +29,10 @@ test-agents: $(INSTALLED)
 # The server as a process: slow clients, signals, its log, and schemathesis.
 test-http: $(INSTALLED)
 	$(BIN)/pytest -q -m http
+
+# Stored runs on a private PostgreSQL cluster, and through crashes and outages.
+test-runs: $(INSTALLED)
+	$(BIN)/pytest -q -m durability
 
 # Every method against a small real model on loopback.
 test-model: $(INSTALLED) $(SERVE)/.installed
@@ -53,9 +57,9 @@ accuracy: $(INSTALLED)
 # Every benchmark runs, and the target fails if any of them missed.
 bench: $(INSTALLED) $(DOWHY)/.installed
 	@status=0; \
-	for benchmark in accuracy http_latency hard_load server_memory; do \
+	for benchmark in accuracy http_latency throughput hard_load server_memory; do \
 		$(BIN)/python benchmarks/$$benchmark.py --data $(CLADDER) || status=1; done; \
-	$(BIN)/python benchmarks/model_speed.py || status=1; \
+	for benchmark in model_speed crowd kills; do $(BIN)/python benchmarks/$$benchmark.py || status=1; done; \
 	$(BIN)/python benchmarks/engine_speed.py --data $(CLADDER) --dowhy $(DOWHY)/bin/python || status=1; \
 	$(BIN)/python benchmarks/cold_start.py --dowhy $(DOWHY)/bin/python || status=1; \
 	exit $$status

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import random
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from whyso.evaluation.cladder import read_cladder
 
 ROOT = Path(__file__).resolve().parent.parent
 WHYSO = str(Path(sys.executable).with_name("whyso"))
+_OWN_SETTINGS = ("WHYSO_DATABASE_URL", "WHYSO_MODEL", "WHYSO_MODELS", "WHYSO_API_KEY")
 
 
 def arguments(description: str | None, *, data: bool = True, dowhy: bool = False) -> argparse.ArgumentParser:
@@ -58,10 +60,20 @@ def evaluate(*command: str | Path) -> list[dict[str, Any]]:
 
 
 @contextmanager
-def server() -> Iterator[tuple[int, int]]:
-    """The port and process id of `whyso serve`."""
+def server(**settings: str) -> Iterator[tuple[int, int]]:
+    """The port and process id of `whyso serve`, with an empty store and no model unless `settings` name them."""
     command = [WHYSO, "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+    inherited = {name: value for name, value in os.environ.items() if name not in _OWN_SETTINGS}
+    with (
+        tempfile.TemporaryDirectory() as home,
+        subprocess.Popen(
+            command,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+            env=inherited | {"WHYSO_HOME": home} | settings,
+        ) as process,
+    ):
         try:
             port = int(process.stderr.readline().rpartition(":")[2])
             threading.Thread(target=sys.stderr.writelines, args=[process.stderr], daemon=True).start()
@@ -75,15 +87,20 @@ def connect(port: int) -> HTTPConnection:
     return HTTPConnection("127.0.0.1", port, timeout=300)
 
 
-def timed_request(connection: HTTPConnection, path: str, body: object = None) -> float:
-    """Milliseconds until the whole reply is read. Anything but a 200 ends the benchmark."""
-    started = time.perf_counter()
+def request(connection: HTTPConnection, path: str, body: object = None) -> tuple[int, bytes]:
+    """The status and the reply. With a body it is a POST."""
     if body is None:
         connection.request("GET", path)
     else:
         connection.request("POST", path, json.dumps(body).encode(), {"Content-Type": "application/json"})
     response = connection.getresponse()
-    reply = response.read()
-    if response.status != 200:
-        sys.exit(f"{path} answered {response.status}: {reply.decode()}")
+    return response.status, response.read()
+
+
+def timed_request(connection: HTTPConnection, path: str, body: object = None) -> float:
+    """Milliseconds until the whole reply is read. Anything but a 200 ends the benchmark."""
+    started = time.perf_counter()
+    status, reply = request(connection, path, body)
+    if status != 200:
+        sys.exit(f"{path} answered {status}: {reply.decode()}")
     return 1000 * (time.perf_counter() - started)

@@ -1,36 +1,21 @@
 """What whyso adds to a model call, and ten chains against one, with a mock model in another process on loopback."""
 
 import json
-import multiprocessing
 import os
 import sys
 import time
 from collections.abc import Callable
-from multiprocessing.connection import Connection
 from statistics import median
 from urllib.parse import urlsplit
 
 from harness import ROOT, arguments, check, connect, timed_request
+from mock_model import mock_model
 
 import whyso
-
-sys.path.append(str(ROOT / "tests"))
-from model_server import ModelServer, Request, obliging
 
 MOST_MILLISECONDS_A_CALL = 10
 MOST_FOR_TEN_CHAINS = 1.5
 QUESTION = (ROOT / "examples/question.txt").read_text()
-
-
-def serve(parent: Connection) -> None:
-    def reply(request: Request) -> str:
-        time.sleep(float(request.body["model"]))  # A model's name is how long it takes.
-        return obliging(request)
-
-    with ModelServer() as server:
-        server.say(reply)
-        parent.send(server.url)
-        parent.recv()
 
 
 def milliseconds_a_call(method: str, latency: float = 0, samples: int | None = None) -> float:
@@ -78,13 +63,11 @@ def main() -> bool:
     parser.add_argument("--runs", type=int, default=200)
     parser.add_argument("--latency", type=float, default=0.2, help="seconds that the mock takes over a chain")
     options = parser.parse_args()
-    ours, theirs = multiprocessing.Pipe()
-    multiprocessing.Process(target=serve, args=[theirs], daemon=True).start()
-    url = ours.recv()
     for name in [name for name in os.environ if name.startswith(("WHYSO_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_"))]:
         del os.environ[name]
-    os.environ["OPENAI_BASE_URL"] = url
-    return all([*overhead(url, options.runs), chains(options.latency, max(options.runs // 10, 1))])
+    with mock_model() as url:
+        os.environ["OPENAI_BASE_URL"] = url
+        return all([*overhead(url, options.runs), chains(options.latency, max(options.runs // 10, 1))])
 
 
 if __name__ == "__main__":

@@ -8,6 +8,8 @@ from model_server import ModelServer
 
 from whyso.llm import calling
 
+pytest_plugins = ["stores"]
+
 for name in list(os.environ):
     if name.upper().startswith(("WHYSO_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")) and name != "WHYSO_READER_DIR":
         del os.environ[name]

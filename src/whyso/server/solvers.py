@@ -73,7 +73,7 @@ class Solvers:
         try:
             while not result.done():
                 await asyncio.wait([result], timeout=STALLED_SECONDS)
-                if self._stalled() and sent in self._unfinished()[self._processes :]:
+                if self._pool is not pool or (self._stalled() and sent in self._unfinished()[self._processes :]):
                     return None
             return None if result.cancelled() else result.result()
         finally:

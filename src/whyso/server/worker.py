@@ -109,9 +109,9 @@ class Worker:
             for task, hold in holds.items():
                 if hold.lease.holder not in kept and not task.cancelling():
                     task.cancel()
-        # Straight after renewing, so that a process that was held up does not take its own runs for dead.
-        if monotonic() >= self._recover_from:
-            await self._database.run(leases.recover)
+        own = [hold.lease for hold in self._holds.values()]
+        if monotonic() >= self._recover_from and await self._database.run(leases.recover, own):
+            self.wake()
         await asyncio.sleep(pause)
 
     async def _tend_queue(self, pause: float) -> None:

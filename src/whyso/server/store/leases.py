@@ -83,15 +83,16 @@ def renew(connection: Connection, leases: Collection[Lease], seconds: float) -> 
     return set(connection.scalars(renewal.returning(runs.c.holder)))
 
 
-def recover(connection: Connection) -> None:
-    """Deal with the runs of processes that have died."""
-    lapsed = select(runs.c.number).where(runs.c.state == "running", runs.c.held_until < now(connection))
+def recover(connection: Connection, own: Collection[Lease]) -> bool:
+    """Deal with the runs of processes that have died. Whether any went back to the queue."""
+    others = runs.c.holder.not_in([lease.holder for lease in own])
+    lapsed = select(runs.c.number).where(runs.c.state == "running", runs.c.held_until < now(connection), others)
     # Rows that another transaction has are left for next time, so that two replicas cannot deadlock here.
     orphans = runs.c.number.in_(lapsed.with_for_update(skip_locked=True))
     records.end(connection, orphans & ~runs.c.background, holder=None, **_failure(_INTERRUPTED))
     records.end(connection, orphans & (runs.c.starts >= MOST_STARTS), holder=None, **_failure(_GIVEN_UP))
     resumable = orphans & runs.c.background & (runs.c.starts < MOST_STARTS)
-    connection.execute(update(runs).where(resumable).values(state="queued", holder=None))
+    return bool(connection.execute(update(runs).where(resumable).values(state="queued", holder=None)).rowcount)
 
 
 def release(connection: Connection, lease: Lease) -> None:

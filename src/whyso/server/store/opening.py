@@ -31,7 +31,7 @@ def open_engine(given: str | None, home: Path) -> Engine:
     url = _parsed(given) if given else URL.create("sqlite", database=str(home / "runs.sqlite"))
     try:
         return _sqlite(url) if url.drivername == "sqlite" else _postgresql(url)
-    except (DBAPIError, sqlite3.Error, OSError) as error:
+    except (ArgumentError, DBAPIError, sqlite3.Error, OSError) as error:
         reason = cause_of(error, url)
     # Outside the handler, so that this error holds no link to the driver's, which knows the password.
     place = f" at {url.database}" if url.drivername == "sqlite" else ""

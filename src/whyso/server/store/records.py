@@ -61,7 +61,7 @@ def columns_of(answer: Answer) -> dict[str, Any]:
 
 
 def add_done(connection: Connection, order: Order, answer: Answer) -> None:
-    timed = insert(runs).values(created=now(connection) - answer.usage.seconds, ended=now(connection))
+    timed = insert(runs).values(created=now(connection), ended=now(connection))
     connection.execute(timed, order.columns() | columns_of(answer))
 
 
