@@ -22,7 +22,7 @@ install: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest -q
 
-# MCP over both transports, and the Python client, against running servers.
+# MCP over both transports, whyso inside a LangGraph, and the Python client against a running server.
 test-agents: $(INSTALLED)
 	$(BIN)/pytest -q -m agents
 

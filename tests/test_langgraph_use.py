@@ -21,6 +21,8 @@ from scripted import Scripted
 import whyso
 from whyso.agents.toolbox import TOOLS
 
+pytestmark = pytest.mark.agents
+
 SOUND = json.loads(PROBLEM.read_text())
 THREAD = {"configurable": {"thread_id": "1"}}
 

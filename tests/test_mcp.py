@@ -234,12 +234,13 @@ def test_each_request_may_go_to_another_replica(url, other_url, model, mode):
 
     async def converse():
         async with over_http(url, mode, event_hooks={"request": [take_turns]}) as client:
-            for _ in range(2):
-                assert (await client.call_tool("solve", SOUND)).structured_content["value"] == 0.11
             waiting = asyncio.create_task(client.call_tool("ask", {"question": QUESTION, "method": "io"}))
             assert await signalled(model.hanging)
             waiting.cancel()
             assert await signalled(model.abandoned)
+            # Last, because the client raises if the cancelled call's reply comes while it is closing.
+            for _ in range(2):
+                assert (await client.call_tool("solve", SOUND)).structured_content["value"] == 0.11
 
     model.say(HANG)
     asyncio.run(converse())
