@@ -58,7 +58,10 @@ async function json(path, options) {
 async function send(path, { body, signal, method = body ? "POST" : "GET" } = {}) {
   for (;;) {
     const key = storedKey();
-    const headers = { ...(body && { "Content-Type": "application/json" }), ...(key && { Authorization: `Bearer ${key}` }) };
+    const headers = {
+      ...(body && { "Content-Type": "application/json" }),
+      ...(key && { Authorization: `Bearer ${key}` }),
+    };
     const response = await fetch(path, { method, headers, signal, body: body && JSON.stringify(body) }).catch(() => {
       throw lost();
     });

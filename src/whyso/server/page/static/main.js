@@ -10,6 +10,8 @@ import { announce, present, working } from "./result.js";
 
 const POLL_MILLISECONDS = 1000;
 const FAULTS_OF_A_PROBLEM = ["invalid_input", "limit_exceeded"];
+// After these the run itself may be fine, so trying again fetches it and does not pay for another.
+const FAULTS_OF_FETCHING = ["unreachable", "unauthorized", "too_many_requests", undefined];
 let current = new AbortController();
 
 /** One thing at a time owns the result. Starting another ends the last, and with it the server's work on it. */
@@ -37,10 +39,9 @@ function showAnswer(answer, { question, focus }) {
 
 async function ask(request) {
   const signal = begin();
-  const progress = new Progress(() => {
-    begin();
-    progress.end(failureView({ code: "cancelled" }, () => ask(request)));
-  });
+  const progress = new Progress(begin);
+  const fail = (error) => progress.end(failureView(error, () => ask(request)));
+  signal.onabort = () => fail({ code: "cancelled" });
   progress.show({ focus: true });
   try {
     await loadMethods();
@@ -51,8 +52,9 @@ async function ask(request) {
       if (name === "answer") showAnswer(data, { question: request.question });
     }
   } catch (error) {
-    if (!signal.aborted) progress.end(failureView(error, () => ask(request)));
+    if (!signal.aborted) fail(error);
   }
+  signal.onabort = null;
 }
 
 async function solve(problem, assumed) {
@@ -67,7 +69,11 @@ async function solve(problem, assumed) {
     if (signal.aborted) return;
     working(false);
     if (FAULTS_OF_A_PROBLEM.includes(error.code)) showFault(error.message);
-    else present(failureView(error, () => solve(problem, assumed)), { focus: true });
+    else
+      present(
+        failureView(error, () => solve(problem, assumed)),
+        { focus: true },
+      );
   }
 }
 
@@ -91,19 +97,25 @@ async function open() {
     if (kind === "ask") retry = () => ask({ ...body, background: undefined });
     showAnswer(await finished(id, signal), { question: body.question, focus: true });
   } catch (error) {
-    if (!signal.aborted) present(failureView(error, ["cancelled", "model_failed"].includes(error.code) ? retry : open));
+    if (!signal.aborted) present(failureView(error, FAULTS_OF_FETCHING.includes(error.code) ? open : retry));
   }
 }
 
 async function finished(id, signal) {
   let answer = await api.answerOf(id, signal);
+  if (answer) return answer;
   // The next poll shows what came of the cancelling, whether or not it was in time.
-  if (!answer) new Progress(() => api.cancel(id).catch((error) => announce(error.message))).show();
-  while (!answer) {
-    await new Promise((wake) => setTimeout(wake, POLL_MILLISECONDS));
-    answer = await api.answerOf(id, signal);
+  new Progress(() => api.cancel(id).catch((error) => announce(error.message))).show();
+  signal.onabort = () => present(failureView({ message: "The run goes on in the background." }, open));
+  try {
+    while (!answer) {
+      await new Promise((wake) => setTimeout(wake, POLL_MILLISECONDS));
+      answer = await api.answerOf(id, signal);
+    }
+    return answer;
+  } finally {
+    signal.onabort = null;
   }
-  return answer;
 }
 
 onQuestion(ask);

@@ -44,7 +44,7 @@ export function namesIn(query) {
 /** For a query that is one comparison: its left side, and its right side's value if that is a plain number. */
 export function comparisonIn(query) {
   let outline = plain(query).replace(/"[^"]*"/g, blank);
-  for (let before; before !== outline; ) {
+  for (let before; before !== outline;) {
     before = outline;
     outline = outline.replace(/\([^()]*\)/g, blank);
   }

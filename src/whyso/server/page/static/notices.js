@@ -22,8 +22,13 @@ export function welcomeView() {
   };
   return html(
     "section.card.welcome",
-    html("h2", "Does it cause it, or only come with it?"),
-    html("p", "Ask a question or pick an example. You get the answer, the causal graph, and each fact beside the words it came from. If something was misread or is missing, edit the problem and solve it again."),
+    html("h2", "Cause, or only correlation?"),
+    html(
+      "p",
+      "Ask a question or pick an example. You get the answer, the causal graph, ",
+      "and each fact beside the words it came from. ",
+      "If something was misread or is missing, edit the problem and solve it again.",
+    ),
     html("h3.eyebrow", "Every answer says how far to trust it"),
     html("dl", ["solved", "assumed", "undetermined", "estimated", "unverified"].map(entry)),
   );

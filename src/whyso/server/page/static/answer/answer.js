@@ -24,21 +24,33 @@ const CALCULATION = new Map([
 export function answerView(answer, context) {
   const { trace, problem } = answer;
   const ofKind = (kind) => trace.filter((step) => step.step === kind);
-  const figures = [problem && graphView(problem), numberLineView(answer)].filter(Boolean);
+  const figures = [problem && graphView(problem), numberLineView(answer, context.inherited)].filter(Boolean);
   const [levels, programs] = [ofKind("keep"), ofKind("run")];
   const grounds = [
     figures.length > 0 && html("div.figures", figures),
     sourcesView(answer),
     problem && calculationView(trace),
-    levels.length > 0 && card("Tree of thoughts", html("ol.tree", levels.map((step, index) => levelView(step, levels[index - 1])))),
-    programs.length > 0 && card("Programs", programs.map((step, index) => attemptView(step, index, programs, trace))),
+    levels.length > 0 &&
+      card(
+        "Tree of thoughts",
+        html(
+          "ol.tree",
+          levels.map((step, index) => levelView(step, levels[index - 1])),
+        ),
+      ),
+    programs.length > 0 &&
+      card(
+        "Programs",
+        programs.map((step, index) => attemptView(step, index, programs, trace)),
+      ),
   ].filter(Boolean);
   const steps = () => html("ol.steps", trace.map(stepView));
   const title = html("h3", "Every step ", html("span.aside", counted(trace.length, "step")));
   return [
     verdictView(answer, context),
     grounds,
-    trace.length > 0 && html("section.card", { "aria-label": "Every step" }, disclosure(title, steps, { open: !grounds.length })),
+    trace.length > 0 &&
+      html("section.card", { "aria-label": "Every step" }, disclosure(title, steps, { open: !grounds.length })),
   ];
 }
 

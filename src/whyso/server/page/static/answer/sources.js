@@ -11,7 +11,11 @@ export function sourcesView({ trace, problem }) {
   const heads = ["The words", "Read as"].map((head) => html("th", { scope: "col" }, head));
   return card(
     "What was read",
-    html("table.sources", html("thead", html("tr", heads)), html("tbody", read.map(readRow), problem && addedRow(problem, read))),
+    html(
+      "table.sources",
+      html("thead", html("tr", heads)),
+      html("tbody", read.map(readRow), problem && addedRow(problem, read)),
+    ),
     glossary && disclosure("The words for each variable", () => html("div", lines(glossary.details))),
   );
 }
@@ -29,10 +33,14 @@ function addedRow(problem, read) {
   const stated = read.flatMap((step) => step.details);
   const edges = new Set(readGraph(stated).edges.map((edge) => edge.text));
   const added = [
-    ...readGraph(problem.graph).edges.map((edge) => edge.text).filter((text) => !edges.has(text)),
+    ...readGraph(problem.graph)
+      .edges.map((edge) => edge.text)
+      .filter((text) => !edges.has(text)),
     ...problem.assume.filter((line) => !stated.includes(line)),
   ];
-  return added.length > 0 && html("tr.added", html("td", "Added: no sentence says this outright"), html("td", lines(added)));
+  return (
+    added.length > 0 && html("tr.added", html("td", "Added: no sentence says this outright"), html("td", lines(added)))
+  );
 }
 
 function statedView({ facts, assume }) {

@@ -5,7 +5,18 @@ import { disclosure, lines, verbatim } from "../parts.js";
 import { programView } from "./program.js";
 import { candidatesView } from "./tree.js";
 
-const IN_NOTATION = ["read", "question", "variables", "estimand", "arithmetic", "cases", "example", "clash", "rounding", "graph"];
+const IN_NOTATION = [
+  "read",
+  "question",
+  "variables",
+  "estimand",
+  "arithmetic",
+  "cases",
+  "example",
+  "clash",
+  "rounding",
+  "graph",
+];
 const ALWAYS_SHOWN = ["step", "summary", "details", "text", "prompt", "reply"];
 // These say all that `details` does, and in full.
 const OWN_VIEWS = new Map([
@@ -17,7 +28,8 @@ export function stepView(step) {
   const own = OWN_VIEWS.get(step.step);
   const shown = [...ALWAYS_SHOWN, ...(own?.fields ?? [])];
   const others = Object.entries(step).filter(([name, value]) => !shown.includes(name) && value != null);
-  const folded = (label, text, open) => text != null && disclosure(label, () => verbatim(label, String(text)), { open });
+  const folded = (label, text, open) =>
+    text != null && disclosure(label, () => verbatim(label, String(text)), { open });
   return html(
     "li",
     html("p", html("span.kind", step.step.replaceAll("_", " ")), " ", step.summary),

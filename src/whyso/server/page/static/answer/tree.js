@@ -8,8 +8,13 @@ const MOST_IN_A_ROW = 4;
 const TOP_SCORE = 10;
 
 export function levelView(step, previous) {
-  const [, title, choice] = step.summary.match(/^(?:(.*?): )?(.*)$/s);
-  return html("li", html("p", html("strong", title), " ", html("span.aside", choice)), html("div", branchesView(step, previous), candidatesView(step)));
+  const [, title = step.summary, name] = step.summary.match(/^(Step \d+) \((.*?)\)/) ?? [];
+  const isTie = step.scores.filter((score) => score === step.scores[step.kept]).length > 1;
+  return html(
+    "li",
+    html("p", html("strong", title), " ", name, isTie && html("span.aside", " (a tie: the first is kept)")),
+    html("div", branchesView(step, previous), candidatesView(step)),
+  );
 }
 
 export function candidatesView({ candidates = [], scores = [], kept }) {
@@ -24,7 +29,11 @@ export function candidatesView({ candidates = [], scores = [], kept }) {
 
 function scoreView(score) {
   if (score == null) return html("span.aside", "Not scored");
-  const bar = svg("svg.score", { "aria-hidden": "true" }, svg("rect", { width: `${(100 * score) / TOP_SCORE}%`, height: "100%" }));
+  const bar = svg(
+    "svg.score",
+    { "aria-hidden": "true" },
+    svg("rect", { width: `${(100 * score) / TOP_SCORE}%`, height: "100%" }),
+  );
   return [html("span", `${score}/${TOP_SCORE}`), bar];
 }
 
@@ -40,7 +49,8 @@ function thoughtView(text) {
 }
 
 function branchesView(step, previous) {
-  const centre = ({ candidates }, index) => (candidates.length > MOST_IN_A_ROW ? 50 : (100 * (index + 0.5)) / candidates.length);
+  const centre = ({ candidates }, index) =>
+    candidates.length > MOST_IN_A_ROW ? 50 : (100 * (index + 0.5)) / candidates.length;
   const from = previous && centre(previous, previous.kept);
   const branch = (_, index) => {
     const to = centre(step, index);

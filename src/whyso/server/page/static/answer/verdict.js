@@ -6,7 +6,7 @@ import { isProbability } from "../notation.js";
 import { written } from "../numbers.js";
 import { badge, clipped, counted, lines } from "../parts.js";
 import { announce } from "../result.js";
-import { standingsOf } from "./standing.js";
+import { isDisputed, standingsOf } from "./standing.js";
 
 const WITHOUT_A_RESULT = { undetermined: "Not settled", inconsistent: "The facts clash", unreadable: "Not understood" };
 const LONGEST_QUESTION = 240;
@@ -16,16 +16,18 @@ export function verdictView(answer, { question, inherited }) {
   const standings = standingsOf(answer, inherited);
   const [result, proviso] = [resultOf(answer), provisoOf(answer, inherited)];
   const spoken = `${[result, proviso].filter(Boolean).join(", ")}. ${standings.map(({ label }) => label).join(", ")}.`;
-  const standing = ({ tone, sign, label, meaning }) => html("li", { "data-tone": tone }, badge(sign, label), " ", meaning);
+  const standing = ({ tone, sign, label, meaning }) =>
+    html("li", { "data-tone": tone }, badge(sign, label), " ", meaning);
   return html(
     "section.card.verdict",
     { "data-tone": standings[0].tone, "aria-label": "Verdict" },
     askedView(answer, question),
     html("h2", { "data-spoken": spoken }, result, proviso && html("span.proviso", `, ${proviso}`)),
     html("ul.standings", standings.map(standing)),
-    noteView("Assumed", answer.assumptions),
+    noteView("What was assumed", answer.assumptions),
     noteView("Assumed before your edits, and still built in unless you changed it", inherited),
     html("p.explanation", explanationOf(answer)),
+    answer.text && !answer.explanation.includes(answer.text) && html("p.explanation", answer.text),
     missingView(answer),
     toolsView(answer),
   );
@@ -47,10 +49,14 @@ function resultOf({ status, answer, value, sets, text }) {
   if (result) return result[0].toUpperCase() + result.slice(1);
   if (!sets) return "Answered";
   if (sets.length > MOST_SETS_IN_A_HEADLINE) return counted(sets.length, "set");
-  return sets.map((names) => (names.length ? `{${names.join(", ")}}` : "The empty set")).join(" or ") || "There is none";
+  return (
+    sets.map((names) => (names.length ? `{${names.join(", ")}}` : "The empty set")).join(" or ") || "There is none"
+  );
 }
 
-function provisoOf({ status, assumptions, fragile, method }, inherited) {
+function provisoOf(answer, inherited) {
+  const { status, assumptions, fragile, method } = answer;
+  if (isDisputed(answer)) return "but the exact calculation disagrees";
   if (status === "unverified" || status in WITHOUT_A_RESULT) return "";
   const count = assumptions.length + inherited.length;
   const conditions = [
@@ -78,14 +84,17 @@ function missingView({ missing, problem }) {
   const wanted = missing.filter((line) => problem && isProbability(line));
   return html(
     "div.note.missing",
-    html("h3.eyebrow", "Missing"),
-    lines(missing.filter((line) => !wanted.includes(line)), { notation: false }),
+    html("h3.eyebrow", "What is missing"),
+    lines(
+      missing.filter((line) => !wanted.includes(line)),
+      { notation: false },
+    ),
     wanted.length > 0 && supplyForm(wanted),
   );
 }
 
 function supplyForm(wanted) {
-  const inputs = wanted.map(() => html("input", { placeholder: "0.25 or 25%", autocomplete: "off" }));
+  const inputs = wanted.map(() => html("input", { placeholder: "e.g. 25%", autocomplete: "off" }));
   const submit = (event) => {
     event.preventDefault();
     const supplied = wanted.map((line, index) => [line, inputs[index].value.trim()]).filter(([, number]) => number);
@@ -103,7 +112,10 @@ function supplyForm(wanted) {
 function toolsView({ id, method, usage, problem, status }) {
   const link = html("a", { href: `?run=${encodeURIComponent(id)}` }, "Link to this run");
   const copy = async ({ target }) => {
-    target.textContent = await navigator.clipboard.writeText(link.href).then(() => "Copied", () => "Not copied");
+    target.textContent = await navigator.clipboard.writeText(link.href).then(
+      () => "Copied",
+      () => "Not copied",
+    );
     announce(target.textContent);
   };
   const tokens = usage.input_tokens + usage.output_tokens;

@@ -8,6 +8,7 @@ const LETTERS_IN_A_LINE = 18;
 const MOST_LINES = 3;
 const LINE_HEIGHT = 17;
 const UNNAMED_SIZE = 26;
+const CORNER = 13;
 const HEAD = 8;
 const PORT_GAP = 14;
 const SMALLEST_SCALE = 0.75;
@@ -27,7 +28,12 @@ export function drawing({ names, edges }, { unobserved, asked }, description) {
   });
   const { width, height } = layOut(nodes, links);
   const frame = { viewBox: `0 0 ${width} ${height}`, width, role: "img", "aria-label": description };
-  const picture = svg("svg.graph", frame, links.map((link) => linkView(link, links)), nodes.map(nodeView));
+  const picture = svg(
+    "svg.graph",
+    frame,
+    links.map((link) => linkView(link, links)),
+    nodes.map(nodeView),
+  );
   picture.classList.toggle("wide", width > WIDEST_IN_HALF_A_ROW);
   // Any smaller and the names could not be read, so from there on it scrolls.
   picture.style.minWidth = `${width * SMALLEST_SCALE}px`;
@@ -56,22 +62,38 @@ function nodeView({ name, label, hidden, asked, x, y, width, height }) {
   return svg(
     `g.node${hidden ? ".hidden" : ""}${asked ? ".asked-about" : ""}`,
     svg("title", name),
-    svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 13 }),
+    svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: CORNER }),
     label.map(line),
   );
 }
 
-/** Where a link meets a node: side by side with the others there, in the order in which they come. */
+/** Where a link meets a node: as near to where it is going as the node's corners and its other links allow. */
 function port(node, link, fellows, towards) {
+  const wish = (each) => (towards(each).width ? (towards(each).x + node.x) / 2 : towards(each).x);
   const order = fellows.toSorted((one, other) => towards(one).x - towards(other).x);
-  const gap = Math.min(PORT_GAP, (node.width - 20) / order.length);
-  return node.x + (order.indexOf(link) - (order.length - 1) / 2) * gap;
+  const reach = Math.max(node.width / 2 - CORNER, 4);
+  const gap = Math.min(PORT_GAP, (2 * reach) / Math.max(order.length - 1, 1));
+  let x = node.x - reach - gap;
+  for (const [index, each] of order.slice(0, order.indexOf(link) + 1).entries()) {
+    x = Math.max(x + gap, Math.min(wish(each), node.x + reach - (order.length - 1 - index) * gap));
+  }
+  return x;
 }
 
 function linkView(link, links) {
   const { from, to, bends } = link;
-  const start = port(from, link, links.filter((other) => other.from === from), (other) => other.bends[0] ?? other.to);
-  const end = port(to, link, links.filter((other) => other.to === to), (other) => other.bends.at(-1) ?? other.from);
+  const start = port(
+    from,
+    link,
+    links.filter((other) => other.from === from),
+    (other) => other.bends[0] ?? other.to,
+  );
+  const end = port(
+    to,
+    link,
+    links.filter((other) => other.to === to),
+    (other) => other.bends.at(-1) ?? other.from,
+  );
   const tip = to.y - to.height / 2 - 1;
   // It moves sideways only between rows.
   let [x, y] = [start, from.y + from.rowHeight / 2];

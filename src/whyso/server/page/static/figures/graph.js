@@ -15,7 +15,8 @@ export function graphView(problem) {
   const whole = { names: [...new Set([...linked, ...Object.keys(problem.variables)])], edges };
   if (!whole.names.length) return null;
   const marks = { unobserved: new Set(problem.unobserved), asked: namesIn(problem.query) };
-  const shown = whole.names.length <= MOST_VARIABLES && edges.length <= MOST_EDGES ? whole : excerpt(whole, marks.asked);
+  const shown =
+    whole.names.length <= MOST_VARIABLES && edges.length <= MOST_EDGES ? whole : excerpt(whole, marks.asked);
   const size = `${counted(whole.names.length, "variable")} and ${counted(edges.length, "edge")}`;
   const words = [...edges.map(sentence), ...problem.unobserved.map((name) => `${name} is unobserved.`)];
   const description = words.length && words.length <= MOST_EDGES_SPOKEN ? words.join(" ") : `${size}.`;
@@ -30,7 +31,8 @@ export function graphView(problem) {
       shown.names.some((name) => marks.asked.has(name)) && html("span.asked-about", "Bold: in the query"),
       hidden && html("span.hidden", "Dashed: hidden"),
     ),
-    words.length > MOST_EDGES_SPOKEN && disclosure("Every edge, in words", () => html("div", lines(words, { notation: false }))),
+    words.length > MOST_EDGES_SPOKEN &&
+      disclosure("Every edge, in words", () => html("div", lines(words, { notation: false }))),
   );
 }
 

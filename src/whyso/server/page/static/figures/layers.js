@@ -1,6 +1,6 @@
 // Lays an acyclic graph out in layers, causes above their effects.
 
-const ROW_GAP = 38;
+const ROW_GAP = 46;
 const COLUMN_GAP = 26;
 const MARGIN = 6;
 const SWEEPS = 8;

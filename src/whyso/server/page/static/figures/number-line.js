@@ -9,8 +9,8 @@ const MOST_TICK_GAPS = 5;
 const LONGEST_QUANTITY = 120;
 const INSET_PERCENT = 7;
 
-export function numberLineView(answer) {
-  const rows = rowsOf(answer);
+export function numberLineView(answer, inherited) {
+  const rows = rowsOf(answer, answer.assumptions.length + inherited.length > 0);
   if (!rows.length) return null;
   const query = answer.problem?.query;
   const { left = query, threshold } = comparisonIn(query ?? "");
@@ -18,29 +18,45 @@ export function numberLineView(answer) {
   const ticks = ticksOver(marks);
   const share = (value) => (value - ticks[0]) / (ticks.at(-1) - ticks[0]);
   const at = (value) => `${INSET_PERCENT + (100 - 2 * INSET_PERCENT) * share(value)}%`;
-  const rule = threshold != null && (() => svg("line.threshold", { x1: at(threshold), x2: at(threshold), y2: "100%" }));
+  const rule =
+    threshold != null && (() => svg("line.threshold", { x1: at(threshold), x2: at(threshold), y1: "15%", y2: "100%" }));
   const rowView = (row) =>
     html(
       `div.range.${row.kind}`,
       html("p", html("span", row.label), " ", html("strong", textOf(row, marks))),
-      svg("svg", { "aria-hidden": "true" }, svg("line.track", { x2: "100%", y1: "50%", y2: "50%" }), rule && rule(), shapesOf(row, at)),
+      svg(
+        "svg",
+        { "aria-hidden": "true" },
+        svg("line.track", { x2: "100%", y1: "50%", y2: "50%" }),
+        rule && rule(),
+        shapesOf(row, at),
+      ),
     );
-  const tickView = (tick) => svg("g", svg("line", { x1: at(tick), x2: at(tick), y2: 5 }), svg("text", { x: at(tick), y: 19 }, tickText(tick)));
+  const tickView = (tick) =>
+    svg("g", svg("line", { x1: at(tick), x2: at(tick), y2: 5 }), svg("text", { x: at(tick), y: 19 }, tickText(tick)));
   return card(
     "Number line",
     left && html("p.notation.aside", clipped(left, LONGEST_QUANTITY)),
-    html("div.ranges", rows.map(rowView), svg("svg.axis", { "aria-hidden": "true" }, svg("line", { x2: "100%" }), ticks.map(tickView))),
+    html(
+      "div.ranges",
+      rows.map(rowView),
+      svg("svg.axis", { "aria-hidden": "true" }, svg("line", { x2: "100%" }), ticks.map(tickView)),
+    ),
     html("p.key", rule && html("span.threshold", `Compared with ${written(threshold, marks)}`)),
   );
 }
 
-function rowsOf({ value, bounds, sharp, strict_bounds: strictBounds, interval, assumptions }) {
+function rowsOf({ value, bounds, sharp, strict_bounds: strictBounds, interval }, assumed) {
   const rows = [];
   if (bounds) {
     const isPoint = bounds[0] != null && bounds[0] === bounds[1];
     const name = isPoint ? "Value" : sharp ? "Bounds, tight" : "Bounds, not proved tight";
-    const assumed = assumptions.length > 0;
-    rows.push({ kind: assumed ? "assumed" : "stated", label: assumed ? `${name}, as assumed` : name, range: bounds, point: value });
+    rows.push({
+      kind: assumed ? "assumed" : "stated",
+      label: assumed ? `${name}, as assumed` : name,
+      range: bounds,
+      point: value,
+    });
   }
   if (strictBounds) rows.push({ kind: "stated", label: "With nothing assumed", range: strictBounds });
   if (interval) rows.push({ kind: "estimate", label: "Estimate and 95% interval", range: interval, point: value });
@@ -57,8 +73,17 @@ function shapesOf({ range: [low, high], point }, at) {
   const dot = (value) => anchored(at(value), svg("circle.point", { r: 7 }));
   if (low != null && low === high) return dot(low);
   const [x1, x2] = [low == null ? "2%" : at(low), high == null ? "98%" : at(high)];
-  const cap = (end, x, way) => anchored(x, end == null ? svg("path.endless", { d: `M0 -8l${9 * way} 8L0 8z` }) : svg("path.end", { d: "M0 -9V9" }));
-  return [svg("line.span", { x1, x2, y1: "50%", y2: "50%" }), cap(low, x1, -1), cap(high, x2, 1), point != null && dot(point)];
+  const cap = (end, x, way) =>
+    anchored(
+      x,
+      end == null ? svg("path.endless", { d: `M0 -8l${9 * way} 8L0 8z` }) : svg("path.end", { d: "M0 -9V9" }),
+    );
+  return [
+    svg("line.span", { x1, x2, y1: "50%", y2: "50%" }),
+    cap(low, x1, -1),
+    cap(high, x2, 1),
+    point != null && dot(point),
+  ];
 }
 
 /** Round numbers that cover the marks and 0, which gives the scale its sense. */

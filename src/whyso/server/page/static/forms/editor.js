@@ -6,7 +6,6 @@ import { FIELDS, locate, Malformed, toProblem, toText } from "./problem-text.js"
 import { onSubmit } from "./submitting.js";
 import { showTab } from "./tabs.js";
 
-const MOST_ROWS = 12;
 const form = byId("edit-form");
 const texts = () => Object.fromEntries(FIELDS.map((field) => [field, byId(field).value]));
 let loaded = { problem: {}, assumed: [] };
@@ -28,7 +27,6 @@ export function showProblem(problem, assumed = []) {
   loaded = { problem, assumed };
   clearFault();
   for (const [field, text] of Object.entries(toText(problem))) byId(field).value = text;
-  fit();
   const note = fill(
     byId("built-in"),
     html("p", "This was assumed, and is built into the lines below. Solving takes every line as true."),
@@ -48,7 +46,6 @@ export function supplyFacts(supplied) {
   const isRetried = (line) => supplied.some(([probability]) => line.startsWith(`${probability} = `));
   const kept = facts.value.split("\n").filter((line) => line.trim() && !isRetried(line));
   facts.value = [...kept, ...supplied.map((pair) => pair.join(" = "))].join("\n");
-  fit();
   showTab("edit");
   form.requestSubmit();
 }
@@ -59,7 +56,8 @@ export function showFault(message) {
   showTab("edit");
   const { field, offset } = locate(message, texts());
   const [sentence, ...excerpt] = message.split("\n");
-  const caret = excerpt.length > 0 && html("pre", { "aria-hidden": "true" }, excerpt.map((line) => line.slice(2)).join("\n"));
+  const caret =
+    excerpt.length > 0 && html("pre", { "aria-hidden": "true" }, excerpt.map((line) => line.slice(2)).join("\n"));
   const fault = html("div.fault", { id: "fault", role: "alert" }, html("p", sentence), caret);
   if (field) {
     const input = byId(field);
@@ -83,15 +81,11 @@ function clearFault() {
   }
 }
 
-function fit() {
-  for (const area of form.querySelectorAll("textarea")) area.rows = Math.min(area.value.split("\n").length, MOST_ROWS);
-}
-
 for (const field of FIELDS) {
-  const settings = { wrap: "off", spellcheck: "false", autocapitalize: "off", autocomplete: "off", autocorrect: "off" };
+  const settings = { spellcheck: "false", autocapitalize: "off", autocomplete: "off", autocorrect: "off" };
   for (const [name, value] of Object.entries(settings)) byId(field).setAttribute(name, value);
 }
-form.addEventListener("input", fit);
+byId("clear").addEventListener("click", () => showProblem({}));
 form.addEventListener("reset", (event) => {
   event.preventDefault();
   showProblem(loaded.problem, loaded.assumed);

@@ -6,7 +6,12 @@ const WORD = String.raw`\s*("(?:[^"\\\p{Cc}]|\\["\\])*"|[^",:]*[^",:\s])\s*`;
 const STATES_LINE = new RegExp(`^${WORD}:${WORD}(?:,${WORD})*$`, "u");
 const ONE_WORD = new RegExp(`^${WORD}$`, "u");
 const NUMBERED = { Edge: "graph", Fact: "facts", Assumption: "assume" };
-const OPENINGS = { "The query": "query", "The graph": "graph", "`unobserved`": "unobserved", "The variable": "variables" };
+const OPENINGS = {
+  "The query": "query",
+  "The graph": "graph",
+  "`unobserved`": "unobserved",
+  "The variable": "variables",
+};
 
 /** Worded like the server's errors, so that `locate` places both. */
 export class Malformed extends Error {}

@@ -5,7 +5,7 @@ import { EXAMPLES } from "./examples.js";
 import { onSubmit } from "./submitting.js";
 
 const METHOD_HINTS = new Map([
-  ["auto", "The built-in reader, then a model if one is needed and set."],
+  ["auto", "The built-in reader first, then a model if need be."],
   ["builtin", "Reads textbook-style English and calculates exactly. No model."],
   ["formalize", "A model reads the text, and the engine calculates."],
   ["io", "A model answers directly. Nothing checks it."],
@@ -37,7 +37,10 @@ export function offerMethods({ default: usual, methods, models }) {
   const option = ({ name, available }) =>
     html("option", { value: name, disabled: !available }, available ? name : `${name} (${lack})`);
   fill(method, methods.map(option));
-  fill(model, models.map((name) => html("option", { value: name }, name)));
+  fill(
+    model,
+    models.map((name) => html("option", { value: name }, name)),
+  );
   byId("no-model").hidden = models.length > 0;
   byId("model-field").hidden = models.length < 2;
   choose(method, usual);
