@@ -6,7 +6,7 @@ WORKDIR /checkout
 COPY pyproject.toml constraints.txt README.md ./
 COPY src src
 RUN python3 -m venv /opt/venv \
- && /opt/venv/bin/pip install --no-cache-dir --disable-pip-version-check --quiet --constraint constraints.txt .
+ && /opt/venv/bin/pip install --no-cache-dir --disable-pip-version-check --quiet --constraint constraints.txt '.[postgres]'
 RUN HF_HUB_CACHE=/tmp/hub /opt/venv/bin/python -c "from whyso.reader.embedding import encoder; encoder()" \
  && cp -rL /tmp/hub/models--*/snapshots/* /opt/reader \
  && chmod -R a+rX /opt/reader
@@ -21,4 +21,5 @@ EXPOSE 8000
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["python", "-c", \
   "import urllib.request as web; web.build_opener(web.ProxyHandler({})).open('http://127.0.0.1:8000/healthz')"]
 ENTRYPOINT ["whyso"]
+# On this address the server starts only with WHYSO_API_KEY, or with --allow-no-key added.
 CMD ["serve", "--host", "0.0.0.0", "--port", "8000"]

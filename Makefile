@@ -9,7 +9,8 @@ INSTALLED := .venv/.installed
 DOWHY := .venv-dowhy
 SERVE := .venv-serve
 
-.PHONY: demo install test test-sandbox test-model lint accuracy bench bench-model bench-sandbox constraints
+.PHONY: demo install test test-agents test-http test-model test-page test-runs test-sandbox screenshot lint
+.PHONY: accuracy bench bench-model bench-sandbox constraints
 .NOTPARALLEL:
 
 demo: $(INSTALLED)
@@ -26,9 +27,28 @@ test: $(INSTALLED)
 test-sandbox: $(INSTALLED)
 	$(BIN)/pytest -q -m docker
 
+# MCP over both transports, whyso inside a LangGraph, and the Python client against a running server.
+test-agents: $(INSTALLED)
+	$(BIN)/pytest -q -m agents
+
+# The server as a process: slow clients, signals, its log, and schemathesis.
+test-http: $(INSTALLED)
+	$(BIN)/pytest -q -m http
+
+# Stored runs on a private PostgreSQL cluster, and through crashes and outages.
+test-runs: $(INSTALLED)
+	$(BIN)/pytest -q -m durability
+
 # Every method against a small real model on loopback.
 test-model: $(INSTALLED) $(SERVE)/.installed
 	$(BIN)/pytest -q -m real_model --durations=0 tests/test_real_model.py
+
+# The page, in the Chromium that is on the PATH.
+test-page: $(INSTALLED)
+	$(BIN)/pytest -q -m browser tests/browser
+
+screenshot: $(INSTALLED)
+	PYTHONPATH=tests $(BIN)/python tests/browser/screenshot.py docs/page.png
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -42,9 +62,9 @@ accuracy: $(INSTALLED)
 # Every benchmark runs, and the target fails if any of them missed.
 bench: $(INSTALLED) $(DOWHY)/.installed
 	@status=0; \
-	for benchmark in accuracy http_latency hard_load server_memory; do \
+	for benchmark in accuracy http_latency throughput hard_load server_memory; do \
 		$(BIN)/python benchmarks/$$benchmark.py --data $(CLADDER) || status=1; done; \
-	$(BIN)/python benchmarks/model_speed.py || status=1; \
+	for benchmark in model_speed crowd kills; do $(BIN)/python benchmarks/$$benchmark.py || status=1; done; \
 	$(BIN)/python benchmarks/engine_speed.py --data $(CLADDER) --dowhy $(DOWHY)/bin/python || status=1; \
 	$(BIN)/python benchmarks/cold_start.py --dowhy $(DOWHY)/bin/python || status=1; \
 	exit $$status

@@ -1,4 +1,4 @@
-"""Keeps every test off the developer's own model, key and cache, and off any Docker engine that was not named."""
+"""Keeps every test off the developer's own model, key, cache and runs, and off any Docker engine that was not named."""
 
 import asyncio
 import os
@@ -11,10 +11,15 @@ from whyso.llm import calling
 from whyso.problem.errors import NotSetUp
 from whyso.sandbox.pool import shared_sandbox
 
+pytest_plugins = ["stores"]
+
 KEPT = ("WHYSO_READER_DIR", "WHYSO_SANDBOX_BASE_IMAGE", "WHYSO_SANDBOX_BUILD_NETWORK")
 for name in list(os.environ):
     if name.upper().startswith(("WHYSO_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")) and name not in KEPT:
         del os.environ[name]
+_home = tempfile.TemporaryDirectory(prefix="whyso-tests-")
+os.environ["WHYSO_HOME"] = _home.name
+os.environ["WHYSO_SOLVER_PROCESSES"] = "0"  # They would not see what a test patches.
 
 ENGINE_IS_NAMED = bool(os.environ.get("DOCKER_HOST"))
 NO_ENGINE = tempfile.TemporaryDirectory()

@@ -6,8 +6,10 @@ import time
 
 import pytest
 import running
-from fastapi.testclient import TestClient
+from langgraph.checkpoint.memory import InMemorySaver
 from scripted import CutOff, Scripted, ScriptedSandbox, run
+from stores import ending, replica
+from test_background import cut_short
 
 import whyso
 from whyso.cli.answer_view import show_answer
@@ -18,8 +20,10 @@ from whyso.evaluation.settings import Settings
 from whyso.graphs.causal_pot import comparing
 from whyso.graphs.causal_pot.graph import graph
 from whyso.graphs.causal_pot.prompts import EXAMPLES
+from whyso.graphs.context import Context, Options
+from whyso.graphs.progress import watched_by
+from whyso.llm.chat import Chat
 from whyso.sandbox.run import Run
-from whyso.server.app import create_app
 
 FACTS = (
     "For dry days, the probability of a delay is 22%. For rainy days, the probability of a delay is 60%. "
@@ -291,12 +295,55 @@ def test_building_the_image_does_not_use_up_the_questions_time(install, monkeypa
         (ScriptedSandbox([whyso.SandboxFailed("Gone.")]), 503, "sandbox_failed"),
     ],
 )
-def test_over_http(install, sandbox, status, words):
+def test_over_http(install, model_server, sandbox, status, words):
     install(sandbox)
-    app = create_app(model=Scripted([block(PROGRAM), "Answer: yes"]))
-    response = TestClient(app).post("/v1/ask", json={"question": QUESTION, "method": "causal-pot"})
+    model_server.say(block(PROGRAM), "Answer: yes")
+    with replica(model="small") as client:
+        response = client.post("/v1/ask", json={"question": QUESTION, "method": "causal-pot"})
     assert response.status_code == status
     assert words in response.text
+
+
+def test_a_server_with_no_docker_names_the_lack_but_not_its_own_paths(model_server, monkeypatch, tmp_path):
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/none.sock")
+    with replica(model="small") as client:
+        response = client.post("/v1/ask", json={"question": QUESTION, "method": "causal-pot"})
+    assert (response.status_code, model_server.requests) == (503, [])
+    assert "lacks the Docker sandbox" in response.text
+    assert "none.sock" not in response.text
+
+
+def test_a_resumed_run_neither_asks_for_a_program_nor_runs_one_again(install, store, model_server, caplog):
+    def reply(request):
+        return "Answer: yes" if "Value: 0.38" in request.prompt else block(PROGRAM)
+
+    install(sandbox := ScriptedSandbox([CRASH, OUTPUT]))
+    place, model = cut_short(store, model_server, reply, 2, method="causal-pot", question=QUESTION)
+    with replica(model="small") as client:
+        answer = ending(client, place).json()
+    assert (answer["status"], answer["value"], model.paid.total(), len(sandbox.programs)) == ("estimated", 0.38, 3, 2)
+    assert "cannot be read" not in caplog.text
+
+
+def test_each_step_is_announced_before_the_next_call():
+    seen, before_calls = [], []
+    replies = iter([block(PROGRAM), block(PROGRAM), "Answer: yes"])
+    with watched_by(seen.append):
+        ask(lambda _: before_calls.append([step.step for step in seen]) or next(replies), [CRASH, OUTPUT])
+    assert before_calls == [[], ["write", "run", "check"], ["write", "run", "check", "repair", "run"]]
+
+
+def test_a_checkpointed_thread_answers_each_question_afresh():
+    threaded = graph.copy({"checkpointer": InMemorySaver()})
+
+    def asked(replies, outputs):
+        context = Context(Chat(Scripted(replies)), Options(repairs=0), ScriptedSandbox(outputs))
+        asking = threaded.ainvoke({"question": QUESTION}, {"configurable": {"thread_id": "1"}}, context=context)
+        return asyncio.run(asking)["answer"]
+
+    first, second = asked([block(PROGRAM), "Answer: yes"], [OUTPUT]), asked([block(PROGRAM)], [CRASH])
+    assert (result(first), result(second)) == (("estimated", "yes", 0.38), ("unreadable", None, None))
+    assert [step.step for step in second.trace] == ["write", "run", "check"]
 
 
 def test_an_evaluation_counts_an_outage_as_a_failure_and_stops_if_it_lasts(

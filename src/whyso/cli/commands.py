@@ -118,11 +118,25 @@ def serve(
         Method, typer.Option(metavar="NAME", help="How to answer a request that names no method.")
     ] = "auto",
     model: ModelOption = None,
+    allow_no_key: Annotated[
+        bool, typer.Option("--allow-no-key", help="Listen beyond loopback even if WHYSO_API_KEY is not set.")
+    ] = False,
 ) -> None:
     """Serve ask and solve over HTTP."""
     from whyso.server.listening import listen
 
-    listen(host, port, method, model)
+    listen(host, port, method, model, allow_no_key=allow_no_key)
+
+
+@app.command()
+def mcp(
+    method: Annotated[Method, typer.Option(metavar="NAME", help="How to answer a call that names no method.")] = "auto",
+    model: ModelOption = None,
+) -> None:
+    """Offer ask and solve to an MCP client, over standard input and output."""
+    from whyso.agents.mcp_server import serve_stdio
+
+    serve_stdio(method, model)
 
 
 app.command()(doctor)

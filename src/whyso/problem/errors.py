@@ -22,6 +22,10 @@ class NotSetUp(WhysoError):
     """Something that the method needs, such as the reader's weights or a language model, is not available."""
 
 
+class NoSandbox(NotSetUp):
+    """Docker, or the sandbox's image, is not available."""
+
+
 class ModelFailed(WhysoError):
     """The language model could not be reached, refused the call, or sent something that is no reply."""
 

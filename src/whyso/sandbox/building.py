@@ -11,7 +11,7 @@ from pathlib import Path
 
 from docker import APIClient
 
-from whyso.problem.errors import NotSetUp, SandboxFailed
+from whyso.problem.errors import NoSandbox, SandboxFailed
 from whyso.sandbox.engine import DOCKER_ERRORS, cause
 from whyso.sandbox.settings import SandboxSettings
 
@@ -33,7 +33,7 @@ def is_built(client: APIClient, settings: SandboxSettings) -> bool:
 
 
 def build(client: APIClient, settings: SandboxSettings) -> None:
-    """Build the image, with progress on standard error. Raises NotSetUp."""
+    """Build the image, with progress on standard error. Raises NoSandbox."""
     _say("Building the sandbox's image, about 1.4 GB. This takes a few minutes, once.")
     lately: deque[str] = deque(maxlen=5)
     try:
@@ -75,8 +75,8 @@ def _archive() -> io.BytesIO:
     return archive
 
 
-def _failed(detail: str) -> NotSetUp:
-    return NotSetUp(
+def _failed(detail: str) -> NoSandbox:
+    return NoSandbox(
         f"The sandbox's image could not be built:\n{detail}\nThe build downloads a base image and DoWhy. "
         "Check Docker's network and disk space, then run `whyso sandbox build`."
     )

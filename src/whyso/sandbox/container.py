@@ -13,7 +13,7 @@ from docker import APIClient
 from docker.errors import APIError
 from docker.types import LogConfig, Ulimit
 
-from whyso.problem.errors import NotSetUp, SandboxFailed
+from whyso.problem.errors import NoSandbox, SandboxFailed
 from whyso.sandbox.building import image_name
 from whyso.sandbox.engine import DOCKER_ERRORS, cause
 from whyso.sandbox.image.worker.wire import READY, REPLY, REQUEST, Reply
@@ -171,6 +171,6 @@ def _create(client: APIClient, settings: SandboxSettings) -> str:
         )
     except APIError as error:
         if error.is_client_error():
-            raise NotSetUp(f"Docker refused the sandbox's settings: {cause(error)}.") from None
+            raise NoSandbox(f"Docker refused the sandbox's settings: {cause(error)}.") from None
         raise
     return str(created["Id"])

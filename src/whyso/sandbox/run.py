@@ -23,7 +23,7 @@ class Sandbox(Protocol):
     """Usable from any thread and event loop."""
 
     async def ready(self) -> None:
-        """Build the image if need be, and warm a container. Raises NotSetUp where there is no Docker."""
+        """Build the image if need be, and warm a container. Raises NoSandbox where there is no Docker."""
 
     async def run(self, program: str, files: Mapping[str, bytes] | None = None) -> Run:
         """Run a script with `files` in its working folder. Raises SandboxFailed for an outage."""

@@ -1,8 +1,7 @@
 """The state machine: write a program, run it, and mend it while it fails; then answer from its output, and compare."""
 
 import asyncio
-import operator
-from typing import Annotated, Literal
+from typing import Literal
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
@@ -14,6 +13,7 @@ from whyso.graphs.causal_pot.comparing import compared
 from whyso.graphs.causal_pot.printout import Printout
 from whyso.graphs.causal_pot.source import program_in
 from whyso.graphs.context import Context, chat_of, has_model, options_of, sandbox_of
+from whyso.graphs.progress import announce
 from whyso.graphs.prompting.answers import unreadable
 from whyso.graphs.prompting.exchange import TEMPERATURE, Unclear, exchange
 from whyso.graphs.prompting.markup import clipped
@@ -29,8 +29,8 @@ _LONGEST_DETAIL = 200
 
 
 class Progress(Input, total=False):
-    trace: Annotated[list[Step], operator.add]
-    messages: Annotated[list[Message], operator.add]
+    trace: list[Step]
+    messages: list[Message]
     attempts: int
     reply: Reply
     # Why the latest attempt was not used, and what its program wrote that shows it.
@@ -38,6 +38,7 @@ class Progress(Input, total=False):
     evidence: str
     program: str
     printout: Printout
+    out_of_budget: bool
     answer: Answer
 
 
@@ -48,28 +49,30 @@ async def prepare(state: Progress, runtime: Runtime[Context]) -> Update:
     if not has_model(runtime):
         raise NotSetUp(NO_MODEL)
     await sandbox_of(runtime).ready()
-    return {"attempts": 0}
+    # With a checkpointer, the state may be that of the thread's last question.
+    return {"attempts": 0, "trace": [], "messages": [], "out_of_budget": False}
 
 
 async def write(state: Progress, runtime: Runtime[Context]) -> Update:
     mending = state["attempts"] > 0
     prompt = prompts.repairing(state, state["fault"], state["evidence"]) if mending else prompts.writing(state)
-    asked = Message("user", prompt)
+    messages = [*state["messages"], Message("user", prompt)]
     try:
-        reply = await chat_of(runtime).reply([*state["messages"], asked], temperature=TEMPERATURE)
+        reply = await chat_of(runtime).reply(messages, temperature=TEMPERATURE)
     except BudgetSpent as spent:
         stopped = Step(step="stop", summary="Stopped before getting a program.", details=[str(spent)])
-        return {"answer": unreadable(METHOD, str(spent), [*state["trace"], stopped])}
+        return {"out_of_budget": True, "answer": unreadable(METHOD, str(spent), [*state["trace"], stopped])}
     kind, summary = ("repair", "Asked for a mended program.") if mending else ("write", "Asked for a program.")
     step = Step.model_validate({"step": kind, "summary": summary, "prompt": prompt, "reply": reply.text})
-    return {"reply": reply, "attempts": state["attempts"] + 1, "messages": [asked], "trace": [step]}
+    announce(step)
+    return {"reply": reply, "attempts": state["attempts"] + 1, "messages": messages, "trace": [*state["trace"], step]}
 
 
 async def run(state: Progress, runtime: Runtime[Context]) -> Update:
     try:
         program = program_in(state["reply"])
     except Unclear as unclear:
-        return _refused(str(unclear), "(no whole program)", [])
+        return _refused(state, str(unclear), "(no whole program)", [])
     # An outage is raised from here. It is no fault of the program, so the model never hears of it.
     ran = await sandbox_of(runtime).run(program)
     lines = (ran.errors if ran.failure == "crash" else ran.output).strip().splitlines()[-_LINES_SHOWN:]
@@ -85,19 +88,22 @@ async def run(state: Progress, runtime: Runtime[Context]) -> Update:
             "seconds": ran.seconds,
         }
     )
+    announce(step)
     if ran.failure:
         fault = ran.reason[:1].lower() + ran.reason[1:].rstrip(".")
-        return _refused(fault, fenced(program), [step], f"{ran.output}\n{ran.errors}")
+        return _refused(state, fault, fenced(program), [step], f"{ran.output}\n{ran.errors}")
     try:
         printout = await asyncio.to_thread(checked, state["question"], program, ran.output, state.get("strict", False))
     except Unclear as unclear:
-        return _refused(str(unclear), fenced(program), [step], ran.output)
-    return {"program": program, "printout": printout, "trace": [step]}
+        return _refused(state, str(unclear), fenced(program), [step], ran.output)
+    return {"fault": "", "program": program, "printout": printout, "trace": [*state["trace"], step]}
 
 
-def _refused(fault: str, said: str, steps: list[Step], evidence: str = "") -> Update:
+def _refused(state: Progress, fault: str, said: str, steps: list[Step], evidence: str = "") -> Update:
     step = Step(step="check", summary=f"Not used, because {fault}.")
-    return {"fault": fault, "evidence": evidence, "messages": [Message("assistant", said)], "trace": [*steps, step]}
+    announce(step)
+    messages, trace = [*state["messages"], Message("assistant", said)], [*state["trace"], *steps, step]
+    return {"fault": fault, "evidence": evidence, "messages": messages, "trace": trace}
 
 
 async def give_up(state: Progress) -> Output:
@@ -122,11 +128,11 @@ async def compare(state: Progress) -> Output:
 
 
 async def _after_writing(state: Progress) -> Literal["run", "__end__"]:
-    return "__end__" if "answer" in state else "run"
+    return "__end__" if state["out_of_budget"] else "run"
 
 
 async def _after_running(state: Progress, runtime: Runtime[Context]) -> Literal["conclude", "write", "give_up"]:
-    if "printout" in state:
+    if not state["fault"]:
         return "conclude"
     return "write" if state["attempts"] <= options_of(runtime).repairs else "give_up"
 
