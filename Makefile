@@ -12,6 +12,8 @@ SERVE := .venv-serve
 .PHONY: demo install test test-agents test-http test-model test-page test-runs test-sandbox screenshot lint
 .PHONY: accuracy bench bench-model bench-sandbox constraints
 .NOTPARALLEL:
+# The tests start whyso hundreds of times, and it should not be compiled each time.
+unexport PYTHONDONTWRITEBYTECODE
 
 demo: $(INSTALLED)
 	@cat examples/question.txt
@@ -21,7 +23,7 @@ demo: $(INSTALLED)
 install: $(INSTALLED)
 
 test: $(INSTALLED)
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 # The tests that need the Docker engine at DOCKER_HOST.
 test-sandbox: $(INSTALLED)

@@ -33,12 +33,15 @@ def pytest_unconfigure():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The `docker` marker and the `docker_engine` fixture imply each other."""
+    """The `docker` marker and the `docker_engine` fixture imply each other. Those tests take turns at the engine."""
     for item in items:
         if "docker_engine" in item.fixturenames:
             item.add_marker("docker")
         elif item.get_closest_marker("docker"):
             item.fixturenames.insert(0, "docker_engine")
+        else:
+            continue
+        item.add_marker(pytest.mark.xdist_group("docker"))
 
 
 @pytest.fixture

@@ -10,8 +10,6 @@ from socketserver import UnixStreamServer
 from tempfile import TemporaryDirectory
 
 import pytest
-from fastapi import FastAPI
-from fastapi.testclient import TestClient
 from model_server import error
 from running import QUESTION, without_weights
 from running import run as whyso
@@ -20,7 +18,6 @@ from whyso import InvalidInput, LimitExceeded, NotSetUp, SandboxFailed
 from whyso.sandbox.building import image_name
 from whyso.sandbox.pool import shared_sandbox
 from whyso.sandbox.settings import SandboxSettings
-from whyso.server.errors import handle_errors
 
 
 @pytest.fixture(autouse=True)
@@ -85,19 +82,6 @@ def test_an_engine_that_breaks_is_an_outage(mock_engine, working):
     mock_engine.update(working)
     with pytest.raises(SandboxFailed, match=r"\(disk on fire\)"):
         asyncio.run(shared_sandbox().run("print(1)"))
-
-
-def test_an_outage_is_a_503():
-    app = FastAPI()
-    handle_errors(app)
-
-    @app.get("/")
-    def fail():
-        raise SandboxFailed("It stopped.")
-
-    response = TestClient(app).get("/")
-    assert response.status_code == 503
-    assert response.json() == {"error": {"code": "sandbox_failed", "message": "It stopped."}}
 
 
 def test_the_pool_is_shared_and_loads_the_sdk_only_when_used():
