@@ -212,9 +212,10 @@ def test_anything_else_is_a_service_error_and_is_not_retried(mock_client, model_
     assert len(model_server.requests) == 2
 
 
-def test_a_missing_model_is_not_set_up(mock_client, model_server):
-    model_server.say(Response(503, {"error": {"code": "not_set_up", "message": "No model."}}))
-    with pytest.raises(whyso.NotSetUp, match="No model"):
+@pytest.mark.parametrize(("code", "raised"), [("not_set_up", whyso.NotSetUp), ("sandbox_failed", whyso.SandboxFailed)])
+def test_a_503_is_the_error_that_ask_would_raise(mock_client, model_server, code, raised):
+    model_server.say(Response(503, {"error": {"code": code, "message": "It is away."}}))
+    with pytest.raises(raised, match="It is away"):
         mock_client.ask("Why?")
 
 

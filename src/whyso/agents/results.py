@@ -14,6 +14,7 @@ _CAUTIONS: dict[Status, str] = {
     "inconsistent": "Check the graph and the facts named against the source. If they match it, report the clash.",
     "unreadable": "If this is a causal question with enough stated, write it as a problem and call `solve`.",
     "unverified": "This is a language model's word, and nothing has checked it. Say so, or call `solve`.",
+    "estimated": "This is an estimate, and the engine has not proved it. Pass on what the explanation says of it.",
 }
 
 

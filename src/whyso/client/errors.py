@@ -3,7 +3,7 @@
 import httpx2
 from pydantic import ValidationError
 
-from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp, WhysoError
+from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp, SandboxFailed, WhysoError
 from whyso.problem.runs import ErrorBody
 
 _AS_IN_PROCESS: dict[str, type[WhysoError]] = {
@@ -11,6 +11,7 @@ _AS_IN_PROCESS: dict[str, type[WhysoError]] = {
     "limit_exceeded": LimitExceeded,
     "model_failed": ModelFailed,
     "not_set_up": NotSetUp,
+    "sandbox_failed": SandboxFailed,
 }
 
 
