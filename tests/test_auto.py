@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from model_server import Response
 from scripted import Scripted
 
 import whyso
@@ -56,6 +57,22 @@ def test_the_readers_answer_stands_where_the_model_gives_no_problem(replies):
     answer = ask(GUESSED, *replies)
     assert (answer.method, answer.answer) == ("builtin", "yes")
     assert "coarse salt" in answer.assumptions[0]
+
+
+def test_an_answer_holds_neither_the_providers_words_nor_its_address(model_server):
+    model_server.say(Response(401, {"error": {"message": "Closed for org-private."}}))
+    answer = whyso.ask(GUESSED, model="small")
+    assert (answer.answer, answer.trace[-1].details) == ("yes", ["The language model answered 401."])
+
+
+def test_an_answer_does_not_say_where_the_readers_weights_should_be(monkeypatch):
+    def absent(_):
+        raise whyso.NotSetUp("No weights in /srv/private.")
+
+    monkeypatch.setattr("whyso.graphs.builtin.graph.graph.invoke", absent)
+    answer = ask(FREE, json.dumps(DRAFT))
+    assert answer.answer == "yes"
+    assert "/srv/private" not in answer.model_dump_json()
 
 
 def test_a_failing_model_is_an_error_where_the_reader_has_no_answer():

@@ -214,6 +214,15 @@ def test_a_spent_budget_keeps_the_programs(monkeypatch, calls):
     ("question", "output", "reply", "agrees", "words"),
     [
         (QUESTION, OUTPUT, "yes", True, ""),
+        (QUESTION, "Value: 0.6\nVerdict: yes", "yes", True, "the same verdict from another value: 0.38."),
+        (QUESTION, "Value: -0.38\nVerdict: yes", "yes", True, ""),
+        (
+            f"For rainy days, the probability of a delay is 10%. {QUESTION}",
+            "Verdict: undetermined",
+            "",
+            False,
+            "contradict",
+        ),
         (QUESTION, "Value: -0.38\nVerdict: no", "no", False, "its answer is yes"),
         (QUESTION, "Verdict: undetermined", "", False, "its answer is yes"),
         (HOW_MUCH, "Value: 0.38", "0.38", True, ""),
@@ -226,16 +235,42 @@ def test_the_built_in_method_is_compared(question, output, reply, agrees, words)
     answer, _ = ask([block(PROGRAM), f"Answer: {reply}"], [output], question)
     assert steps(answer, "compare")[0].agrees is agrees
     assert ("disagrees" in answer.explanation) == (agrees is False)
+    assert ("built-in" in answer.explanation) == bool(words)
     assert words in answer.explanation
+
+
+def test_the_time_budget_covers_the_wait_for_the_sandbox(monkeypatch):
+    class Busy(ScriptedSandbox):
+        async def run(self, program, files=None):
+            await asyncio.Event().wait()
+
+    monkeypatch.setenv("WHYSO_QUESTION_SECONDS", "2")
+    answer = run(graph, QUESTION, Scripted([block(PROGRAM)]), sandbox=Busy([]))
+    assert (result(answer), answer.trace[-1].step) == (("unreadable", None, None), "stop")
+    assert "WHYSO_QUESTION_SECONDS" in answer.explanation
+
+
+def test_a_negative_probability_is_sent_back():
+    question = FACTS + "What is the probability of a delay on a dry day?"
+    answer, _ = ask([block(VALUE)], ["Value: -0.38"], question, repairs=0)
+    assert result(answer) == ("unreadable", None, None)
+    assert "is no probability" in answer.explanation
+
+
+def test_a_bad_sandbox_setting_stops_the_server_from_starting(model_server):
+    status, _, errors = running.run("serve", "--port", "0", "--model", "small", env={"WHYSO_SANDBOX_MEMORY_MB": "100"})
+    assert status == 2
+    assert "WHYSO_SANDBOX_MEMORY_MB" in errors
 
 
 def test_the_answer_stands_without_the_readers_weights(monkeypatch):
     def absent(_):
-        raise whyso.NotSetUp("No weights.")
+        raise whyso.NotSetUp("No weights in /srv/private.")
 
     monkeypatch.setattr(comparing.builtin, "invoke", absent)
     answer, _ = ask([block(PROGRAM), "Answer: yes"], [OUTPUT])
     assert (answer.answer, steps(answer, "compare")[0].agrees) == ("yes", None)
+    assert "/srv/private" not in answer.model_dump_json()
 
 
 def test_a_program_never_runs_on_the_host(tmp_path):

@@ -280,9 +280,10 @@ def test_a_text_is_read_only_where_it_is_allowed(text):
         read_conclusion(f"Answer: {text}", WHY)
 
 
-def test_a_probability_above_one_is_not_reported():
+@pytest.mark.parametrize("value", [35, -0.2])
+def test_an_impossible_probability_is_not_reported(value):
     with pytest.raises(Unclear, match="probability"):
-        read_conclusion("Answer: 35", "How likely is a delay?")
+        read_conclusion(f"Answer: {value}", "How likely is a delay?")
 
 
 def test_a_why_question_is_never_answered_no():
@@ -305,6 +306,8 @@ def test_an_answer_line_in_a_repeated_question_is_not_the_models():
         ("If it rains, how likely is a delay?", "probability"),
         ("What is P(late | rain)?", "probability"),
         ("What is the likelihood ratio?", "number"),
+        ("What is the probability difference?", "number"),
+        ("What is P(late | rain) - P(late | sun)?", "number"),
         ("Why did the bus stop?", "words"),
         ("What is the effect of rain?", "words"),
         ("Is the bus or the tram faster?", "any"),

@@ -94,9 +94,9 @@ def test_a_monitor_may_check_health_with_head(client):
 
 
 @pytest.mark.http
-def test_schemathesis_finds_nothing(model_server, tmp_path):
+def test_schemathesis_finds_nothing(model_server, sandbox, tmp_path):
     (tmp_path / "schemathesis.toml").write_text(LEFT_OUT)
-    # With a model, because without one most methods are rightly a 503.
+    # With a model and a sandbox, because without them most methods are rightly a 503.
     with serving({"WHYSO_API_KEY": KEY}, "--model", "small") as url:
         options = ["--seed=1", "--max-examples=50", "--generation-database=none", "--request-timeout=60", "--no-color"]
         command = [sys.executable, "-m", "schemathesis.cli", "run", f"{url}/openapi.json", *options]

@@ -19,7 +19,7 @@ from whyso.problem.methods import METHODS
 pytestmark = pytest.mark.real_model
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-REPLY_TOKENS = 64
+REPLY_TOKENS = 24
 QUESTION_SECONDS = 240
 SECONDS_TO_START = 600
 # The built-in reader declines this, so `auto` has to turn to the model.

@@ -17,6 +17,7 @@ import pytest
 import running
 from model_server import HANG, PATIENCE, YES, error
 from running import PROBLEM, QUESTION, WHYSO, run, started
+from stores import replica
 
 pytestmark = pytest.mark.http
 
@@ -204,6 +205,9 @@ def test_sigterm_does_not_wait_for_ever(model_server):
         assert (plain.status_code, plain.json()["error"]["code"]) == (503, "shutting_down")
         assert streamed.text.endswith(f"event: error\ndata: {plain.text}\n\n")
         assert server.process.wait(PATIENCE) == 0
+    with replica() as client:
+        runs = client.get("/v1/runs").json()["runs"]
+        assert [client.get(f"/v1/runs/{run['id']}").json()["error"]["code"] for run in runs] == ["interrupted"] * 2
 
 
 def test_a_thread_that_never_ends_does_not_hold_up_the_exit(monkeypatch):

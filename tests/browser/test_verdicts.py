@@ -1,7 +1,7 @@
 """Each kind of answer reads as what it is."""
 
 import pytest
-from browsing import expect, headline, open_answer, open_solved, region, scrolls_sideways
+from browsing import expect, headline, open_answer, open_solved, region, scrolls_sideways, solve
 
 pytestmark = pytest.mark.browser
 
@@ -77,6 +77,12 @@ def test_programs_are_shown_with_their_output(page, url):
     assert second.get_by_role("group", name="Program").inner_text() == long_line
     assert second.get_by_role("group", name="Output").inner_text() == "<b>value</b> 0.3"
     assert not scrolls_sideways(page)
+
+
+def test_a_programs_assumptions_are_not_carried_to_a_new_problem(page, url):
+    open_answer(page, url, method="causal-pot", status="estimated", value=0.3, assumptions=["Nothing confounds them."])
+    solve(page, graph="a -> b", query="identifiable(a -> b)")
+    expect(headline(page)).to_have_text("Yes")
 
 
 def test_a_step_of_an_unknown_kind_is_shown_whole(page, url):

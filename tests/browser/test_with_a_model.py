@@ -91,6 +91,18 @@ def test_the_link_of_a_background_run_waits_for_it_and_can_cancel_it(unlocked, m
     assert model.abandoned.acquire(timeout=PATIENCE)
 
 
+def test_trying_again_after_an_outage_of_the_store_pays_for_no_second_run(unlocked, model, keyed_url, key):
+    model.say(YES)
+    request = {"question": "Does a lid speed the boil?", "method": "io"}
+    run = unlocked.request.post(f"{keyed_url}/v1/ask", data=request, headers={"Authorization": f"Bearer {key}"}).json()
+    calls, outage = len(model.requests), {"error": {"code": "store_unavailable", "message": "It is down."}}
+    unlocked.route(f"**/v1/runs/{run['id']}", lambda route: route.fulfill(status=503, json=outage), times=1)
+    unlocked.goto(f"{keyed_url}/?run={run['id']}")
+    button(unlocked, "Try again").click()
+    expect(headline(unlocked)).to_have_text("The model says yes")
+    assert len(model.requests) == calls
+
+
 def test_markup_in_a_reply_stays_text(unlocked, model):
     markup = '<script>alert(1)</script><img src="/x" onerror="alert(2)"> <a href="/y">here</a>'
     model.say(f"{markup}\n{YES}")

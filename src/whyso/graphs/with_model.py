@@ -18,6 +18,7 @@ from whyso.llm.settings import ModelSettings
 from whyso.problem.answer import Answer, Step
 from whyso.problem.errors import BudgetSpent, SandboxFailed
 from whyso.problem.methods import Method
+from whyso.sandbox.settings import SandboxSettings
 
 _SHAPE_ANSWERS = {"temperature", "reply_tokens", "question_seconds", "question_calls", "question_tokens", "cache"}
 
@@ -72,6 +73,7 @@ def prepare(method: Method, model: Choice) -> None:
 
 def read_settings(samples: int | None = None) -> dict[str, Any]:
     """The settings that shape an answer, for a record of the run. Raises InvalidInput for any bad setting."""
+    SandboxSettings.read()
     return Options.read(samples=samples).model_dump() | ModelSettings.read().model_dump(include=_SHAPE_ANSWERS)
 
 

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass
 from typing import Literal, NamedTuple
 
@@ -76,6 +77,15 @@ class Chat:
                 await asyncio.wait(self._under_way)
             raise
 
+    @asynccontextmanager
+    async def in_time(self) -> AsyncIterator[None]:
+        """Cancels what is inside, and raises BudgetSpent, when the question's time is up."""
+        try:
+            async with asyncio.timeout(self._deadline - time.monotonic()):
+                yield
+        except TimeoutError:
+            raise self._out_of_time() from None
+
     def close(self) -> None:
         """Stop the calls still under way, such as the other chains of one that failed, and make no more."""
         self._closed = True
@@ -103,12 +113,10 @@ class Chat:
     async def _call(self, messages: Sequence[Message], parameters: Mapping[str, float], digest: str) -> PaidCall:
         settings = self._settings
         try:
-            async with asyncio.timeout(self._deadline - time.monotonic()), _gate.passage(settings.concurrent_calls):
+            async with self.in_time(), _gate.passage(settings.concurrent_calls):
                 self._check_budget()
                 self._calls += 1
                 done = await call(self._model, messages, parameters, settings, self._deadline)
-        except TimeoutError:
-            raise self._out_of_time() from None
         except ModelFailed as failure:
             failure.usage = self.usage
             raise

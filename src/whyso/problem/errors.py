@@ -1,9 +1,14 @@
 """The errors that whyso raises. Each message is complete and meant for the user."""
 
+import re
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from whyso.problem.answer import Usage
+
+_WHAT_THE_MODEL_DID = re.compile(
+    r" (answered \d{3}|could not be reached|did not reply in [\d.]+ seconds|sent an error|failed)\b"
+)
 
 
 class WhysoError(Exception):
@@ -46,3 +51,12 @@ class SandboxFailed(WhysoError):
 
 class BudgetSpent(WhysoError):
     """A question has used up its time, calls or tokens. `ask` turns this into an `unreadable` answer."""
+
+
+def without_internals(error: WhysoError) -> str:
+    """What an Answer may say of an error. A server's clients read it, so it names no host or folder and quotes none."""
+    if isinstance(error, ModelFailed):
+        return f"The language model {found[1] if (found := _WHAT_THE_MODEL_DID.search(str(error))) else 'failed'}."
+    if isinstance(error, NotSetUp):
+        return "Something that it needs is not set up. `whyso doctor` says what."
+    return str(error)

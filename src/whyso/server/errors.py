@@ -1,7 +1,6 @@
 """The one shape that every HTTP error has, and how little it tells."""
 
 import logging
-import re
 from collections.abc import Mapping
 from http import HTTPStatus
 
@@ -12,16 +11,20 @@ from starlette.exceptions import HTTPException
 from starlette.types import Scope
 
 from whyso.llm.choice import NO_MODEL
-from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NoSandbox, NotSetUp, SandboxFailed
+from whyso.problem.errors import (
+    InvalidInput,
+    LimitExceeded,
+    ModelFailed,
+    NoSandbox,
+    NotSetUp,
+    SandboxFailed,
+    without_internals,
+)
 from whyso.problem.runs import Error, ErrorBody
 
 _log = logging.getLogger(__name__)
 
 _SEE_THE_LOG = "The server's log has the cause."
-# All that is repeated of a model's failure. The rest names its host and quotes it, and it may have quoted the question.
-_WHAT_THE_MODEL_DID = re.compile(
-    r" (answered \d{3}|could not be reached|did not reply in [\d.]+ seconds|sent an error|failed)\b"
-)
 
 
 class Refusal(Exception):
@@ -57,9 +60,8 @@ def refusal_of(error: BaseException) -> Refusal:
             code = HTTPStatus(error.status_code).name.lower()
             return Refusal(error.status_code, code, f"{error.detail.removesuffix('.')}.", error.headers)
         case ModelFailed():
-            what = found[1] if (found := _WHAT_THE_MODEL_DID.search(str(error))) else "failed"
-            _log.warning("The language model %s.", what)
-            return Refusal(502, "model_failed", f"The language model {what}.")
+            _log.warning("%s", message := without_internals(error))  # The provider may have quoted the question.
+            return Refusal(502, "model_failed", message)
         case NotSetUp() if str(error) == NO_MODEL:
             return Refusal(503, "not_set_up", NO_MODEL)
         case NotSetUp():  # Its message names the server's folders and addresses, and nothing of the request.

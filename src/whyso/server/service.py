@@ -114,7 +114,7 @@ class Service:
                 raise cancelled()
         except asyncio.CancelledError:
             with suppress(StoreUnavailable):
-                await self.database.run(leases.abandon, lease)
+                await self.database.run(leases.abandon, lease, interrupted=self.worker.stopping)
             raise
         except StoreUnavailable:
             raise

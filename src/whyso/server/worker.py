@@ -60,6 +60,10 @@ class Worker:
             if hold.lease.order.id == run_id and not task.cancelling():
                 task.cancel()
 
+    @property
+    def stopping(self) -> bool:
+        return bool(self._stop_by)
+
     def wind_down(self) -> None:
         """Take no more background runs, and put each back in the queue at the end of its step."""
         self._stop_by = self._stop_by or monotonic() + self._settings.shutdown_seconds

@@ -11,7 +11,7 @@ from whyso.graphs.context import Context, has_model
 from whyso.graphs.progress import announce
 from whyso.graphs.state import Input, Output
 from whyso.problem.answer import Answer, Step
-from whyso.problem.errors import BudgetSpent, LimitExceeded, ModelFailed, NotSetUp
+from whyso.problem.errors import BudgetSpent, LimitExceeded, ModelFailed, NotSetUp, without_internals
 
 Next = Literal["formalize", "reason", "__end__"]
 
@@ -28,7 +28,7 @@ async def read(state: Progress, runtime: Runtime[Context]) -> dict[str, object]:
     except (NotSetUp, LimitExceeded) as error:
         if not with_model:
             raise
-        answer = Answer(method="builtin", status="unreadable", explanation=str(error))
+        answer = Answer(method="builtin", status="unreadable", explanation=without_internals(error))
     guesses = [step.summary for step in answer.trace if step.step == "guess"]
     if answer.status != "unreadable" and not guesses:
         return {"answer": _then(answer, "The built-in reader was certain, so no model was needed."), "next": END}
@@ -51,7 +51,8 @@ async def formalize(state: Progress, runtime: Runtime[Context]) -> dict[str, obj
     except ModelFailed as failure:
         if own.status == "unreadable":
             raise
-        return {"answer": _then(own, "The model failed, so the reader's answer stands.", [str(failure)]), "next": END}
+        why = "The model failed, so the reader's answer stands."
+        return {"answer": _then(own, why, [without_internals(failure)]), "next": END}
     if answer.status == "unreadable" and own.status != "unreadable":
         tried = _after([*own.trace, *answer.trace], own.model_copy(update={"trace": []}))
         why = "The model gave no problem that could be used, so the reader's answer stands."

@@ -69,8 +69,8 @@ def _check_result(printout: Printout, wanted: Wanted) -> None:
         raise Unclear("the program printed no result")
     if not printout.value:
         return
-    value = abs(printout.value.content.value)
-    if wanted == "probability" and value > 1:
+    value = printout.value.content.value
+    if wanted == "probability" and not 0 <= value <= 1:
         raise Unclear(f"the program's value, {printout.value.content}, is no probability")
-    if wanted not in ("probability", "number") and 0 < value < _FLOAT_NOISE:
+    if wanted not in ("probability", "number") and 0 < abs(value) < _FLOAT_NOISE:
         raise Unclear(f"the program's value, {printout.value.content}, is only floating-point error (round it first)")

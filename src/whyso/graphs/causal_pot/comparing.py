@@ -5,7 +5,7 @@ from math import isclose
 from whyso.graphs.builtin.graph import graph as builtin
 from whyso.graphs.state import Input
 from whyso.problem.answer import Answer, Step
-from whyso.problem.errors import LimitExceeded, NotSetUp
+from whyso.problem.errors import LimitExceeded, NotSetUp, without_internals
 
 _OWN = "built-in method"
 
@@ -17,29 +17,36 @@ def compared(answer: Answer, request: Input) -> Answer:
             "answer"
         ]
     except (NotSetUp, LimitExceeded) as error:
-        return _noted(answer, None, f"Not compared, because the {_OWN} could not run.", str(error))
+        return _noted(answer, None, f"Not compared, because the {_OWN} could not run.", without_internals(error))
     if own.status == "unreadable":
         return _noted(answer, None, f"Not compared, because the {_OWN} could not read the text.")
     agrees = _agree(answer, own)
     if agrees is None:
         return _noted(answer, None, f"Not compared, because the {_OWN} gave another kind of result.", own.explanation)
-    if agrees:
+    if not agrees:
+        warning = f"The {_OWN}, which calculates exactly, disagrees: {_finding(own)}."
+    # Behind one verdict, the two may take a difference opposite ways round.
+    elif answer.value is not None and own.value is not None and not _close(abs(answer.value), abs(own.value)):
+        warning = f"The {_OWN}, which calculates exactly, gives the same verdict from another value: {own.value:.6g}."
+    else:
         return _noted(answer, True, f"The {_OWN} agrees.", own.explanation)
-    warning = f"The {_OWN}, which calculates exactly, disagrees: {_finding(own)}."
-    noted = _noted(answer, False, warning, own.explanation)
+    noted = _noted(answer, agrees, warning, own.explanation)
     return noted.model_copy(update={"explanation": f"{answer.explanation} {warning}"})
 
 
 def _agree(answer: Answer, own: Answer) -> bool | None:
     is_open = answer.answer is None and answer.value is None
     if is_open or own.status != "solved":
-        return is_open and own.status != "solved"
+        return is_open and own.status == "undetermined"
     if answer.answer or own.answer:
-        # Behind one verdict, the two may take a difference opposite ways round, so their values are not compared.
         return answer.answer == own.answer if answer.answer and own.answer else None
     if answer.value is None or own.value is None:
         return None
-    return isclose(answer.value, own.value, rel_tol=1e-3, abs_tol=5e-5)
+    return _close(answer.value, own.value)
+
+
+def _close(first: float, second: float) -> bool:
+    return isclose(first, second, rel_tol=1e-3, abs_tol=5e-5)
 
 
 def _finding(own: Answer) -> str:

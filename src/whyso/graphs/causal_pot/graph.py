@@ -60,8 +60,7 @@ async def write(state: Progress, runtime: Runtime[Context]) -> Update:
     try:
         reply = await chat_of(runtime).reply(messages, temperature=TEMPERATURE)
     except BudgetSpent as spent:
-        stopped = Step(step="stop", summary="Stopped before getting a program.", details=[str(spent)])
-        return {"out_of_budget": True, "answer": unreadable(METHOD, str(spent), [*state["trace"], stopped])}
+        return _stopped(state, "Stopped before getting a program.", spent)
     kind, summary = ("repair", "Asked for a mended program.") if mending else ("write", "Asked for a program.")
     step = Step.model_validate({"step": kind, "summary": summary, "prompt": prompt, "reply": reply.text})
     announce(step)
@@ -73,8 +72,12 @@ async def run(state: Progress, runtime: Runtime[Context]) -> Update:
         program = program_in(state["reply"])
     except Unclear as unclear:
         return _refused(state, str(unclear), "(no whole program)", [])
-    # An outage is raised from here. It is no fault of the program, so the model never hears of it.
-    ran = await sandbox_of(runtime).run(program)
+    try:
+        # An outage is raised from here. It is no fault of the program, so the model never hears of it.
+        async with chat_of(runtime).in_time():
+            ran = await sandbox_of(runtime).run(program)
+    except BudgetSpent as spent:
+        return _stopped(state, "Stopped before the program had run.", spent)
     lines = (ran.errors if ran.failure == "crash" else ran.output).strip().splitlines()[-_LINES_SHOWN:]
     step = Step.model_validate(
         {
@@ -106,6 +109,11 @@ def _refused(state: Progress, fault: str, said: str, steps: list[Step], evidence
     return {"fault": fault, "evidence": evidence, "messages": messages, "trace": trace}
 
 
+def _stopped(state: Progress, summary: str, spent: BudgetSpent) -> Update:
+    step = Step(step="stop", summary=summary, details=[str(spent)])
+    return {"out_of_budget": True, "answer": unreadable(METHOD, str(spent), [*state["trace"], step])}
+
+
 async def give_up(state: Progress) -> Output:
     tries = "its one attempt" if state["attempts"] == 1 else f"the last of its {state['attempts']} attempts"
     failure = f"The model wrote no program that could be used, so there is no answer. In {tries}, {state['fault']}."
@@ -131,7 +139,11 @@ async def _after_writing(state: Progress) -> Literal["run", "__end__"]:
     return "__end__" if state["out_of_budget"] else "run"
 
 
-async def _after_running(state: Progress, runtime: Runtime[Context]) -> Literal["conclude", "write", "give_up"]:
+async def _after_running(
+    state: Progress, runtime: Runtime[Context]
+) -> Literal["conclude", "write", "give_up", "__end__"]:
+    if state["out_of_budget"]:
+        return "__end__"
     if not state["fault"]:
         return "conclude"
     return "write" if state["attempts"] <= options_of(runtime).repairs else "give_up"

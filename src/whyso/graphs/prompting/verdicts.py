@@ -63,8 +63,8 @@ def _fits(conclusion: Conclusion, wanted: Wanted) -> bool:
     if conclusion.verdict:
         return wanted in ("verdict", "any")
     if conclusion.figure and wanted == "probability":
-        # 35 may be a percentage that lost its sign. A difference of probabilities may be negative.
-        return abs(conclusion.figure.value) <= 1
+        # 35 may be a percentage that lost its sign.
+        return 0 <= conclusion.figure.value <= 1
     return not conclusion.figure or wanted != "verdict"
 
 

@@ -15,7 +15,7 @@ _ASKS_FOR_A_NUMBER = re.compile(
     r"\bhow (?:many|much)\b|(?P<probability>\bhow (?:likely|probable)\b"
     r"|\bwhat(?:'s| is| was| would be| will be) (?:p\(|the (?:\w+ )?(?:probability|chance|likelihood)\b))"
 )
-_RATIO = re.compile(r"\bratio\b|/|\bdivided\b")
+_ARITHMETIC = re.compile(r"/|[-\u2212] ?p\(|\b(?:ratio|divided|minus|difference|gap|change|increase|decrease)\b")
 _INSTRUCTION = re.compile(r"(?:^|[.?!:] |\n)(?:please )?(?:calculate|compute|estimate|find|give|work out|tell|say)\b")
 
 
@@ -31,5 +31,5 @@ def wanted_by(question: str) -> Wanted:
     if question_word and not auxiliary and not re.search(rf"\b(?:and|or|whether) (?:{_AUXILIARY}|not\b)", asked):
         if not (number := _ASKS_FOR_A_NUMBER.search(asked)):
             return "words"
-        return "probability" if number["probability"] and not _RATIO.search(asked) else "number"
+        return "probability" if number["probability"] and not _ARITHMETIC.search(asked) else "number"
     return "any"

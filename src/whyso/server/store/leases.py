@@ -106,8 +106,8 @@ def finish(connection: Connection, lease: Lease, outcome: Answer | Refusal) -> b
     return records.end(connection, lease.held(), **columns)
 
 
-def abandon(connection: Connection, lease: Lease) -> None:
-    records.end(connection, lease.held(), state="cancelled")
+def abandon(connection: Connection, lease: Lease, *, interrupted: bool) -> None:
+    records.end(connection, lease.held(), **(_failure(_INTERRUPTED) if interrupted else {"state": "cancelled"}))
 
 
 def _failure(refusal: Refusal) -> dict[str, Any]:

@@ -11,7 +11,15 @@ import { announce, present, working } from "./result.js";
 const POLL_MILLISECONDS = 1000;
 const FAULTS_OF_A_PROBLEM = ["invalid_input", "limit_exceeded"];
 // After these the run itself may be fine, so trying again fetches it and does not pay for another.
-const FAULTS_OF_FETCHING = ["unreachable", "unauthorized", "too_many_requests", undefined];
+const FAULTS_OF_FETCHING = [
+  "unreachable",
+  "unauthorized",
+  "too_many_requests",
+  "request_timeout",
+  "shutting_down",
+  "store_unavailable",
+  undefined,
+];
 let current = new AbortController();
 
 /** One thing at a time owns the result. Starting another ends the last, and with it the server's work on it. */
@@ -33,7 +41,7 @@ function remember(id, state = null) {
 function showAnswer(answer, { question, focus }) {
   // `solve` lists no assumptions, so those of the answer that was edited travel in the history entry.
   const inherited = history.state?.assumed ?? [];
-  showProblem(answer.problem ?? {}, [...inherited, ...answer.assumptions]);
+  showProblem(answer.problem ?? {}, answer.problem ? [...inherited, ...answer.assumptions] : []);
   present(answerView(answer, { question, inherited }), { focus });
 }
 
