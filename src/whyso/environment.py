@@ -1,5 +1,7 @@
 """Settings that are read from the environment."""
 
+import os
+from functools import lru_cache
 from typing import Any, Self
 
 from pydantic import ValidationError
@@ -19,6 +21,16 @@ class FromEnvironment(BaseSettings):
     def read(cls, **given: Any) -> Self:
         """The given values that are not None, and the environment's for the rest. Raises InvalidInput."""
         given = {name: value for name, value in given.items() if value is not None}
+        return cls._checked(given) if given else cls._remembered(tuple(os.environ.items()))
+
+    # Reading would be a third of whyso's work on a call to a model.
+    @classmethod
+    @lru_cache(maxsize=16)
+    def _remembered(cls, environment: tuple[tuple[str, str], ...]) -> Self:
+        return cls._checked({})
+
+    @classmethod
+    def _checked(cls, given: dict[str, Any]) -> Self:
         try:
             return cls(**given)
         except ValidationError as error:

@@ -1,5 +1,6 @@
 """Runs the application on a port, until it is told to stop."""
 
+import gc
 import ipaddress
 import logging
 import os
@@ -142,3 +143,5 @@ def _warm_up(method: Method, model: str | None) -> None:
         entry.warm_up(method, model)
     except (NotSetUp, SandboxFailed) as error:
         _log.warning("%s Until then /v1/ask answers 503 to a question that needs it. /v1/solve works.", str(error))
+    # A full collection would walk all that was imported, and stall every request for a tenth of a second or more.
+    gc.freeze()

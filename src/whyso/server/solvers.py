@@ -1,6 +1,7 @@
 """Spreads the built-in reader and the engine over several cores, which the threads of one process cannot use."""
 
 import asyncio
+import gc
 import logging
 import multiprocessing
 import os
@@ -97,6 +98,7 @@ def _prepare() -> None:
     threading.Thread(target=_exit_with_the_server, daemon=True).start()
     with suppress(NotSetUp):  # A question that needs the encoder will say so.
         entry.warm_up("builtin")
+    gc.freeze()
 
 
 def _exit_with_the_server() -> None:

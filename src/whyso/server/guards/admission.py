@@ -19,6 +19,7 @@ class InFlightLimit(Guard):
     def __init__(self, app: ASGIApp, places: int) -> None:
         super().__init__(app)
         self._free = places
+        self._turnstile = asyncio.Lock()
 
     async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
         if not is_limited(scope["path"]):
@@ -29,6 +30,9 @@ class InFlightLimit(Guard):
         self._free -= 1
         try:
             with metrics.IN_FLIGHT.track_inprogress():
+                # One request starts in each turn of the event loop, so that a crowd cannot keep /healthz waiting.
+                async with self._turnstile:
+                    await asyncio.sleep(0)
                 await self.app(scope, receive, send)
         finally:
             self._free += 1
