@@ -169,7 +169,7 @@ MISTAKES = [
     ({"query": "P(b[do(a=0)]=1)"}, "as b[a=0]"),
     ({"query": "P(b_0=1)"}, "not as a new name"),
     ({"query": "P(b=1 | a=1 and b=0)"}, "join them with commas"),
-    ({"query": "ATE(a -> b | a=1)"}, "The effect within a group"),
+    ({"query": "RR(a -> b)"}, "observed_RR(X -> Y) for the groups as they are"),
     ({"query": "ATE(a, b)"}, "ATE(a -> b) > 0"),
     ({"query": "E[b | a=1]"}, "P(b=1 | a=1)"),
     ({"query": "Does a cause b?"}, "no English"),

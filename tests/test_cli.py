@@ -35,6 +35,12 @@ def test_help_loads_nothing_heavy():
     assert {"numpy", "pydantic", "langgraph", "fastapi", "rich.console"}.isdisjoint(loaded.splitlines())
 
 
+def test_counts_that_are_too_few_show_their_value_and_interval_under_no_verdict():
+    status, out, _ = solve({"facts": ["P(X) = 0 of 10"], "query": "P(X) < 1/10"})
+    assert status == 0
+    assert out.splitlines()[:4] == ["Undetermined", "Query:  P(X) < 1/10", "Value:  0", "95% interval: 0 to 0.308497"]
+
+
 def test_solve_prints_the_verdict_the_graph_and_the_steps():
     status, out, err = run("solve", PROBLEM)
     assert (status, err) == (0, "")

@@ -100,6 +100,48 @@ def test_a_fault_is_fed_back_twice_and_then_the_text_is_unreadable(reply, fault)
     assert (answer.status, answer.answer, answer.usage.model_calls) == ("unreadable", None, 3)
 
 
+COUNTED = "2 of 3 salted cars rusted, and 1 of 3 others. Does salt raise the chance of rust?"
+
+
+def test_a_small_sample_keeps_its_value_and_its_assumption_but_gets_no_verdict():
+    answer, model = ask(COUNTED, draft("P(rust=1 | salt=1) = 2 of 3", "P(rust=1 | salt=0) = 1 of 3"))
+    assert (answer.status, answer.answer, answer.value) == ("undetermined", None, pytest.approx(1 / 3))
+    assert answer.interval[0] < 0 < answer.interval[1]
+    assert (len(answer.assumptions), len(model.prompts)) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "fact", "fault"),
+    [
+        ("30% of salted cars rust.", "P(rust=1 | salt=1) = 30 of 100", "is not in the text"),
+        ("40 of 80 salted cars rusted.", "P(rust=1 | salt=1) = 1 of 2", "is not in the text"),
+        ("40 of 80 salted cars rusted.", "P(rust=1 | salt=1) = 40 of (80+7)", "The 7 in"),
+        ("One in ten salted cars rusts.", "P(rust=1 | salt=1) = 1 of 10", "is a rate and no sample"),
+        ("Salted cars are twice as likely to rust.", "observed_RR(salt -> rust) = 3", "is not in the text"),
+    ],
+)
+def test_a_sample_or_a_ratio_that_the_text_does_not_give_is_refused(text, fact, fault):
+    answer, _ = ask(f"{text} Does salt raise the chance of rust?", draft(fact), repairs=0)
+    assert answer.status == "unreadable" and fault in answer.explanation
+
+
+@pytest.mark.parametrize(
+    ("sentence", "fact", "value"),
+    [
+        ("Salted cars are twice as likely to rust.", "observed_RR(salt -> rust) = 2", 0.1),
+        ("The risk ratio for salt is 2.5.", "observed_RR(salt -> rust) = 2.5", 0.15),
+        ("The odds ratio for salt is 9.", "observed_OR(salt -> rust) = 9", 0.4),
+        ("Salted cars have a 50% higher risk.", "observed_RR(salt -> rust) = 1 + 50%", 0.05),
+        ("Of the salted cars, 12 rusted and 28 did not.", "P(rust=1 | salt=1) = 12 of 40", 0.2),
+        ("None of the 40 salted cars rusted.", "P(rust=1 | salt=1) = 0 of 40", -0.1),
+    ],
+)
+def test_ratios_and_counts_pass_the_checks(sentence, fact, value):
+    text = f"Salt affects rust. 10% of unsalted cars rust. {sentence} What is the effect of salt?"
+    answer, _ = ask(text, draft(PLAIN, fact, query="ATE(salt -> rust)"), repairs=0)
+    assert (answer.status, answer.value) == ("solved", value)
+
+
 def test_repairs_can_be_turned_off():
     assert ask(GRAPHED, draft(SALTED), repairs=0)[0].status == "unreadable"
 

@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 import pytest
 from oracle import seeds
+from oracle.contrasts import Contrast, draw_contrast, draw_contrast_facts, draw_group_effect, risks
 from oracle.diagrams import Diagram
 from oracle.models import Model, draw_model
 from oracle.statements import (
@@ -111,6 +112,55 @@ def test_further_work_never_narrows_sharp_bounds(seed):
         low, high = further.bounds or (None, None)
         assert low is None or low <= answer.bounds[0] + 1e-5
         assert high is None or high >= answer.bounds[1] - 1e-5
+
+
+def draw_with_contrasts(random: Random) -> tuple[Model, list[Fact | Contrast], list[str], Query]:
+    model = draw_model(random, most=random.choice([2, 3, 3, 4]))
+    kept = random.choice([0, 0.5, 1])
+    facts = [*(f for f in draw_facts(random, model) if random.random() < kept), *draw_contrast_facts(random, model)]
+    quantity = random.choice([draw_contrast, draw_contrast, draw_group_effect, draw_quantity])(random, model)
+    return model, facts, draw_assumptions(random, model), draw_query(random, model, quantity)
+
+
+@pytest.mark.usefixtures("hurried")
+@pytest.mark.parametrize("seed", seeds(70))
+def test_the_truth_is_inside_the_bounds_with_ratios_subgroups_and_compliers(seed):
+    model, facts, assume, query = draw_with_contrasts(Random(f"contrasts {seed}"))
+    check(solve(model, facts, assume, query.text), query)
+
+
+@pytest.mark.usefixtures("hurried")
+@pytest.mark.parametrize("seed", seeds(25))
+def test_rounded_ratios_are_consistent_and_only_a_fragile_answer_is_wrong(seed):
+    model, facts, assume, query = draw_with_contrasts(Random(f"rounded contrasts {seed}"))
+    answer = solve(model, facts, assume, query.text, digits=2)
+    assert answer.status in ("solved", "undetermined"), answer.explanation
+    assert answer.fragile or answer.answer in (None, query.answer)
+
+
+@pytest.mark.usefixtures("hurried")
+@pytest.mark.parametrize("seed", seeds(25))
+def test_counts_in_the_true_proportions_have_the_truth_inside_bounds_and_interval(seed):
+    random = Random(f"counts {seed}")
+    model, facts, assume, query = draw_with_contrasts(random)
+    facts += [Fact(fact.quantity) for fact in draw_facts(random, model)[:3]]
+    lines = [fact.counted(random.choice([1, 1, 50])) if isinstance(fact, Fact) else fact.written() for fact in facts]
+    problem = {**model.outline(), "facts": [*model.equations.values(), *lines], "assume": assume, "query": query.text}
+    print(json.dumps(problem))
+    answer = whyso.solve(problem)
+    check(answer, query)
+    check(answer.model_copy(update={"bounds": answer.interval}), query)
+
+
+@pytest.mark.parametrize("seed", seeds(40))
+def test_simpsons_paradox_is_reported_only_where_it_is_true(seed):
+    random = Random(f"simpson {seed}")
+    model = draw_model(random, positive=True, most=3)
+    x, y = sorted(random.sample(model.nameable, 2), key=list(model.states).index)
+    seen, done = (risks(model, x, y, causal=causal) for causal in (False, True))
+    answer = solve(model, draw_facts(random, model), [], f"{done[0].text} - {done[1].text}")
+    opposed = (seen[0].value - seen[1].value) * (done[0].value - done[1].value) < 0
+    assert opposed or "Simpson" not in answer.explanation
 
 
 @pytest.mark.parametrize("seed", seeds(60))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 from random import Random
 
 import numpy as np
@@ -112,9 +112,25 @@ class Diagram:
             for large in filter(is_district, subsets(self.observed))
         )
 
-    def is_instrument(self, z: str, x: str, y: str) -> bool:
+    def is_instrument(self, z: str, x: str, y: str, given: Iterable[str] = ()) -> bool:
         uncaused = [(a, b) for a, b in self.edges if b != x]
-        return z not in reach(self.edges, [x]) and not separated(self.edges, z, x) and separated(uncaused, z, y)
+        unaffected = reach(self.edges, [x]).isdisjoint({z, *given})
+        return unaffected and not separated(self.edges, z, x, given) and separated(uncaused, z, y, given)
+
+    def is_open(self, path: list[str], given: Iterable[str]) -> bool:
+        """Whether variables, with an arrow between each two, are a path of the graph that `given` does not block."""
+        nodes, arrows = path[::2], path[1::2]
+        drawn = {
+            "->": self.directed,
+            "<-": _backwards(self.directed),
+            "<->": self.confounded + _backwards(self.confounded),
+        }
+        exists = all(pair in drawn[arrow] for pair, arrow in zip(pairwise(nodes), arrows, strict=True))
+        passes = (
+            reach(self.edges, [node]) & set(given) if before[-1] == ">" and after[0] == "<" else node not in given
+            for node, (before, after) in zip(nodes[1:-1], pairwise(arrows), strict=True)
+        )
+        return exists and len(set(nodes)) == len(nodes) and all(passes)
 
     def is_front_door(self, mediators: frozenset[str], x: str, y: str) -> bool:
         cut = self.without_edges_from(mediators)

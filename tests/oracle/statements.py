@@ -24,6 +24,13 @@ class Fact(NamedTuple):
         number = min(max(self.quantity.value + self.slack, 0), 1)
         return f"{self.quantity.text} {self.relation} {number if digits is None else f'{float(number):.{digits}f}'}"
 
+    def counted(self, scale: int) -> str:
+        """As a sample that happens to be in just the true proportion, where one of a sane size can be."""
+        value = self.quantity.value
+        if self.relation != "=" or value.denominator > 10**8:
+            return self.written()
+        return f"{self.quantity.text} = {value.numerator * scale} of {value.denominator * scale}"
+
 
 def _outcome_text(model: Model, outcome: Outcome) -> str:
     settings = [
@@ -259,8 +266,8 @@ class Query(NamedTuple):
     answer: str | None = None
 
 
-def draw_query(random: Random, model: Model) -> Query:
-    left = draw_quantity(random, model)
+def draw_query(random: Random, model: Model, left: Quantity | None = None) -> Query:
+    left = left or draw_quantity(random, model)
     if left.value is None or random.random() < 0.5:
         return Query(*left)
     number = random.choice([Fraction(0), Fraction(0), Fraction(1, 2), Fraction(1), left.value])

@@ -94,7 +94,9 @@ def _names(term: Probability) -> set[str]:
 
 def _related_by(query: Query) -> Iterator[set[str]]:
     yield from map(_names, probabilities(query))
-    yield from ({question.first, question.second, *question.given} for question in _graph_questions(query))
+    yield from (
+        {question.first, question.second, *question.given, *question.candidates} for question in _graph_questions(query)
+    )
 
 
 def _graph_questions(query: Query) -> Iterator[GraphQuestion]:

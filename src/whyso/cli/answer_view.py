@@ -49,7 +49,7 @@ def show_answer(answer: Answer, advice: str = "") -> None:
 def _headline(answer: Answer) -> str:
     if answer.answer:
         result = answer.answer.capitalize()
-    elif answer.value is not None:
+    elif answer.value is not None and answer.status != "undetermined":
         result = _number(answer.value)
     else:
         return answer.status.capitalize()
@@ -63,10 +63,12 @@ def _figures(answer: Answer) -> list[str]:
     lines = []
     if answer.problem:
         lines.append(f"Query:  {answer.problem.query}")
-    if answer.value is not None and answer.answer:
+    if answer.value is not None and (answer.answer or answer.status == "undetermined"):
         lines.append(f"Value:  {_number(answer.value)}")
     if answer.value is None and answer.bounds:
         lines.append(f"Bounds: {_range(answer.bounds)} ({'tight' if answer.sharp else 'not proved tight'})")
+    if answer.interval:
+        lines.append(f"95% interval: {_range(answer.interval)}")
     if answer.sets is not None:
         lines.append("Sets:   " + (", ".join("{" + ", ".join(names) + "}" for names in answer.sets) or "none"))
     if answer.strict_bounds:

@@ -19,7 +19,7 @@ from whyso.engine.polynomial import Evaluator, family
 from whyso.engine.stops import Conflict, OutOfTime, TooLarge, Undefined
 from whyso.engine.witness import Population, population_at
 from whyso.problem.lazy import lazy
-from whyso.problem.syntax import Event, Fact, Potential, Probability
+from whyso.problem.syntax import Contrast, Event, Fact, Potential, Probability
 
 Weights: TypeAlias = Mapping[Probability, Fraction]
 Way: TypeAlias = Literal["cancels", "table", "estimand", "worlds", "elimination", "trivial"]
@@ -81,6 +81,19 @@ class Bounder:
         evaluator = self.__dict__.get("evaluator")
         return bool(evaluator and evaluator.options_disagree)
 
+    @property
+    def table_knowledge(self) -> Knowledge | None:
+        """The joint table's, if one was needed. A large problem may have done without."""
+        evaluator = self.__dict__.get("evaluator")
+        return evaluator.knowledge if evaluator else None
+
+    @property
+    def relaxed(self) -> list[str]:
+        """The facts that no table could hold in full."""
+        tables = [knowledge for knowledge in (self.table_knowledge, self.__dict__.get("_worlds")) if knowledge]
+        contrasts = (fact for fact in self._facts if fact.contrast)
+        return list({fact.text: None for fact in contrasts if all(fact in k.contrasts.relaxed() for k in tables)})
+
     @lazy
     def evaluator(self) -> Evaluator | None:
         with self._within_limits():
@@ -138,6 +151,14 @@ class Bounder:
                 given = givens.pop()
                 upper, lower = (self._worlds.row([(w, p.event) for p, w in side.items()], given) for side in terms)
                 return self._worlds.cone.range(upper, lower)
+        return None
+
+    def stated(self, contrast: Contrast) -> Interval | None:
+        """What the facts say of the same contrast, which its two risks' separate bounds would lose."""
+        risks = [self.model.simplest(risk) for risk in (contrast.first, contrast.second)]
+        if any(fact.contrast for fact in self._facts) and all(map(self.model.has_states, risks)):
+            with self._within_limits():
+                return self._worlds.contrasts.stated(Contrast(contrast.scale, *risks))
         return None
 
     def _check_conditions(self, cancelled: Sequence[Probability]) -> None:

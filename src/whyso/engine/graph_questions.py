@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from typing import TypeAlias
 
+from whyso.engine.flaws import cut_below, flaw, on_causal_paths, uncaused
 from whyso.engine.stops import Deadline, OutOfTime
 from whyso.problem import limits
 from whyso.problem.graph import Graph
@@ -19,8 +20,8 @@ def holds(question: GraphQuestion, problem: ParsedProblem, deadline: Deadline) -
             return graph.separated([cause], [effect], question.given)
         case "causes":
             return effect in graph.descendants([cause])
-        case "adjusts":
-            return problem.unobserved.isdisjoint(question.given) and _adjusts(graph, cause, effect, question.given)
+        case "adjusts" | "instrument" | "frontdoor":
+            return flaw(question, problem) is None
     if effect in problem.unobserved:
         return False
     if cause in problem.unobserved:
@@ -47,8 +48,7 @@ def sets(question: GraphQuestion, problem: ParsedProblem, deadline: Deadline) ->
     graph, cause, effect = problem.graph, question.first, question.second
     measurable = frozenset(graph.nodes) - problem.unobserved - {cause, effect}
     if question.kind == "instruments":
-        uncaused = Graph({**graph.parents, cause: ()}, {**graph.sources, cause: frozenset()})
-        unrelated = measurable - uncaused.connected([effect]) - graph.descendants([cause])
+        unrelated = measurable - uncaused(graph, cause).connected([effect]) - graph.descendants([cause])
         return [[variable] for variable in sorted(unrelated & graph.connected([cause]))], True
 
     def adjusting(allowed: _Names) -> _Names | None:
@@ -56,7 +56,7 @@ def sets(question: GraphQuestion, problem: ParsedProblem, deadline: Deadline) ->
         return allowed if _adjusts(graph, cause, effect, allowed) else None
 
     def mediating(allowed: _Names) -> _Names | None:
-        while confounded := allowed & _cut_below(graph, allowed).connected([effect], [cause]):
+        while confounded := allowed & cut_below(graph, allowed).connected([effect], [cause]):
             allowed -= confounded
         return allowed if allowed and effect not in graph.descendants([cause], stop=allowed) else None
 
@@ -65,7 +65,7 @@ def sets(question: GraphQuestion, problem: ParsedProblem, deadline: Deadline) ->
         return _listed(_minimal(allowed, adjusting, deadline))
     if effect not in graph.descendants([cause]):
         return [], True
-    allowed = measurable & graph.ancestors([effect]) - _cut_below(graph, [cause]).connected([cause])
+    allowed = measurable & graph.ancestors([effect]) - cut_below(graph, [cause]).connected([cause])
     return _listed(_minimal(allowed, mediating, deadline))
 
 
@@ -111,19 +111,11 @@ def _minimal(items: _Names, largest: Callable[[_Names], _Names | None], deadline
         pending += more
 
 
-def _on_causal_paths(graph: Graph[str], cause: str, effect: str) -> set[str]:
-    return graph.descendants([cause]) & graph.ancestors([effect]) - {cause}
-
-
 def _forbidden(graph: Graph[str], cause: str, effect: str) -> set[str]:
-    return graph.descendants(_on_causal_paths(graph, cause, effect))
+    return graph.descendants(on_causal_paths(graph, cause, effect))
 
 
 def _adjusts(graph: Graph[str], cause: str, effect: str, given: Collection[str]) -> bool:
     """The adjustment criterion of Shpitser, VanderWeele and Robins (2010), which is complete."""
-    back_doors = graph.without({(cause, node) for node in _on_causal_paths(graph, cause, effect)})
+    back_doors = graph.without({(cause, node) for node in on_causal_paths(graph, cause, effect)})
     return _forbidden(graph, cause, effect).isdisjoint(given) and back_doors.separated([cause], [effect], given)
-
-
-def _cut_below(graph: Graph[str], nodes: Collection[str]) -> Graph[str]:
-    return graph.without({(node, child) for node in nodes for child in graph.children[node]})

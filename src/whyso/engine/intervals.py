@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from fractions import Fraction
-from math import inf
+from math import ceil, floor, inf
 from typing import TypeAlias
 
 from whyso.engine.simplex import Real
@@ -12,6 +12,7 @@ Interval: TypeAlias = tuple[Real, Real]
 TOLERANCE = 1e-9
 NOISE = 1e-13  # the share of its terms that floating point may leave of a sum that is really 0
 _SOLVER_ERROR = 1e-7
+_GRID = 10**11
 
 
 def is_point(interval: Interval) -> bool:
@@ -59,6 +60,15 @@ def inverse(interval: Interval) -> Interval:
     if low < 0 < high:
         return -inf, inf
     return 1 / high if high else -inf, 1 / low if low else inf
+
+
+def outward(end: Real, sign: int) -> Fraction:
+    """A lower (1) or upper (-1) bound as a short fraction that errs on the safe side."""
+    if isinstance(end, float):
+        return Fraction(floor(end * _GRID) - 1 if sign > 0 else ceil(end * _GRID) + 1, _GRID)
+    if end.denominator > _GRID:
+        return Fraction(floor(end * _GRID) if sign > 0 else ceil(end * _GRID), _GRID)
+    return Fraction(end)
 
 
 def decide(operator: str, difference: Interval) -> bool | None:

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from math import ceil, floor
 from typing import NamedTuple
 
 from whyso.engine.cone import Cells, Cone, Row
-from whyso.engine.intervals import Interval, total, unconstrained
+from whyso.engine.contrasts import Contrasts
+from whyso.engine.intervals import Interval, outward, total, unconstrained
 from whyso.engine.simplex import Real
 from whyso.engine.stops import Conflict, Deadline
 from whyso.engine.table import Table, Tie
 from whyso.problem.syntax import Event, Fact, Probability
 
 _MOST_RANGES = 300
-_GRID = 10**11
 
 
 class Ratio(NamedTuple):
@@ -34,6 +33,7 @@ class Knowledge:
         self.table = table
         self.facts = list(facts)
         self.cone = Cone(len(table.rows), deadline)
+        self.contrasts = Contrasts(table, self.cone, deadline)
         self.asserted = dict.fromkeys([table.everything, *(table.cells(fact.given) for fact in facts)])
         self._deadline = deadline
         self._effects = effects
@@ -47,6 +47,8 @@ class Knowledge:
         for fact in sorted(facts, key=self._depth, reverse=True):
             self._impose(fact)
         self._spread()
+        if self.contrasts.limit_by_ranges():
+            self._spread()
 
     def add(self, fact: Fact) -> None:
         self.facts.append(fact)
@@ -147,15 +149,22 @@ class Knowledge:
             self._ranges[tie] = low, high
         for tie, sign, end in learnt:
             for part in tie.parts:
-                self._limit(tie.within(part), part, sign, _outward(end, sign))
+                self._limit(tie.within(part), part, sign, outward(end, sign))
+        limited = self.contrasts.limit_by_ranges()
         self._spread()
-        return bool(learnt)
+        return bool(learnt) or limited
 
     def _depth(self, fact: Fact) -> int:
         columns = self.table.worlds.fixed(fact.weights[0][1]) or {}
         return max(map(self.table.position.__getitem__, columns), default=0)
 
     def _impose(self, fact: Fact) -> None:
+        if fact.contrast:
+            needed = self.contrasts.add(fact, fact.contrast)
+            self.asserted |= dict.fromkeys(needed)
+            self._possible.update(needed)
+            self._avoidable = []
+            return
         plain = fact.probability
         for condition in self.table.conditions_like(plain) if plain else [self.table.cells(fact.given)]:
             top = [(weight, self.table.cells(event) & condition) for weight, event in fact.weights]
@@ -174,7 +183,9 @@ class Knowledge:
             self._check()
             version = self.cone.version
             self._open = [tie for tie in self._open if not self._spread_pin(tie)]
-            for tie in self._effects:
+            self.contrasts.spread()
+            # A contrast may pin neither of its risks, so only this carries it across the independences.
+            for tie in dict.fromkeys([*self._effects, *self._open]) if self.contrasts.pending else self._effects:
                 self._equate_comparable_parts(tie)
 
     def _check(self) -> None:
@@ -200,6 +211,7 @@ class Knowledge:
 
     def _equate_comparable_parts(self, tie: Tie) -> None:
         """Where two conditions keep a known proportion, equal ratios under them are a linear constraint."""
+        self._deadline.left()
         bases: list[Cells] = []
         for union in tie.unions:
             for base in bases:
@@ -209,12 +221,3 @@ class Knowledge:
                     break
             else:
                 bases.append(union)
-
-
-def _outward(end: Real, sign: int) -> Fraction:
-    """A bound as a short fraction that errs on the safe side."""
-    if isinstance(end, float):
-        return Fraction(floor(end * _GRID) - 1 if sign > 0 else ceil(end * _GRID) + 1, _GRID)
-    if end.denominator > _GRID:
-        return Fraction(floor(end * _GRID) if sign > 0 else ceil(end * _GRID), _GRID)
-    return Fraction(end)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from whyso.engine.bounder import Bound, Bounder, Goal
 from whyso.engine.formula import Formula, Operation, operation, weighted_sum
 from whyso.engine.intervals import Interval, inverse, is_point, meet, plus, times
+from whyso.problem.contrasts import as_contrast
 from whyso.problem.linear import Linear, linear
 from whyso.problem.syntax import End, Probability, Product, Quantity
 
@@ -31,7 +32,11 @@ def measure(quantity: Quantity, bounder: Bounder, suffices: Goal = is_point) -> 
     formulas = [(weight, part.formula) for weight, part in parts if part.formula is not None]
     offset = Fraction(1 if form.constant > 0 else -1), abs(form.constant)
     formula = weighted_sum([*formulas, offset]) if len(formulas) == len(parts) else None
-    return _joined(total, [part for _, part in parts], formula)
+    found = _joined(total, [part for _, part in parts], formula)
+    if not found.tight and (contrast := as_contrast(quantity)):
+        found.interval = meet(total, bounder.stated(contrast))
+        found.tight = is_point(found.interval)
+    return found
 
 
 def _nonlinear(quantity: Product | End, bounder: Bounder) -> Measure:

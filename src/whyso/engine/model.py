@@ -15,6 +15,7 @@ from whyso.engine.worlds import Worlds
 from whyso.problem.graph import Graph
 from whyso.problem.syntax import (
     Assumption,
+    Contrast,
     Equation,
     Event,
     Fact,
@@ -45,7 +46,8 @@ class Model:
         ]
         facts = (self._simplest_fact(s) for s in statements if isinstance(s, Fact))
         self.facts = [fact for fact in facts if all(map(self.has_states, fact.terms()))]
-        self._stated = {p for fact in self.facts for term in fact.terms() for p in term.potentials()}
+        self._stated_terms = [term for fact in self.facts for term in fact.terms()]
+        self._stated = {p for term in self._stated_terms for p in term.potentials()}
         self._assumed = {p for a in self.assumptions for p, _ in (a.treated, a.untreated)}
         self._queried = {p for term in self.asked for p in term.potentials()}
         named = set().union(*(p.names() for p in self._stated | self._assumed | self._queried))
@@ -70,6 +72,9 @@ class Model:
         simpler = list(map(self.simplest, terms))
         if simpler == terms:
             return fact
+        if fact.contrast:
+            contrast = Contrast(fact.contrast.scale, *simpler)
+            return replace(fact, weights=((Fraction(1), simpler[0].event),), given=simpler[0].given, contrast=contrast)
         weights = tuple((weight, term.event) for (weight, _), term in zip(fact.weights, simpler, strict=True))
         return replace(fact, weights=weights, given=simpler[0].given)
 
@@ -108,7 +113,7 @@ class Model:
         with_query = with_query and not self._queried <= known
         if with_query not in self._tables:
             potentials = known | self._queried if with_query else known
-            contexts = dict.fromkeys(fact.given for fact in self.facts)
+            contexts = dict.fromkeys(term.given for term in self._stated_terms)
             self._tables[with_query] = Table(self.worlds, potentials, self.assumptions, contexts, self.deadline)
         return self._tables[with_query]
 
@@ -146,11 +151,10 @@ class Model:
         """A root whose distribution touches neither the facts nor the query may as well be uniform."""
         worlds, graph = self.worlds, self.worlds.graph
         roots = {v for v in graph.nodes if not (graph.parents[v] or graph.siblings[v] or v in worlds.equations)}
-        terms = [*(term for fact in self.facts for term in fact.terms()), *self.asked]
-        for term in terms:
+        for term in [*self._stated_terms, *self.asked]:
             if roots:
                 roots -= self._roots_of(term.potentials()) - _observed(term.given)
-        conditions = {outcome for fact in self.facts for outcome in fact.given}
+        conditions = {outcome for term in self._stated_terms for outcome in term.given}
         # An assumption holds only for units that exist, so it must not be stretched over new ones.
         assumed = self._roots_of(self._assumed)
         for assumption in self.assumptions:

@@ -102,6 +102,8 @@ class Network:
 
     def _implied(self, fact: Fact) -> bool:
         """Whether the mechanisms alone make the fact true. Raises Conflict where they make it false."""
+        if fact.contrast:
+            return False
         total: Interval = 0.0, 0.0
         for (weight, _), term in zip(fact.weights, fact.terms(), strict=True):
             total = plus(total, times((weight, weight), self.probability(term)))

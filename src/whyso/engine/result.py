@@ -6,6 +6,7 @@ from typing import Literal
 from whyso.engine.bounder import Limit
 from whyso.engine.intervals import Interval
 from whyso.engine.measure import Measure
+from whyso.engine.reversal import Reversal
 from whyso.problem.syntax import Comparison, Fact, GraphQuestion, Probability, Quantity, Statement
 
 
@@ -29,5 +30,12 @@ class Result:
     moved: list[tuple[Fact, Fact]] = field(default_factory=list)  # as written, and as used
     as_ranges: bool = False  # the facts fit only within rounding, and were used as ranges
     agrees_within_rounding: bool = False  # equivalent estimands gave slightly different values
+    relaxed: list[str] = field(default_factory=list)  # facts of which only linear consequences were used
+    reversal: Reversal | None = None
+    interval: Interval | None = None  # at 95%, of the quantity that `bounds` is for
+    intervals: dict[Quantity, Interval] = field(default_factory=dict)
+    by_ranges: bool = False  # some interval is of the cautious kind
+    within_chance: list[Comparison] = field(default_factory=list)  # settled as counted, but not by the interval
+    counts_loosened: bool = False  # the counts gave no result as they stand
     limits: set[Limit] = field(default_factory=set)
     unchecked: bool = False  # a limit kept the statements from being checked against each other

@@ -9,7 +9,7 @@ from math import ceil, floor
 import numpy as np
 
 from whyso.engine.formula import Formula, is_closed, recalculate, terms
-from whyso.engine.intervals import Interval, is_point
+from whyso.engine.intervals import Interval, is_point, meet
 from whyso.engine.knowledge import Knowledge
 from whyso.engine.model import Model
 from whyso.engine.network import Network
@@ -106,12 +106,20 @@ def _fixed_in_turn(model: Model, share: Fraction, inward: Fraction) -> list[Fact
         knowledge.tighten()
     moved = {}
     # Simple facts first: they pin the terms through which the graph constrains the others.
-    for fact in sorted(model.facts, key=lambda fact: (fact.operator != "=", len(fact.weights[0][1] | fact.given))):
+    for fact in sorted(model.facts, key=_complexity):
         if fact.slack:
-            ends = knowledge.range(knowledge.row(fact.weights, fact.given), knowledge.table.cells(fact.given))
+            if fact.contrast:
+                rounded = fact.value - fact.slack, fact.value + fact.slack
+                ends = meet(rounded, knowledge.contrasts.range(fact.contrast)) if fact.operator == "=" else rounded
+            else:
+                ends = knowledge.range(knowledge.row(fact.weights, fact.given), knowledge.table.cells(fact.given))
             moved[fact] = replace(fact, value=_nearest(fact, ends, inward))
             knowledge.add(moved[fact])
     return [moved.get(fact, fact) for fact in model.facts]
+
+
+def _complexity(fact: Fact) -> tuple[bool, bool, int]:
+    return fact.contrast is not None, fact.operator != "=", len(fact.weights[0][1] | fact.given)
 
 
 def _nearest(fact: Fact, ends: Interval, inward: Fraction) -> Fraction:

@@ -1,11 +1,12 @@
 """From a parsed problem to a result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from math import isfinite
 
-from whyso.engine import graph_questions
+from whyso.engine import graph_questions, sampling
 from whyso.engine.bounder import Bounder, Effort, Goal
 from whyso.engine.conflicts import after_conflict, check_within_rounding
 from whyso.engine.intervals import Interval, decide, is_point
@@ -13,7 +14,9 @@ from whyso.engine.measure import Measure, measure
 from whyso.engine.missing import Search
 from whyso.engine.model import Model
 from whyso.engine.result import Result
+from whyso.engine.reversal import reversal
 from whyso.engine.rounding import nearby, range_within_rounding, widened
+from whyso.engine.samples import as_ranges, with_leeway
 from whyso.engine.stops import Conflict, Deadline, OutOfTime, Undefined
 from whyso.problem.linear import linear
 from whyso.problem.syntax import (
@@ -35,17 +38,27 @@ _FOLLOW_UP_SECONDS = 1.5
 
 def solve(problem: ParsedProblem, seconds: float, find_missing: bool = True) -> Result:
     """Never takes much longer than `seconds`: past that, the bounds are only wider."""
-    deadline = Deadline(seconds)
+    return _solve(problem, Deadline(seconds), find_missing)
+
+
+def _solve(problem: ParsedProblem, deadline: Deadline, find_missing: bool, loosened: bool = False) -> Result:
+    """With `loosened`, the problem's counts have their sampling error as slack."""
+    counted = any(isinstance(statement, Fact) and statement.sample for statement in problem.statements)
     try:
         model = Model(problem, problem.statements, probabilities(problem.query), deadline)
         result, facts = _with_consistent_numbers(model)
     except Conflict:
+        if counted and not loosened:
+            return _solve(with_leeway(problem), deadline, find_missing, loosened=True)
         return after_conflict(problem, deadline)
     except OutOfTime:
         return Result(limits={"time"}, unchecked=True)
+    if counted:
+        result = _as_a_sample(model, facts, result, loosened)
     if result.holds is not None and not result.as_ranges:
-        result.fragile = _fragile(model, result)
-    if find_missing and result.status == "undetermined" and result.measures and not result.undefined:
+        result.fragile = _interval_is_fragile(model, result) if counted else _fragile(model, result)
+    is_open = result.status == "undetermined" and not result.within_chance
+    if find_missing and is_open and result.measures and not result.undefined:
         statements = [*(s for s in problem.statements if not isinstance(s, Fact)), *facts]
         search = Search(problem, statements, _open_quantities(result), deadline.within(_FOLLOW_UP_SECONDS))
         result.missing, result.searched = search.run(), search.finished
@@ -73,6 +86,44 @@ def _with_consistent_numbers(model: Model) -> tuple[Result, Sequence[Fact]]:
     return replace(_answer(model, ranges, "bounds"), as_ranges=True), ranges
 
 
+def _as_a_sample(model: Model, facts: Sequence[Fact], result: Result, loosened: bool) -> Result:
+    """The result with its intervals, and without any verdict that they do not bear out."""
+    facts, box = (model.facts, widened(model.facts)) if loosened else (facts, as_ranges(facts))
+    if result.undefined:  # a count of 0 does not make its event impossible
+        with suppress(Conflict, OutOfTime):
+            if not (within := _answer(model, box, "bounds")).undefined:
+                result, loosened = replace(within, as_ranges=True), True
+    result.counts_loosened = loosened and bool(result.moved or result.as_ranges)
+    for quantity, found in result.measures.items():
+        result.intervals[quantity], by_ranges = sampling.interval(model, facts, box, quantity, found.interval)
+        result.by_ranges |= by_ranges
+    query = model.problem.query
+    reported = query.left if isinstance(query, Comparison) else query
+    if not isinstance(reported, Claim):
+        result.interval = result.intervals.get(reported.of if isinstance(reported, End) else reported)
+    for claim, holds in result.findings.items():
+        if isinstance(claim, Comparison) and holds is not None:
+            result.findings[claim] = _verdict(claim, result.intervals[_margin(claim)[0]])
+            result.within_chance += [claim] * (result.findings[claim] is None)
+    if result.within_chance and isinstance(query, Claim):
+        result.holds = _combined(query, result.findings.__getitem__)
+        result.status = "undetermined" if result.holds is None else "solved"
+    return result
+
+
+def _interval_is_fragile(model: Model, result: Result) -> bool:
+    """Whether a verdict that the counts bear out needs the rounded facts beside them to be exact."""
+    rounded = [fact for fact in model.facts if not fact.sample]
+    facts = [*widened(rounded), *(fact for fact in model.facts if fact.sample)]
+    for claim, holds in result.findings.items() if any(fact.slack for fact in rounded) else ():
+        if isinstance(claim, Comparison) and holds is not None:
+            quantity = _margin(claim)[0]
+            ends, _ = sampling.interval(model, facts, as_ranges(facts), quantity, result.intervals[quantity])
+            if _verdict(claim, ends) != holds:
+                return True
+    return False
+
+
 def _answer(model: Model, facts: Sequence[Fact], effort: Effort) -> Result:
     problem, query = model.problem, model.problem.query
     result = Result(kept=model.worlds.graph.nodes)
@@ -81,7 +132,7 @@ def _answer(model: Model, facts: Sequence[Fact], effort: Effort) -> Result:
         if isinstance(query, GraphQuestion) and query.kind in GRAPH_SETS:
             result.sets, result.all_sets = graph_questions.sets(query, problem, model.deadline)
         elif isinstance(query, Claim):
-            result.holds = _decide(query, bounder, result)
+            result.holds = _combined(query, lambda claim: _decide(claim, bounder, result))
     except Undefined:
         return replace(result, undefined=True, measures={}, findings={})
     if effort in ("rough", "quick"):  # only the verdict is wanted
@@ -93,7 +144,10 @@ def _answer(model: Model, facts: Sequence[Fact], effort: Effort) -> Result:
     settled = result.holds is not None if isinstance(query, Claim) else result.value is not None
     result.status = "solved" if settled or result.sets is not None else "undetermined"
     result.limits, result.unchecked = bounder.limits, bounder.unchecked
-    result.agrees_within_rounding = bounder.options_disagree
+    result.agrees_within_rounding, result.relaxed = bounder.options_disagree, bounder.relaxed
+    with suppress(OutOfTime):
+        reversals = (reversal(quantity, found.interval, bounder) for quantity, found in result.measures.items())
+        result.reversal = next(filter(None, reversals), None)
     return result
 
 
@@ -123,21 +177,26 @@ def _margin(comparison: Comparison) -> tuple[Quantity, float]:
     return comparison.left, float(right.constant)
 
 
-def _decide(claim: Claim, bounder: Bounder, result: Result) -> bool | None:
-    if isinstance(claim, Logic):
-        parts = [_decide(part, bounder, result) for part in claim.parts]
-        if claim.operator == "not":
-            return None if parts[0] is None else not parts[0]
-        decisive = claim.operator == "or"
-        return decisive if decisive in parts else None if None in parts else not decisive
+def _verdict(comparison: Comparison, margin: Interval) -> bool | None:
+    constant = _margin(comparison)[1]
+    return decide(comparison.operator, (margin[0] - constant, margin[1] - constant))
+
+
+def _combined(claim: Claim, verdict: Callable[[Comparison | GraphQuestion], bool | None]) -> bool | None:
+    if not isinstance(claim, Logic):
+        return verdict(claim)
+    parts = [_combined(part, verdict) for part in claim.parts]
+    if claim.operator == "not":
+        return None if parts[0] is None else not parts[0]
+    decisive = claim.operator == "or"
+    return decisive if decisive in parts else None if None in parts else not decisive
+
+
+def _decide(claim: Comparison | GraphQuestion, bounder: Bounder, result: Result) -> bool | None:
     if isinstance(claim, GraphQuestion):
         result.findings[claim] = graph_questions.holds(claim, bounder.model.problem, bounder.model.deadline)
     else:
-        quantity, constant = _margin(claim)
-
-        def verdict(interval: Interval) -> bool | None:
-            return decide(claim.operator, (interval[0] - constant, interval[1] - constant))
-
+        quantity, verdict = _margin(claim)[0], partial(_verdict, claim)
         # Other comparisons may share the quantity, and need it narrower than this one does.
         alone = claim is bounder.model.problem.query
         found = _measured(

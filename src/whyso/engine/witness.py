@@ -29,7 +29,7 @@ def population_at(knowledge: Knowledge, ratios: Sequence[Ratio], high: bool, dea
     for margin in _MARGINS:
         wanted = [(top, bottom, end - margin, end + margin) for top, bottom, end in ends]
         shares = knowledge.cone.table_where(wanted, knowledge.asserted)
-        if shares and _producible(table, shares, deadline):
+        if shares and knowledge.contrasts.hold(shares) and _producible(table, shares, deadline):
             rows = zip(table.rows, shares, strict=True)
             return [(frozenset(zip(table.columns, row, strict=True)), share) for row, share in rows if share]
     return None

@@ -47,7 +47,9 @@ class Answer(BaseModel):
     missing: list[str] = Field(default=[], description="Facts that would settle the question, or why none would.")
     sets: list[list[str]] | None = None
     text: str | None = None
-    interval: list[float] | None = None
+    interval: list[float | None] | None = Field(
+        default=None, description="The 95% interval of a result that rests on a sample. An unbounded end is null."
+    )
     explanation: str
     problem: Problem | None = None
     trace: list[Step] = []

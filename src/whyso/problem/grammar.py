@@ -5,12 +5,12 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Literal
 
-from whyso.problem import syntax
+from whyso.problem import facts, syntax
 from whyso.problem.errors import InvalidInput
 from whyso.problem.graph import Graph
 from whyso.problem.linear import linear
 from whyso.problem.scanner import BARE_NAME, Scanner
-from whyso.problem.shorthand import SHORTHANDS, expand, under
+from whyso.problem.shorthand import SCALES, SHORTHANDS, compliers, expand, under
 from whyso.problem.syntax import Claim, Event, Outcome, Potential, Probability, Quantity, Query, Rule
 from whyso.problem.vocabulary import Vocabulary
 
@@ -20,7 +20,6 @@ _EQUATION = re.compile(rf'(?:{BARE_NAME}|"[^"]+")\s*:?=')
 _TRUTH = re.compile(r"(0|false)\b|(1|true)\b", re.IGNORECASE)
 _OPERATORS = {"<=": "<=", "≤": "<=", ">=": ">=", "≥": ">=", "!=": "!=", "≠": "!=", "==": "=", **{o: o for o in "=<>"}}
 _FUNCTIONS = ("P", *SHORTHANDS, "lower", "upper", *syntax.GRAPH_TESTS, *syntax.GRAPH_SETS)
-_ONE = Fraction(1)
 _ASSUMPTIONS = ("monotonic", "constant_effect")
 
 
@@ -47,21 +46,11 @@ class Parser:
             line.expected("'=', '<=' or '>=' and a number")
         start = line.position
         right = self._quantity(self._sum)
+        whole = self._quantity(self._sum) if line.keyword("of") else None
         line.finish()
-        # A strict inequality is kept as its closure, which can only widen the bounds.
-        operator, text = {"<": "<=", ">": ">="}.get(operator, operator), line.text.strip()
-        if isinstance(left, Probability) and isinstance(right, syntax.Number):
-            fact = syntax.Fact(((_ONE, left.event),), left.given, operator, right.value, right.slack, text)
-        else:
-            form = linear(left).add(linear(right), -1)
-            terms = [(weight, part) for part, weight in form.parts.items() if isinstance(part, Probability)]
-            if len(terms) < len(form.parts) or len({part.given for _, part in terms}) != 1:
-                line.fail("a fact gives a probability, or a sum or difference of probabilities with one condition", 0)
-            weights = tuple((weight, part.event) for weight, part in terms)
-            fact = syntax.Fact(weights, terms[0][1].given, operator, -form.constant, form.slack, text)
-        if fact.probability and not 0 <= fact.value <= 1:
-            line.fail(f"a probability lies between 0 and 1 (or 0% and 100%), not {line.since(start)}", start)
-        return fact
+        if whole is not None:
+            return facts.counted(line, left, operator, right, whole, start)
+        return facts.stated(line, left, operator, right, start)
 
     def assumption(self) -> syntax.Assumption:
         line = self.line
@@ -157,6 +146,9 @@ class Parser:
             return self._probability()
         if function in SHORTHANDS:
             return self._shorthand(function, start)
+        if function in SCALES:
+            choice = f"observed_{function}(X -> Y) for the groups as they are, or causal_{function}(X -> Y)"
+            self.line.fail(f"say which {function} is meant: {choice} for the effect of setting X", start)
         if function == "lower" or function == "upper":
             return syntax.End("lower" if function == "lower" else "upper", self._quantity(self._sum))
         if function in syntax.GRAPH_TESTS + syntax.GRAPH_SETS:
@@ -222,18 +214,21 @@ class Parser:
 
     def _contrast(self) -> tuple[Outcome, Outcome, Outcome]:
         """`X=high vs low -> Y=yes`: the cause, what it is compared with, and the effect."""
+        cause, baseline = self._two_states()
+        effect = self._second_variable(cause[0].variable, "->")
+        return cause, baseline, (Potential(effect), self.vocabulary.event_state(self.line, effect))
+
+    def _two_states(self, *taken: str) -> tuple[Outcome, Outcome]:
         line, vocabulary = self.line, self.vocabulary
         start = line.position
-        cause = vocabulary.variable(line)
+        cause = self._other_variable(*taken)
         state = vocabulary.event_state(line, cause)
         states = vocabulary.states[cause]
         baseline = vocabulary.state(line, cause) if line.keyword("vs") else 1 - state if len(states) == 2 else 0
         if baseline == state:
             other = states[state - 1]
             line.fail(f"say which other state to compare with, as in {cause}={states[state]} vs {other}", start)
-        effect = self._second_variable(cause, "->")
-        outcome = Potential(effect), vocabulary.event_state(line, effect)
-        return (Potential(cause), state), (Potential(cause), baseline), outcome
+        return (Potential(cause), state), (Potential(cause), baseline)
 
     def _second_variable(self, first: str, separator: str) -> str:
         if not (separator == "->" and self.line.take("→")):
@@ -259,7 +254,12 @@ class Parser:
         ends = cause[0].variable, effect[0].variable
         held: dict[str, int | Potential] = {}
         mediators: list[str] = []
-        if kind == "CDE":
+        group = syntax.CERTAIN
+        if kind == "LATE":
+            if not line.keyword("by"):
+                line.expected("'by' and the instrument, as in LATE(X -> Y by Z)")
+            group = compliers(cause, baseline, *self._two_states(*ends))
+        elif kind == "CDE":
             if not line.keyword("at"):
                 line.expected("'at' and what is held fixed, as in CDE(X -> Y at M=0)")
             self._setting(held)
@@ -270,16 +270,32 @@ class Parser:
         elif kind in ("NDE", "NIE") and ends[0] in self.graph.parents:
             below = self.graph.descendants([ends[0]]) - {ends[0]}
             mediators = [parent for parent in self.graph.parents.get(ends[1], ()) if parent in below]
-        meaning = expand(kind, cause, baseline, effect, mediators, held, len(self.vocabulary.states[ends[1]]))
-        return syntax.Shorthand(kind, f"{line.since(start)})", cause, baseline, effect, (*mediators, *held), meaning)
+        among = frozenset(self._list(self._outcome) if line.take("|") else ())
+        if kind.startswith("observed") and any(
+            potential.setting or potential.variable in ends for potential, _ in among
+        ):
+            line.fail(f"the group of {kind} is picked out by other variables, as they were observed", start)
+        states = len(self.vocabulary.states[ends[1]])
+        meaning = expand(kind, cause, baseline, effect, mediators, held, states, group | among)
+        text = f"{line.since(start)})"
+        return syntax.Shorthand(kind, text, cause, baseline, effect, (*mediators, *held), meaning, among)
 
     def _graph_question(self, kind: str, start: int) -> syntax.GraphQuestion:
         line = self.line
         first = self.vocabulary.variable(line)
         second = self._second_variable(first, "," if kind == "independent" else "->")
-        listed = (kind == "independent" and line.take("|")) or (kind == "adjusts" and line.keyword("by"))
-        given = self._other_variables(first, second) if listed else []
-        return syntax.GraphQuestion(kind, first, second, frozenset(given), f"{line.since(start)})")
+        tried: list[str] = []
+        if kind in ("instrument", "frontdoor"):
+            if not line.keyword("by"):
+                line.expected(f"'by' and what to test, as in {kind}(X -> Y by Z)")
+            tried = (
+                self._other_variables(first, second) if kind == "frontdoor" else [self._other_variable(first, second)]
+            )
+        listed = (kind in ("independent", "instrument") and line.take("|")) or (
+            kind == "adjusts" and line.keyword("by")
+        )
+        given = self._other_variables(first, second, *tried) if listed else []
+        return syntax.GraphQuestion(kind, first, second, frozenset(given), f"{line.since(start)})", frozenset(tried))
 
     def _equation(self) -> syntax.Equation:
         line, vocabulary = self.line, self.vocabulary

@@ -40,6 +40,17 @@ class Probability(NamedTuple):
         return setting if not others and all(isinstance(value, int) for _, value in setting) else None
 
 
+Scale: TypeAlias = Literal["difference", "ratio", "odds"]
+
+
+class Contrast(NamedTuple):
+    """Two risks compared: their difference, their ratio, or the ratio of their odds."""
+
+    scale: Scale
+    first: Probability
+    second: Probability
+
+
 @dataclass(frozen=True)
 class Number:
     value: Fraction
@@ -71,6 +82,7 @@ class Shorthand:
     effect: Outcome
     mediators: tuple[str, ...]
     meaning: "Quantity"
+    group: Event = CERTAIN  # those among whom it is taken
 
 
 Quantity: TypeAlias = Probability | Number | Sum | Product | End | Shorthand
@@ -93,6 +105,7 @@ class GraphQuestion:
     second: str
     given: frozenset[str]
     text: str
+    candidates: frozenset[str] = frozenset()  # what is proposed as an instrument or a front-door set
 
 
 @dataclass(frozen=True)
@@ -103,7 +116,7 @@ class Logic:
 
 Claim: TypeAlias = Comparison | GraphQuestion | Logic
 Query: TypeAlias = Quantity | Claim
-GRAPH_TESTS = ("identifiable", "independent", "adjusts", "causes")
+GRAPH_TESTS = ("identifiable", "independent", "adjusts", "causes", "instrument", "frontdoor")
 GRAPH_SETS = ("adjustment_sets", "instruments", "frontdoor_sets")
 
 
@@ -146,7 +159,10 @@ class Equation:
 
 @dataclass(frozen=True)
 class Fact:
-    """A weighted sum of probabilities under one condition, compared with a number that may be rounded."""
+    """A weighted sum of probabilities under one condition, compared with a number that may be rounded.
+
+    With a `contrast`, that is what is compared, and the sum is only its first risk.
+    """
 
     weights: tuple[tuple[Fraction, Event], ...]
     given: Event
@@ -154,6 +170,8 @@ class Fact:
     value: Fraction
     slack: Fraction = Fraction(0)
     text: str = ""
+    contrast: Contrast | None = None
+    sample: int = 0  # how many units were counted, or 0 for a fact about the population
 
     @classmethod
     def that(cls, probability: Probability, value: Fraction) -> "Fact":
@@ -162,10 +180,12 @@ class Fact:
     @lazy
     def probability(self) -> Probability | None:
         """The probability that the fact is about, where it is about just one."""
-        plain = len(self.weights) == 1 and self.weights[0][0] == 1
+        plain = len(self.weights) == 1 and self.weights[0][0] == 1 and self.contrast is None
         return Probability(self.weights[0][1], self.given) if plain else None
 
     def terms(self) -> list[Probability]:
+        if self.contrast:
+            return [self.contrast.first, self.contrast.second]
         return [Probability(event, self.given) for _, event in self.weights]
 
 
@@ -206,6 +226,13 @@ def shorthands(query: Query) -> Iterator[Shorthand]:
         yield query
     for part in _parts(query):
         yield from shorthands(part)
+
+
+def divisors(query: Query) -> Iterator[Quantity]:
+    if isinstance(query, Product):
+        yield from (factor for power, factor in query.factors if power < 0)
+    for part in _parts(query):
+        yield from divisors(part)
 
 
 def _parts(query: Query) -> tuple[Query, ...]:

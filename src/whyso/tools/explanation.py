@@ -1,11 +1,9 @@
 """A few sentences for a person about what the engine found."""
 
 from collections.abc import Sequence
-from math import isfinite
 
-from whyso.engine.intervals import TOLERANCE, Interval, is_point
+from whyso.engine.intervals import TOLERANCE, is_point
 from whyso.engine.result import Result
-from whyso.engine.simplex import Real
 from whyso.problem import limits
 from whyso.problem.linear import linear
 from whyso.problem.printing import Printer, number
@@ -20,10 +18,20 @@ from whyso.problem.syntax import (
     Shorthand,
     probabilities,
 )
+from whyso.tools.graph_reasons import judged
+from whyso.tools.remarks import remarks
+from whyso.tools.wording import MOST_LISTED, extent, listed
 
 _SHORTHANDS = {
     "ATE": "the average effect of {cause} on {effect}",
     "ETT": "the effect of {cause} on {effect} among those with {cause}",
+    "LATE": "the effect of {cause} on {effect} among compliers",
+    "causal_RD": "the causal risk difference of {cause} for {effect}",
+    "causal_RR": "the causal risk ratio of {cause} for {effect}",
+    "causal_OR": "the causal odds ratio of {cause} for {effect}",
+    "observed_RD": "the observed risk difference of {cause} for {effect}",
+    "observed_RR": "the observed risk ratio of {cause} for {effect}",
+    "observed_OR": "the observed odds ratio of {cause} for {effect}",
     "CDE": "the controlled direct effect of {cause} on {effect}",
     "NDE": "the natural direct effect of {cause} on {effect}",
     "NIE": "the natural indirect effect of {cause} on {effect}",
@@ -33,7 +41,6 @@ _SHORTHANDS = {
 }
 _RELATIONS = {">": "above", "<": "below", ">=": "at least", "<=": "at most", "=": "equal to", "!=": "different from"}
 _SETS = {"adjustment_sets": "minimal adjustment sets", "frontdoor_sets": "minimal front-door sets"}
-_MOST_LISTED = 8
 _LONGEST_NAME = 200
 
 
@@ -43,17 +50,21 @@ def explain(problem: ParsedProblem, result: Result, printer: Printer, subject: s
     if result.undefined:
         return "The question has no answer: it conditions on something that the facts make impossible, or divides by 0."
     sentences = [_opening(problem, result), *_findings(problem, result, printer, subject)]
+    sentences += remarks(problem, result, printer)
     if result.status == "undetermined":
         experiment = all(term.world() for term in result.missing)
         advice = f"It would be enough to {'find, by experiment,' if experiment else 'know'} {listed(missing)}."
         sentences += [advice] if result.missing else missing
     if result.fragile:
         sentences.append("Rounding in the stated numbers could change this answer.")
-    if result.moved:
+    if result.counts_loosened:
+        used = "the nearest shares that fit were used" if result.moved else "each count was used as a range"
+        sentences.append(f"The counts give no answer exactly as they stand, so {used}, within sampling error.")
+    elif result.moved:
         sentences.append(
             "The stated numbers fit together only within their rounding, so the nearest that fit were used."
         )
-    if result.as_ranges:
+    elif result.as_ranges:
         sentences.append("The numbers do not fit together as written, so each was used as the range that rounds to it.")
     if result.unchecked and result.status == "solved":
         sentences.append("The problem is too large to check in full that its facts agree with each other.")
@@ -67,6 +78,8 @@ def what_is_missing(problem: ParsedProblem, result: Result) -> list[str]:
         return ["No further fact would help, since the quantity is not defined."]
     if result.missing:
         return list(map(Printer(problem.states, do=True).probability, result.missing))
+    if result.within_chance:
+        return ["A larger sample could settle it."]
     if result.limits:
         cause = "The problem is too large" if "size" in result.limits else f"{limits.SOLVE_SECONDS:g} seconds passed"
         return [f"{cause}: no search for settling facts was finished, and the bounds may be wider than they need be."]
@@ -93,37 +106,7 @@ def graph_finding(question: GraphQuestion, holds: bool, problem: ParsedProblem) 
             return f"{'A' if holds else 'No'} chain of direct effects leads from {cause} to {effect}."
         case "identifiable":
             return f"The effect of {cause} on {effect} can{'' if holds else 'not'} be found from observation alone."
-    method = f"Adjusting for {given}" if given else "Adjusting for nothing"
-    if holds:
-        return f"{method} gives the effect of {cause} on {effect}: every non-causal path is blocked."
-    if hidden := sorted(question.given & problem.unobserved):
-        return f"{method} is not possible, since {listed(hidden)} cannot be measured."
-    below = problem.graph.descendants(problem.graph.descendants([cause]) & problem.graph.ancestors([effect]) - {cause})
-    caused = sorted(question.given & below)
-    reason = f"{listed(caused)} lies on or below a causal path" if caused else "a non-causal path is open"
-    return f"{method} does not give the effect of {cause} on {effect}: {reason}."
-
-
-def _extent(interval: Interval, apart_from: Real | None = None) -> str:
-    """In four digits, or as many more as it takes to tell the ends from each other and from a threshold."""
-    low, high = interval
-    marks = {float(end) for end in ([low] if is_point(interval) else interval)}
-    if apart_from is not None and all(abs(mark - apart_from) > TOLERANCE for mark in marks):
-        marks.add(float(apart_from))
-    digits = next((n for n in range(4, 12) if len({number(mark, n) for mark in marks}) == len(marks)), 12)
-    least, most = number(low, digits), number(high, digits)
-    if is_point(interval):
-        return f"is {least}"
-    if isfinite(low) and isfinite(high):
-        return f"lies between {least} and {most}"
-    if isfinite(low) or isfinite(high):
-        return f"is at least {least}" if isfinite(low) else f"is at most {most}"
-    return "could be any number"
-
-
-def listed(items: Sequence[str]) -> str:
-    shown = [*items[:_MOST_LISTED], f"{len(items) - _MOST_LISTED} more"] if len(items) > _MOST_LISTED else items
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return judged(question, problem)
 
 
 def _opening(problem: ParsedProblem, result: Result) -> str:
@@ -145,13 +128,13 @@ def _findings(problem: ParsedProblem, result: Result, printer: Printer, subject:
             else _compared(claim, holds, result, subject if claim is query else "", printer)
             for claim, holds in result.findings.items()
         ]
-        return sentences[:_MOST_LISTED]
+        return sentences[:MOST_LISTED]
     if result.bounds is None:
         return []
     if isinstance(query, End) and result.value is not None:
         loose = "" if result.sharp else " The bounds are valid but not proved tight."
         return [f"The {query.side} bound on {_named(query.of, printer)} is {number(result.value, 4)}.{loose}"]
-    return [_capitalised(f"{subject or _named(query, printer)} {_extent(result.bounds)}.")]
+    return [_capitalised(f"{subject or _named(query, printer)} {extent(result.bounds)}.")]
 
 
 def _compared(comparison: Comparison, holds: bool | None, result: Result, subject: str, printer: Printer) -> str:
@@ -159,6 +142,8 @@ def _compared(comparison: Comparison, holds: bool | None, result: Result, subjec
     if left is None:
         return f"`{comparison.text}` {'is open' if holds is None else 'holds' if holds else 'does not hold'}."
     relation = f"{_RELATIONS[comparison.operator]} {printer.quantity(comparison.right)}"
+    if comparison in result.within_chance:
+        return _capitalised(f"{subject or _named(comparison.left, printer)} {extent(left.interval)} as counted.")
     verdict = "may or may not be" if holds is None else "is" if holds else "is not"
     link = "which" if is_point(left.interval) else "so it"
     name = subject or _named(comparison.left, printer)
@@ -168,8 +153,8 @@ def _compared(comparison: Comparison, holds: bool | None, result: Result, subjec
     note = " (a difference of 1e-9 or less counts as none)" if close and holds is not None else ""
     if comparison.operator == "=" and threshold is not None and is_point(left.interval) and not close:
         other = "" if holds else f", not {printer.quantity(comparison.right)}"
-        return _capitalised(f"{name} {_extent(left.interval, threshold)}{other}.")
-    return _capitalised(f"{name} {_extent(left.interval, threshold)}, {link} {verdict} {relation}{note}.")
+        return _capitalised(f"{name} {extent(left.interval, threshold)}{other}.")
+    return _capitalised(f"{name} {extent(left.interval, threshold)}, {link} {verdict} {relation}{note}.")
 
 
 def _named(quantity: Quantity, printer: Printer) -> str:
@@ -177,7 +162,8 @@ def _named(quantity: Quantity, printer: Printer) -> str:
         text = printer.quantity(quantity)
         return text if len(text) <= _LONGEST_NAME else "the quantity asked for"
     cause, effect = printer.outcomes([quantity.cause]), printer.outcomes([quantity.effect])
-    return _SHORTHANDS[quantity.kind].format(cause=cause, effect=effect)
+    group = f" in the group with {printer.outcomes(quantity.group)}" if quantity.group else ""
+    return _SHORTHANDS[quantity.kind].format(cause=cause, effect=effect) + group
 
 
 def _capitalised(sentence: str) -> str:
@@ -186,6 +172,8 @@ def _capitalised(sentence: str) -> str:
 
 def _inconsistent(result: Result) -> str:
     rounded = any(isinstance(statement, Fact) and statement.slack for statement in result.clash)
+    counted = any(isinstance(statement, Fact) and statement.sample for statement in result.clash)
     quoted = listed([f"`{statement.text}`" for statement in result.clash])
     verb = "cannot all hold" if len(result.clash) > 2 else "cannot both hold" if result.clash[1:] else "cannot hold"
-    return f"No causal model fits{', even allowing for rounding' if rounded else ''}: {quoted} {verb} in this graph."
+    allowed = f", even allowing for {'sampling error' if counted else 'rounding'}" if rounded else ""
+    return f"No causal model fits{allowed}: {quoted} {verb} in this graph."

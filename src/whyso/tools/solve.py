@@ -40,6 +40,7 @@ def _worded(problem: Problem, parsed: ParsedProblem, result: Result, subject: st
         value=None if result.value is None else _tidy(result.value),
         bounds=None if result.bounds is None else [_tidy(end) for end in result.bounds],
         sharp=result.sharp,
+        interval=None if result.interval is None else [_tidy(end) for end in result.interval],
         fragile=result.fragile,
         missing=missing,
         sets=result.sets,

@@ -12,7 +12,8 @@ from whyso.problem import limits
 from whyso.problem.answer import Step
 from whyso.problem.printing import Printer, number
 from whyso.problem.syntax import Fact, GraphQuestion, ParsedProblem, Quantity, Shorthand
-from whyso.tools.explanation import graph_finding, listed
+from whyso.tools.explanation import graph_finding
+from whyso.tools.wording import listed
 
 _WAYS = {
     "cancels": "The graph makes the compared probabilities one and the same, so they cancel.",
@@ -29,6 +30,8 @@ _REASONS = {
     "summed": "by summing out the other variables",
     "open": "as far as the facts go",
 }
+_BY_SEARCH = "The 95% interval covers the results for all shares that are jointly within sampling error of the counts."
+_BY_RANGES = "The 95% interval is a cautious one: it allows each count to be at any place in a wide range of its own."
 _PRECEDENCE = {"+": 0, "-": 0, "*": 1, "/": 1}
 _MOST_LINES = 60
 _MOST_PARTS = 64
@@ -44,7 +47,8 @@ def _steps(problem: ParsedProblem, result: Result, printer: Printer) -> Iterator
         yield Step(step="clash", summary="No model fits these together.", details=[s.text for s in result.clash])
     if result.moved:
         moves = [f"{old.text}, used as {number(new.value, 9)}" for old, new in result.moved]
-        yield Step(step="rounding", summary="The numbers fit only within rounding; these were moved.", details=moves)
+        leeway = "sampling error" if result.counts_loosened else "rounding"
+        yield Step(step="rounding", summary=f"The numbers fit only within {leeway}; these were moved.", details=moves)
     if result.as_ranges:
         yield Step(step="rounding", summary="The numbers do not fit as written, so each is used as a range.")
     if result.agrees_within_rounding:
@@ -57,6 +61,12 @@ def _steps(problem: ParsedProblem, result: Result, printer: Printer) -> Iterator
         yield Step(step="graph", summary=f"No edge touches {listed(unlinked)}: independent of everything else.")
     for quantity, measure in result.measures.items():
         yield from _measured(quantity, measure, printer)
+    if result.relaxed and not result.sharp:
+        summary = "Neither risk in these is known, so only their linear consequences were used."
+        yield Step(step="relaxed", summary=summary, details=result.relaxed)
+    if result.intervals:
+        lines = [f"{printer.quantity(quantity)} {_is(ends)}" for quantity, ends in result.intervals.items()]
+        yield Step(step="sample", summary=_BY_RANGES if result.by_ranges else _BY_SEARCH, details=lines)
     for claim, holds in result.findings.items():
         if isinstance(claim, GraphQuestion):
             yield Step(step="graph", summary=graph_finding(claim, bool(holds), problem))

@@ -60,7 +60,7 @@ def rereadings(passage: Passage, before: Reading, after: Reading) -> list[str]:
 
 def _meaning(statement: Statement) -> object:
     if isinstance(statement, Fact):
-        return frozenset(statement.weights), statement.given, statement.operator, statement.value
+        return frozenset(statement.weights), statement.given, statement.contrast, statement.operator, statement.value
     if isinstance(statement, Equation):
         return statement.variable, statement.rule
     return statement.kind, statement.treated, statement.untreated

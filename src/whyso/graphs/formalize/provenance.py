@@ -14,7 +14,7 @@ from whyso.problem.lazy import lazy
 from whyso.problem.scanner import Scanner
 from whyso.problem.syntax import Fact, Number, ParsedProblem
 
-_CALL = re.compile(r"\b(?!lower|upper|and|or|not)[^\W\d]\w*\s*\((?:\"[^\"]*\"|[^()\"]|\([^()]*\))*\)")
+_CALL = re.compile(r"\b(?!lower|upper|and|or|not|of\b)[^\W\d]\w*\s*\((?:\"[^\"]*\"|[^()\"]|\([^()]*\))*\)")
 _LITERAL = re.compile(r"([0-9]+)\s*/\s*([0-9]+)(?![0-9.eE]|\s*%)|[0-9]*\.?[0-9]+(?:[eE][+-]?[0-9]+)?(?:\s*%)?")
 _CERTAINTY = re.compile(
     r"\b(?:no|not|no(?:body|ne|thing)|never|neither|cannot|always|all|every\w*|each|any\w*|only|whenever|must|unless"
@@ -27,6 +27,7 @@ _EVENLY = re.compile(
 _DIE = re.compile(r"\b(?:dice|(?:a|fair|sided) die)\b", re.IGNORECASE)
 _CLASHES = re.compile(r"contradict|inconsisten|conflict|clash|incompatib|typo|mistake|erroneous|impossible", re.I)
 _SPARE = re.compile(r"redundan|needed|necessary|required|implied|derived|follows from", re.IGNORECASE)
+_RATE = re.compile(r"^(?:1|one)[ -]in[ -]|\b(?:per|every|each)\b", re.IGNORECASE)
 _MOST_POOLED = 12
 
 
@@ -48,14 +49,19 @@ def trace_numbers(passage: Passage, draft: Draft, parsed: ParsedProblem) -> Prov
         if not isinstance(fact, Fact):
             continue
         literals, sources, quoted = _literals(line), [], passage.find(quotes.get(line, ""))
-        alone = len(literals) == 1 and (fact.probability is not None or abs(fact.value) == _number(literals[0]).value)
+        alone = len(literals) == 1 and _is_a_share(fact, _number(literals[0]))
         for literal in literals:
-            matches = stock.share(literal, _may_be_the_rest(fact, parsed)) if alone else stock.operand(literal)
+            if fact.sample:
+                matches = stock.count(literal)
+            else:
+                matches = stock.share(literal, _may_be_the_rest(fact, parsed)) if alone else stock.operand(literal)
             if matches is None and not (quoted and _number(literal).value in (0, 1)):
                 found.faults.append((line, _not_in_text(literal, line)))
             cited = [m for m in matches or [] if quoted and quoted[0] <= m.start < quoted[1]]
             used += _spent(literal, matches or [], cited, used)
             sources += cited or matches or []
+        if fact.sample and (rate := _rate_among(passage, fact)):
+            found.faults.append((line, f'The text\'s "{rate}" is a rate and no sample, so `{line}` needs a fraction.'))
         if alone and (exact := stock.respelled(literals[0], sources)):
             lines[position] = f"{line[: literals[0].start()]}{exact}{line[literals[0].end() :]}"
             quotes[lines[position]] = quotes.get(line, "")
@@ -76,6 +82,20 @@ def trace_numbers(passage: Passage, draft: Draft, parsed: ParsedProblem) -> Prov
             _account_for(number, repeats, passage, parsed, found)
             used.append(number)
     return found
+
+
+def _is_a_share(fact: Fact, number: Number) -> bool:
+    if fact.contrast and fact.contrast.scale != "difference":
+        return False
+    return fact.probability is not None or abs(fact.value) == number.value
+
+
+def _rate_among(passage: Passage, fact: Fact) -> str:
+    """The words, such as "one in ten", where the text gives a fact's counts only as a rate."""
+    hits = int(fact.value * fact.sample)
+    either = (hits, fact.sample), (fact.sample - hits, fact.sample)
+    alike = [passage.words(number) for number in passage.numbers if number.counts in either]
+    return alike[0] if alike and all(map(_RATE.search, alike)) else ""
 
 
 def _spent(literal: re.Match[str], matches: list[Mention], cited: list[Mention], used: list[Mention]) -> list[Mention]:
@@ -168,6 +188,15 @@ class _Stock:
             sides = [[n for n in self._numbers if n.value == int(side)] for side in literal.groups()]
             return sides[0] + sides[1] if all(sides) else None
         return [] if value in (0, 1) else None
+
+    def count(self, literal: re.Match[str]) -> list[Mention] | None:
+        """A share never stands in for a count, since that would invent the size of the sample."""
+        value = _number(literal).value
+        if same := [n for n in self._counts if n.value == value]:
+            return same
+        if not value:
+            return self.share(literal)
+        return list(self._totals[int(value)]) if value in self._totals else None
 
     def respelled(self, literal: re.Match[str], sources: list[Mention]) -> str:
         """The number as precise as the text has it, or "" if it already is."""

@@ -56,9 +56,9 @@ def settle(draft: Draft, assumptions: Sequence[Added], strict: bool) -> Answer:
     refuted = [Step(step="refuted", summary=f"Not assumed, as the facts do not allow it: {a.says}") for a in off]
     kept = [added for added in optional if added not in off]
     stated = _solve(draft, optional) if kept else full
-    if stated.status == full.status == "solved" and result_of(stated) == result_of(full):
+    if _has_result(stated) and _has_result(full) and result_of(stated) == result_of(full):
         answer, kept = full, []
-    elif strict or stated.status == "solved" or full.status != "solved":
+    elif strict or stated.status == "solved" or not _has_result(full):
         answer, kept = stated, []
     else:
         answer = full
@@ -68,6 +68,11 @@ def settle(draft: Draft, assumptions: Sequence[Added], strict: bool) -> Answer:
                 kept.remove(added)
     answer.trace = [*refuted, *answer.trace]
     return _resting_on(answer, [*fixed, *kept], None if fixed else stated.bounds)
+
+
+def _has_result(answer: Answer) -> bool:
+    """Counts may give a value and still be too few for a yes or no."""
+    return answer.status == "solved" or (answer.value is not None and answer.interval is not None)
 
 
 def result_of(answer: Answer) -> tuple[object, ...]:

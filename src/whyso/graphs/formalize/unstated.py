@@ -12,7 +12,7 @@ from whyso.graphs.formalize.draft import Added, Draft, same_line
 from whyso.graphs.formalize.passage import Passage, name_words, names
 from whyso.problem.printing import name
 from whyso.problem.syntax import Assumption, Equation, ParsedProblem
-from whyso.tools.explanation import listed
+from whyso.tools.wording import listed
 
 
 def _cue(pattern: str) -> re.Pattern[str]:
