@@ -80,6 +80,11 @@ def test_a_ratio_over_a_count_of_zero_has_an_interval_with_no_upper_end():
     assert (answer.answer, answer.value, answer.interval[1]) == ("yes", None, None)
 
 
+def test_a_condition_that_no_sample_could_show_is_still_undefined():
+    answer = solve(["P(X) = 0", "P(Y) = 3 of 10"], "P(Y | X)")
+    assert (answer.status, answer.bounds, answer.interval) == ("undetermined", None, None)
+
+
 def test_a_divisor_that_may_be_zero_leaves_the_interval_open():
     assert arms("11 of 20", "9 of 20", "1 / ATE(X -> Y)").interval == [None, None]
 
@@ -94,6 +99,15 @@ def test_counts_may_break_an_assumption_by_chance_but_not_by_more():
 def test_a_total_beside_its_parts_does_not_widen_the_interval():
     parts = ["P(X) = 100 of 200", "P(Y | X) = 60 of 100", "P(Y | not X) = 40 of 100"]
     assert solve([*parts, "P(Y) = 100 of 200"], "ATE(X -> Y)").interval == solve(parts, "ATE(X -> Y)").interval
+
+
+def test_counts_that_the_graph_makes_one_probability_are_pooled():
+    graph, risks = ["X -> Y <- Z"], ["P(Y | X, Z) = 18 of 20", "P(Y | X, not Z) = 12 of 30"]
+    split = solve([*risks, "P(Z | X) = 20 of 50", "P(Z | not X) = 26 of 50"], "P(Y | do(X=1))", graph)
+    whole = solve([*risks, "P(Z) = 46 of 100"], "P(Y | do(X=1))", graph)
+    assert (split.value, split.interval) == (0.63, whole.interval)
+    assert "pooled" in split.explanation
+    assert solve([*risks, "P(Z | X) = 5 of 50", "P(Z | not X) = 45 of 50"], "P(Y)", graph).status == "inconsistent"
 
 
 def test_what_the_graph_settles_needs_no_sample():

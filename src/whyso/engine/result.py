@@ -36,6 +36,6 @@ class Result:
     intervals: dict[Quantity, Interval] = field(default_factory=dict)
     by_ranges: bool = False  # some interval is of the cautious kind
     within_chance: list[Comparison] = field(default_factory=list)  # settled as counted, but not by the interval
-    counts_loosened: bool = False  # the counts gave no result as they stand
+    counts_used: list[Fact] | None = None  # where the counts did not fit together as they stand
     limits: set[Limit] = field(default_factory=set)
     unchecked: bool = False  # a limit kept the statements from being checked against each other

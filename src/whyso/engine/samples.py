@@ -1,10 +1,10 @@
 """Which counts come from the same units, and the shares that they could have been drawn from."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate, combinations, product
-from math import prod
+from math import ceil, floor, log10, prod
 
 from whyso.engine.binomial import TAIL, Count
 from whyso.engine.stops import Deadline
@@ -38,7 +38,7 @@ class Sample:
 def overlapping_samples(facts: Sequence[Fact], problem: ParsedProblem, deadline: Deadline) -> list[list[Sample]]:
     """Groups of samples. Errors in one group may go together in any way, and those of different groups do not."""
     # As written, a fact still names its experiment where the setting makes no difference to it.
-    written = {statement.text: statement.terms()[0] for statement in problem.statements if isinstance(statement, Fact)}
+    written = {fact.text: fact.terms()[0] for fact in [*facts, *problem.statements] if isinstance(fact, Fact)}
 
     def overlap(*samples: Sample) -> bool:
         terms = ([written[fact.text] for fact in sample.cells if fact] for sample in samples)
@@ -55,26 +55,19 @@ def overlapping_samples(facts: Sequence[Fact], problem: ParsedProblem, deadline:
 
 def as_ranges(facts: Sequence[Fact]) -> list[Fact]:
     """The facts with each count as a range, such that all the ranges hold together 95% of the time."""
-    limits = _joint_limits(facts)
-    ranges = [fact for fact in facts if fact not in limits]
-    for fact, (low, high) in limits.items():
-        ranges += [replace(fact, operator=">=", value=low), replace(fact, operator="<=", value=high)]
+    ranges = [fact for fact in facts if not fact.sample]
+    counts = dict.fromkeys(fact for fact in facts if fact.sample)
+    for fact in counts:
+        low, high = _count(fact).limits(TAIL / len(counts))
+        ranges.append(replace(fact, operator=">=", value=_short(low, high - low, floor)))
+        ranges.append(replace(fact, operator="<=", value=_short(high, high - low, ceil)))
     return ranges
 
 
-def with_leeway(problem: ParsedProblem) -> ParsedProblem:
-    """The problem with its counts free to move within sampling error, as rounded numbers are within rounding."""
-    limits = _joint_limits([statement for statement in problem.statements if isinstance(statement, Fact)])
-    loose: dict[object, Fact] = {
-        fact: replace(fact, slack=max(fact.value - low, high - fact.value)) for fact, (low, high) in limits.items()
-    }
-    return replace(problem, statements=tuple(loose.get(statement, statement) for statement in problem.statements))
-
-
-def _joint_limits(facts: Sequence[Fact]) -> dict[Fact, tuple[Fraction, Fraction]]:
-    counts = {fact: _count(fact) for fact in facts if fact.sample}
-    limits = {fact: count.limits(TAIL / len(counts)) for fact, count in counts.items()}
-    return {fact: (_fraction(low), _fraction(high)) for fact, (low, high) in limits.items()}
+def _short(end: float, width: float, outward: Callable[[Fraction], int]) -> Fraction:
+    """Exact linear programs slow down with every digit, and a range needs few."""
+    scale = 10 ** (3 - floor(log10(min(width, end or 1, 1 - end or 1))))
+    return Fraction(outward(Fraction(end) * scale), scale)
 
 
 def _count(fact: Fact) -> Count:
@@ -93,8 +86,8 @@ def _samples(
     for fact in dict.fromkeys(fact for fact in facts if fact.sample):
         tables.setdefault((fact.given, fact.sample, written[fact.text].world()), []).append(fact)
     for cells in tables.values():
-        exclusive = all(_exclusive(_event(first), _event(second)) for first, second in combinations(cells, 2))
-        fits = exclusive and sum(fact.value for fact in cells) <= 1
+        apart = all(exclusive(_event(first), _event(second)) for first, second in combinations(cells, 2))
+        fits = apart and sum(fact.value for fact in cells) <= 1
         for table in [cells] if fits else [[fact] for fact in cells]:
             yield _table(table, states)
 
@@ -119,14 +112,14 @@ def _spelled(fact: Fact) -> list[tuple[str, int]]:
     return sorted((spelling(potential), state) for potential, state in _event(fact))
 
 
-def _exclusive(first: Event, second: Event) -> bool:
+def exclusive(first: Event, second: Event) -> bool:
     states = dict(first)
     return any(states.get(potential, state) != state for potential, state in second)
 
 
 def _uncorrelated(first: Probability, second: Probability, graph: Graph[str]) -> bool:
     """Whether the errors of two counted shares are unrelated, even if one study gave both."""
-    if _exclusive(first.given, second.given):
+    if exclusive(first.given, second.given):
         return True
     worlds = first.world(), second.world()
     if None in worlds:

@@ -15,8 +15,9 @@ from whyso.engine.bounder import Bounder, Effort
 from whyso.engine.intervals import Interval, unconstrained
 from whyso.engine.measure import measure
 from whyso.engine.model import Model
+from whyso.engine.pooling import reconciled
 from whyso.engine.program import Array
-from whyso.engine.samples import overlapping_samples
+from whyso.engine.samples import as_ranges, overlapping_samples
 from whyso.engine.stops import Conflict, Deadline, OutOfTime, TooLarge, Undefined
 from whyso.problem.linear import linear
 from whyso.problem.syntax import Fact, Probability, Quantity, divisors
@@ -28,9 +29,7 @@ _STEP = 0.25
 _WORTH_ANOTHER_TURN = 0.005  # as a share of the way from the estimate
 
 
-def interval(
-    model: Model, facts: Sequence[Fact], box: Sequence[Fact], quantity: Quantity, bounds: Interval
-) -> tuple[Interval, bool]:
+def interval(model: Model, facts: Sequence[Fact], quantity: Quantity, bounds: Interval) -> tuple[Interval, bool]:
     """The interval, which takes in the bounds that were found already, and whether it came from the box."""
     deadline = model.deadline.within(_SEARCH_SECONDS)
     with suppress(Conflict, Undefined, OutOfTime, TooLarge):
@@ -39,28 +38,11 @@ def interval(
         try:
             found = _Search(model, facts, quantity, bounds, deadline).run()
         except Conflict:
-            found = _Search(model, _without_surplus(model, facts), quantity, bounds, deadline).run()
+            found = _Search(model, reconciled(model, facts), quantity, bounds, deadline).run()
         return _hull(bounds, found), False
     with suppress(Conflict, Undefined, OutOfTime):
-        return _hull(bounds, measure(quantity, Bounder(model, box)).interval), True
+        return _hull(bounds, measure(quantity, Bounder(model, as_ranges(facts))).interval), True
     return (-inf, inf), True
-
-
-def _without_surplus(model: Model, facts: Sequence[Fact]) -> list[Fact]:
-    """Leaves out each count that more detailed ones fix, since those cannot move while it stays."""
-    kept = [fact for fact in facts if not fact.sample]
-    knowledge = model.knowledge(kept, with_query=False)
-    for fact in sorted((fact for fact in facts if fact.sample), key=lambda f: (-_detail(f), -f.sample, f.text)):
-        if knowledge.pinned(fact.terms()[0]) is None:
-            knowledge.add(fact)
-            kept.append(fact)
-    if len(kept) == len(facts) or not any(fact.sample for fact in kept):
-        raise Conflict
-    return kept
-
-
-def _detail(fact: Fact) -> int:
-    return len(fact.terms()[0].potentials())
 
 
 def _hull(first: Interval, second: Interval) -> Interval:
@@ -83,6 +65,8 @@ class _Search:
         self._model, self._facts, self._quantity, self._deadline = model, facts, quantity, deadline
         groups = overlapping_samples(facts, model.problem, self._deadline)
         self._samples = [sample for group in groups for sample in group]
+        if not self._samples:  # exact facts fix all that was counted
+            raise Conflict
         self._edges = np.cumsum([len(sample.splits) for sample in self._samples])
         self._group_of = np.array([index for index, group in enumerate(groups) for _ in group])
         self._axes = np.eye(self._edges[-1])

@@ -13,11 +13,12 @@ from whyso.engine.intervals import Interval, decide, is_point
 from whyso.engine.measure import Measure, measure
 from whyso.engine.missing import Search
 from whyso.engine.model import Model
+from whyso.engine.pooling import reconciled
 from whyso.engine.result import Result
 from whyso.engine.reversal import reversal
 from whyso.engine.rounding import nearby, range_within_rounding, widened
-from whyso.engine.samples import as_ranges, with_leeway
-from whyso.engine.stops import Conflict, Deadline, OutOfTime, Undefined
+from whyso.engine.samples import as_ranges
+from whyso.engine.stops import Conflict, Deadline, OutOfTime, TooLarge, Undefined
 from whyso.problem.linear import linear
 from whyso.problem.syntax import (
     GRAPH_SETS,
@@ -38,25 +39,19 @@ _FOLLOW_UP_SECONDS = 1.5
 
 def solve(problem: ParsedProblem, seconds: float, find_missing: bool = True) -> Result:
     """Never takes much longer than `seconds`: past that, the bounds are only wider."""
-    return _solve(problem, Deadline(seconds), find_missing)
-
-
-def _solve(problem: ParsedProblem, deadline: Deadline, find_missing: bool, loosened: bool = False) -> Result:
-    """With `loosened`, the problem's counts have their sampling error as slack."""
+    deadline = Deadline(seconds)
     counted = any(isinstance(statement, Fact) and statement.sample for statement in problem.statements)
     try:
         model = Model(problem, problem.statements, probabilities(problem.query), deadline)
-        result, facts = _with_consistent_numbers(model)
+        result, facts = _with_consistent_counts(model) if counted else _with_consistent_numbers(model)
     except Conflict:
-        if counted and not loosened:
-            return _solve(with_leeway(problem), deadline, find_missing, loosened=True)
-        return after_conflict(problem, deadline)
+        return _after_conflict_of_counts(problem, deadline) if counted else after_conflict(problem, deadline)
     except OutOfTime:
         return Result(limits={"time"}, unchecked=True)
     if counted:
-        result = _as_a_sample(model, facts, result, loosened)
+        _allow_for_chance(model, facts, result)
     if result.holds is not None and not result.as_ranges:
-        result.fragile = _interval_is_fragile(model, result) if counted else _fragile(model, result)
+        result.fragile = _interval_is_fragile(model, facts, result) if counted else _fragile(model, result)
     is_open = result.status == "undetermined" and not result.within_chance
     if find_missing and is_open and result.measures and not result.undefined:
         statements = [*(s for s in problem.statements if not isinstance(s, Fact)), *facts]
@@ -86,17 +81,36 @@ def _with_consistent_numbers(model: Model) -> tuple[Result, Sequence[Fact]]:
     return replace(_answer(model, ranges, "bounds"), as_ranges=True), ranges
 
 
-def _as_a_sample(model: Model, facts: Sequence[Fact], result: Result, loosened: bool) -> Result:
-    """The result with its intervals, and without any verdict that they do not bear out."""
-    facts, box = (model.facts, widened(model.facts)) if loosened else (facts, as_ranges(facts))
-    if result.undefined:  # a count of 0 does not make its event impossible
-        with suppress(Conflict, OutOfTime):
-            if not (within := _answer(model, box, "bounds")).undefined:
-                result, loosened = replace(within, as_ranges=True), True
-    result.counts_loosened = loosened and bool(result.moved or result.as_ranges)
+def _with_consistent_counts(model: Model) -> tuple[Result, Sequence[Fact]]:
+    """Solve with the counts as they stand or, where chance keeps them from giving a result, with less of them."""
+    with suppress(Conflict):
+        result, facts = _with_consistent_numbers(model)
+        if not result.undefined:  # a count of 0 does not make its event impossible
+            return result, facts
+    box = as_ranges(widened(model.facts))
+    with suppress(Undefined):
+        Bounder(model, box)  # raises Conflict where chance is no excuse
+    with suppress(Conflict, TooLarge):
+        facts = reconciled(model, model.facts)
+        if not (result := _answer(model, facts, "explained")).undefined:
+            return replace(result, counts_used=[fact for fact in facts if fact.sample]), facts
+    result = _answer(model, box, "bounds")
+    return replace(result, sharp=result.sharp and result.value is not None, as_ranges=True, by_ranges=True), box
+
+
+def _after_conflict_of_counts(problem: ParsedProblem, deadline: Deadline) -> Result:
+    facts = [statement for statement in problem.statements if isinstance(statement, Fact)]
+    others = [statement for statement in problem.statements if not isinstance(statement, Fact)]
+    result = after_conflict(replace(problem, statements=(*as_ranges(facts), *others)), deadline)
+    return replace(result, clash=list({statement.text: statement for statement in result.clash}.values()))
+
+
+def _allow_for_chance(model: Model, facts: Sequence[Fact], result: Result) -> None:
+    """Add the intervals, and withdraw any verdict that they do not bear out."""
+    as_box = result.by_ranges
     for quantity, found in result.measures.items():
-        result.intervals[quantity], by_ranges = sampling.interval(model, facts, box, quantity, found.interval)
-        result.by_ranges |= by_ranges
+        ends, wide = (found.interval, True) if as_box else sampling.interval(model, facts, quantity, found.interval)
+        result.intervals[quantity], result.by_ranges = ends, result.by_ranges or wide
     query = model.problem.query
     reported = query.left if isinstance(query, Comparison) else query
     if not isinstance(reported, Claim):
@@ -108,17 +122,15 @@ def _as_a_sample(model: Model, facts: Sequence[Fact], result: Result, loosened: 
     if result.within_chance and isinstance(query, Claim):
         result.holds = _combined(query, result.findings.__getitem__)
         result.status = "undetermined" if result.holds is None else "solved"
-    return result
 
 
-def _interval_is_fragile(model: Model, result: Result) -> bool:
+def _interval_is_fragile(model: Model, facts: Sequence[Fact], result: Result) -> bool:
     """Whether a verdict that the counts bear out needs the rounded facts beside them to be exact."""
-    rounded = [fact for fact in model.facts if not fact.sample]
-    facts = [*widened(rounded), *(fact for fact in model.facts if fact.sample)]
-    for claim, holds in result.findings.items() if any(fact.slack for fact in rounded) else ():
+    ranges = [*widened([fact for fact in model.facts if not fact.sample]), *(fact for fact in facts if fact.sample)]
+    for claim, holds in result.findings.items() if any(fact.slack for fact in model.facts) else ():
         if isinstance(claim, Comparison) and holds is not None:
             quantity = _margin(claim)[0]
-            ends, _ = sampling.interval(model, facts, as_ranges(facts), quantity, result.intervals[quantity])
+            ends, _ = sampling.interval(model, ranges, quantity, result.intervals[quantity])
             if _verdict(claim, ends) != holds:
                 return True
     return False

@@ -57,13 +57,17 @@ def explain(problem: ParsedProblem, result: Result, printer: Printer, subject: s
         sentences += [advice] if result.missing else missing
     if result.fragile:
         sentences.append("Rounding in the stated numbers could change this answer.")
-    if result.counts_loosened:
-        used = "the nearest shares that fit were used" if result.moved else "each count was used as a range"
-        sentences.append(f"The counts give no answer exactly as they stand, so {used}, within sampling error.")
-    elif result.moved:
+    if result.counts_used is not None:
+        sentences.append(
+            "The counts fit the problem only within sampling error, so those of one probability were pooled, "
+            "and any that the rest imply were only checked."
+        )
+    if result.moved:
         sentences.append(
             "The stated numbers fit together only within their rounding, so the nearest that fit were used."
         )
+    if result.as_ranges and result.intervals:
+        sentences.append("The numbers give no result exactly as they stand, so each was used as a range.")
     elif result.as_ranges:
         sentences.append("The numbers do not fit together as written, so each was used as the range that rounds to it.")
     if result.unchecked and result.status == "solved":
@@ -175,5 +179,5 @@ def _inconsistent(result: Result) -> str:
     counted = any(isinstance(statement, Fact) and statement.sample for statement in result.clash)
     quoted = listed([f"`{statement.text}`" for statement in result.clash])
     verb = "cannot all hold" if len(result.clash) > 2 else "cannot both hold" if result.clash[1:] else "cannot hold"
-    allowed = f", even allowing for {'sampling error' if counted else 'rounding'}" if rounded else ""
+    allowed = f", even allowing for {'sampling error' if counted else 'rounding'}" if rounded or counted else ""
     return f"No causal model fits{allowed}: {quoted} {verb} in this graph."

@@ -47,8 +47,10 @@ def _steps(problem: ParsedProblem, result: Result, printer: Printer) -> Iterator
         yield Step(step="clash", summary="No model fits these together.", details=[s.text for s in result.clash])
     if result.moved:
         moves = [f"{old.text}, used as {number(new.value, 9)}" for old, new in result.moved]
-        leeway = "sampling error" if result.counts_loosened else "rounding"
-        yield Step(step="rounding", summary=f"The numbers fit only within {leeway}; these were moved.", details=moves)
+        yield Step(step="rounding", summary="The numbers fit only within rounding; these were moved.", details=moves)
+    if result.counts_used is not None:
+        used = [f"{fact.text}, used as {number(fact.value, 9)}" for fact in result.counts_used]
+        yield Step(step="sample", summary="The counts fit only within sampling error; these were used.", details=used)
     if result.as_ranges:
         yield Step(step="rounding", summary="The numbers do not fit as written, so each is used as a range.")
     if result.agrees_within_rounding:
