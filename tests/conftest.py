@@ -14,6 +14,7 @@ from whyso.sandbox.pool import shared_sandbox
 pytest_plugins = ["stores"]
 
 KEPT = ("WHYSO_READER_DIR", "WHYSO_SANDBOX_BASE_IMAGE", "WHYSO_SANDBOX_BUILD_NETWORK")
+KEPT += ("WHYSO_TEST_MODELS", "WHYSO_TEST_FIRST")
 for name in list(os.environ):
     if name.upper().startswith(("WHYSO_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")) and name not in KEPT:
         del os.environ[name]
