@@ -74,7 +74,7 @@ def test_a_relaxed_fact_is_named_and_its_bounds_are_not_called_sharp():
     answer = solve(PLAIN, ["observed_OR(X -> Y) = 9"], "ATE(X -> Y)")
     assert answer.bounds[0] == 0 and 0.5 <= answer.bounds[1] < 1  # the true end is 3/4 - 1/4
     assert answer.sharp is False
-    assert "Only part of what `observed_OR(X -> Y) = 9` says" in answer.explanation
+    assert "`observed_OR(X -> Y) = 9` could not be used in full" in answer.explanation
     assert [step.details for step in answer.trace if step.step == "relaxed"] == [["observed_OR(X -> Y) = 9"]]
 
 

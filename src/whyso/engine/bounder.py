@@ -90,9 +90,8 @@ class Bounder:
     @property
     def relaxed(self) -> list[str]:
         """The facts that no table could hold in full."""
-        tables = [knowledge for knowledge in (self.table_knowledge, self.__dict__.get("_worlds")) if knowledge]
-        contrasts = (fact for fact in self._facts if fact.contrast)
-        return list({fact.text: None for fact in contrasts if all(fact in k.contrasts.relaxed() for k in tables)})
+        each = [known.contrasts.relaxed() for known in (self.table_knowledge, self.__dict__.get("_worlds")) if known]
+        return list({f.text: None for f in self._facts if f.contrast and all(f in relaxed for relaxed in each)})
 
     @lazy
     def evaluator(self) -> Evaluator | None:

@@ -64,6 +64,7 @@ class Contrasts:
 
     def add(self, fact: Fact, contrast: Contrast) -> list[Cells]:
         """Returns the events that must be possible for the contrast to be defined."""
+        self._deadline.left()
         first, second = self._risk(contrast.first), self._risk(contrast.second)
         stated = _Stated(fact, contrast.scale, (first, second), (self._alike(first), self._alike(second)))
         self._stated.append(stated)
@@ -71,9 +72,9 @@ class Contrasts:
         divisors = {"difference": [], "ratio": [second.top], "odds": [second.top, first.bottom - first.top]}
         return [first.bottom, second.bottom, *divisors[contrast.scale]]
 
-    def relaxed(self) -> list[Fact]:
+    def relaxed(self) -> set[Fact]:
         """The facts of which the table holds only consequences."""
-        return [stated.fact for stated in self.pending if stated.weights[2] or stated.risks not in stated.linked]
+        return {stated.fact for stated in self.pending if stated.weights[2] or stated.risks not in stated.linked}
 
     def spread(self) -> None:
         self.pending = [stated for stated in self.pending if not self._pin(stated)]
@@ -90,6 +91,7 @@ class Contrasts:
         """The form rises with p and falls with q, so each one's range limits the other. Says if anything was learnt."""
         learnt = False
         for stated, side in product(self.pending, (1, 0)):
+            self._deadline.left()
             ends = self._range(stated.risks[side])
             for sign in _SIGNS[stated.fact.operator]:
                 high = (sign > 0) != side

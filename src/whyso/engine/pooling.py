@@ -18,6 +18,7 @@ def reconciled(model: Model, facts: Sequence[Fact]) -> list[Fact]:
     for fact in sorted((fact for fact in facts if fact.sample), key=_precedence):
         alike.setdefault(knowledge.table.reduced(fact.terms()[0]), []).append(fact)
     for fact in (fact for probability, counts in alike.items() for fact in _pooled(probability, counts)):
+        model.deadline.left()
         if knowledge.pinned(fact.terms()[0]) is None:
             knowledge.add(fact)
             kept.append(fact)

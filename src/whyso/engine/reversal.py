@@ -22,6 +22,10 @@ def reversal(quantity: Quantity, bounds: Interval, bounder: Bounder) -> Reversal
     risks = contrast and _observed(contrast)
     if not contrast or not risks or knowledge is None or not all(map(knowledge.table.holds, risks)):
         return None
+    model = bounder.model
+    graph, given = model.worlds.graph, {potential.variable for potential, _ in risks[0].given}
+    if not any(graph.parents[variable] or graph.sources[variable] for variable in given):
+        return None  # nothing can confound it
     first = knowledge.pinned(risks[0])
     second = None if first is None else knowledge.pinned(risks[1])
     if first is None or second is None:
@@ -32,11 +36,9 @@ def reversal(quantity: Quantity, bounds: Interval, bounder: Bounder) -> Reversal
     if not opposed:
         return None
     # A distribution that was chosen freely, since the query does not depend on it, proves nothing here.
-    model = bounder.model
     chosen = {p.variable for fact in model.irrelevant for term in fact.terms() for p in term.potentials()}
-    chosen -= {potential.variable for potential, _ in risks[0].given}
-    above = model.worlds.graph.ancestors(potential.variable for potential in risks[0].potentials())
-    return Reversal(risks, (first, second)) if chosen.isdisjoint(above) else None
+    above = graph.ancestors(potential.variable for potential in risks[0].potentials())
+    return Reversal(risks, (first, second)) if chosen.isdisjoint(above - given) else None
 
 
 def _observed(contrast: Contrast) -> tuple[Probability, Probability] | None:

@@ -53,11 +53,12 @@ def overlapping_samples(facts: Sequence[Fact], problem: ParsedProblem, deadline:
     return groups
 
 
-def as_ranges(facts: Sequence[Fact]) -> list[Fact]:
+def as_ranges(facts: Sequence[Fact], deadline: Deadline) -> list[Fact]:
     """The facts with each count as a range, such that all the ranges hold together 95% of the time."""
     ranges = [fact for fact in facts if not fact.sample]
     counts = dict.fromkeys(fact for fact in facts if fact.sample)
     for fact in counts:
+        deadline.left()
         low, high = _count(fact).limits(TAIL / len(counts))
         ranges.append(replace(fact, operator=">=", value=_short(low, high - low, floor)))
         ranges.append(replace(fact, operator="<=", value=_short(high, high - low, ceil)))

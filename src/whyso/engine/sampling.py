@@ -41,7 +41,7 @@ def interval(model: Model, facts: Sequence[Fact], quantity: Quantity, bounds: In
             found = _Search(model, reconciled(model, facts), quantity, bounds, deadline).run()
         return _hull(bounds, found), False
     with suppress(Conflict, Undefined, OutOfTime):
-        return _hull(bounds, measure(quantity, Bounder(model, as_ranges(facts))).interval), True
+        return _hull(bounds, measure(quantity, Bounder(model, as_ranges(facts, model.deadline))).interval), True
     return (-inf, inf), True
 
 

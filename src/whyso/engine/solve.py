@@ -87,7 +87,7 @@ def _with_consistent_counts(model: Model) -> tuple[Result, Sequence[Fact]]:
         result, facts = _with_consistent_numbers(model)
         if not result.undefined:  # a count of 0 does not make its event impossible
             return result, facts
-    box = as_ranges(widened(model.facts))
+    box = as_ranges(widened(model.facts), model.deadline)
     with suppress(Undefined):
         Bounder(model, box)  # raises Conflict where chance is no excuse
     with suppress(Conflict, TooLarge):
@@ -101,7 +101,10 @@ def _with_consistent_counts(model: Model) -> tuple[Result, Sequence[Fact]]:
 def _after_conflict_of_counts(problem: ParsedProblem, deadline: Deadline) -> Result:
     facts = [statement for statement in problem.statements if isinstance(statement, Fact)]
     others = [statement for statement in problem.statements if not isinstance(statement, Fact)]
-    result = after_conflict(replace(problem, statements=(*as_ranges(facts), *others)), deadline)
+    try:
+        result = after_conflict(replace(problem, statements=(*as_ranges(facts, deadline), *others)), deadline)
+    except OutOfTime:
+        return Result(limits={"time"}, unchecked=True)
     return replace(result, clash=list({statement.text: statement for statement in result.clash}.values()))
 
 

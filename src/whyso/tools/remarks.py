@@ -23,7 +23,7 @@ def remarks(problem: ParsedProblem, result: Result, printer: Printer) -> Iterato
     yield from _groups_after_the_cause(problem)
     if result.relaxed and result.bounds and not result.sharp:
         quoted = listed([f"`{text}`" for text in result.relaxed])
-        yield f"Only part of what {quoted} says could be used, so the bounds may be wider than they need be."
+        yield f"{quoted} could not be used in full, so the bounds may be wider than they need be."
 
 
 def _sampling_error(problem: ParsedProblem, result: Result, printer: Printer) -> Iterator[str]:
@@ -34,7 +34,8 @@ def _sampling_error(problem: ParsedProblem, result: Result, printer: Printer) ->
         yield f"The counts are a sample: with 95% confidence, the true value {extent(result.interval, threshold)}."
     for claim in result.within_chance:
         sides = f"{'it' if claim is query else printer.quantity(claim.left)} from {printer.quantity(claim.right)}"
-        yield f"These data cannot tell {sides}, so this is no firm yes or no."
+        cautious = "By a cautious interval, these" if result.by_ranges else "These"
+        yield f"{cautious} data cannot tell {sides}, so this is no firm yes or no."
 
 
 def _but_for(problem: ParsedProblem, printer: Printer) -> Iterator[str]:

@@ -64,7 +64,7 @@ def _steps(problem: ParsedProblem, result: Result, printer: Printer) -> Iterator
     for quantity, measure in result.measures.items():
         yield from _measured(quantity, measure, printer)
     if result.relaxed and not result.sharp:
-        summary = "Neither risk in these is known, so only their linear consequences were used."
+        summary = "These are not linear in what is unknown, so at most their linear consequences were used."
         yield Step(step="relaxed", summary=summary, details=result.relaxed)
     if result.intervals:
         lines = [f"{printer.quantity(quantity)} {_is(ends)}" for quantity, ends in result.intervals.items()]
