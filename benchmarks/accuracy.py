@@ -1,6 +1,7 @@
 """Accuracy on CLadder with no language model. Exits with 1 if a figure is below its target."""
 
 import sys
+from pathlib import Path
 from typing import Any
 
 from harness import arguments, check, evaluate
@@ -8,6 +9,7 @@ from harness import arguments, check, evaluate
 LEAST_RIGHT_BY_VARIANT = {"commonsensical": 98, "anticommonsensical": 95, "nonsensical": 91}
 MOST_WRONG_IN_A_VARIANT = 1.5
 LEAST_RIGHT_OVER_ALL_ROWS = 94
+LEAST_F1 = 94
 
 
 def judge(name: str, results: list[dict[str, Any]], least_right: float, most_wrong: float | None = None) -> bool:
@@ -18,6 +20,12 @@ def judge(name: str, results: list[dict[str, Any]], least_right: float, most_wro
     figure = f"{right:.1f}% right, {wrong:.1f}% wrong, {declined:.1f}% declined of {len(results):,}"
     target = f"{least_right}% right" + (f", at most {most_wrong}% wrong" if most_wrong else "")
     return check(name, figure, target, right >= least_right and wrong <= (most_wrong or 100))
+
+
+def judge_corr2cause(path: Path, flags: list[str]) -> bool:
+    pairs = [(row["expected"]["answer"], row["result"]["answer"]) for row in evaluate("corr2cause", path, *flags)]
+    f1 = 200 * pairs.count(("yes", "yes")) / max(sum(pair.count("yes") for pair in pairs), 1)
+    return check("Corr2Cause", f"F1 {f1:.1f} on {len(pairs):,}", f"F1 {LEAST_F1}", f1 >= LEAST_F1)
 
 
 def main() -> bool:
@@ -35,6 +43,7 @@ def main() -> bool:
     for name in ("v1", "v1.5.csv"):
         results = evaluate("cladder", options.data / name, *flags)
         met.append(judge(f"CLadder {name}, all rows", results, LEAST_RIGHT_OVER_ALL_ROWS))
+    met.append(judge_corr2cause(options.data.parent / "corr2cause.csv", flags))
     return all(met)
 
 

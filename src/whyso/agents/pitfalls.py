@@ -28,6 +28,10 @@ _BACKWARDS = [["yes", "no"], ["true", "false"], ["1", "0"]]
 _WITHOUT_A_STATE = re.compile(rf"(?<![\w-])(?>({BARE_NAME}))(?!\s*[=\[(])")
 _AFTER_THE_BAR = "If that is only what happened in one case, remove the fact and put it after the query's bar"
 _MOST_NAMED = 3
+_UNKNOWN_GRAPH = (
+    "unknown(...) takes these variables to have no hidden common cause, no feedback, and no independence by "
+    "coincidence. Unless the source says so, tell the user that you assumed it."
+)
 
 
 def check(problem: Problem) -> list[str]:
@@ -36,6 +40,8 @@ def check(problem: Problem) -> list[str]:
         parsed = parse(problem)
     except InvalidInput as error:
         raise type(error)(with_advice(str(error))) from None
+    if parsed.unknown:
+        return [_UNKNOWN_GRAPH]
     faults = [
         next(found, "")
         for found in (

@@ -189,6 +189,25 @@ def eval_questions(
     _evaluate(read_questions(file), settings, out, as_json)
 
 
+@eval_app.command("corr2cause")
+def eval_corr2cause(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="CSV with the columns `input` and `label`.")],
+    out: Out = None,
+    method: MethodOption = "auto",
+    model: ModelOption = None,
+    samples: Samples = None,
+    strict: Strict = False,
+    limit: Limit = None,
+    concurrency: Concurrency = 1,
+    as_json: SummaryAsJson = False,
+) -> None:
+    """Score the Corr2Cause benchmark."""
+    from whyso.evaluation.corr2cause import read_corr2cause
+
+    settings = Settings(method, strict, limit, concurrency, model=model, samples=samples)
+    _evaluate(read_corr2cause(path), settings, out, as_json)
+
+
 def _read_standard_input(most_bytes: int) -> str:
     if sys.stdin is None:
         raise InvalidInput("Standard input is closed.")

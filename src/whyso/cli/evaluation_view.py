@@ -81,6 +81,9 @@ def show_summary(summary: Summary, folder: Path) -> None:
     console = Console()
     console.print(table)
     notes = [""]
+    if (f1 := summary.metrics.get("f1")) is not None:
+        parts = [f"{name} {share:.1f}" for name in ("precision", "recall") if (share := summary.metrics[name])]
+        notes.append(", ".join([f'For the answer "yes": F1 {f1:.1f}', *parts]) + ".")
     if counts.unlabelled:
         notes.append("Accuracy leaves out the questions that have no label.")
     if summary.model:

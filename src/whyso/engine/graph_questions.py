@@ -4,10 +4,11 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from typing import TypeAlias
 
+from whyso.engine.links import linked
 from whyso.engine.stops import Deadline, OutOfTime
 from whyso.problem import limits
 from whyso.problem.graph import Graph
-from whyso.problem.syntax import GraphQuestion, ParsedProblem
+from whyso.problem.syntax import LINKS, GraphQuestion, ParsedProblem
 
 _Names: TypeAlias = frozenset[str]
 
@@ -19,6 +20,8 @@ def holds(question: GraphQuestion, problem: ParsedProblem, deadline: Deadline) -
             return graph.separated([cause], [effect], question.given)
         case "causes":
             return effect in graph.descendants([cause])
+        case kind if kind in LINKS:
+            return linked(kind, graph, cause, effect)
         case "adjusts":
             return problem.unobserved.isdisjoint(question.given) and _adjusts(graph, cause, effect, question.given)
     if effect in problem.unobserved:

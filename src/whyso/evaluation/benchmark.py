@@ -28,6 +28,7 @@ class Benchmark:
     name: str
     source: str
     questions: Sequence[Question]
+    reports_f1: bool = False  # for a set in which "yes" is rare, so that accuracy says little
 
     def __post_init__(self) -> None:
         if not any(question.text for question in self.questions):

@@ -55,6 +55,7 @@ class Tally:
         self._outcomes: Outcomes = Counter()
         self._usage: Counter[str] = Counter()
         self._statuses: Counter[str] = Counter()
+        self._yeses: Counter[str] = Counter()
         self._groups: dict[str, dict[str, Outcomes]] = defaultdict(lambda: defaultdict(Counter))
 
     def add(self, result: Result) -> None:
@@ -62,6 +63,9 @@ class Tally:
         self._outcomes[outcome] += 1
         self._usage.update(result.result.usage.model_dump())
         self._statuses[result.result.status] += 1
+        if result.expected.answer is not None:
+            labelled, given = result.expected.answer == "yes", result.result.answer == "yes"
+            self._yeses.update(labelled=int(labelled), given=int(given), both=int(labelled and given))
         for name, value in result.groups.items():
             self._groups[name][value or _BLANK][outcome] += 1
 
@@ -82,6 +86,7 @@ class Tally:
                 "wrong": _percent(self._outcomes, "wrong"),
                 "declined": _percent(self._outcomes, "declined"),
                 "failed": _percent(self._outcomes, "failed"),
+                **(_f1(self._yeses) if benchmark.reports_f1 else {}),
             },
             counts=_counts(self._outcomes),
             statuses=dict(self._statuses.most_common()),
@@ -100,6 +105,13 @@ def _counts(outcomes: Outcomes) -> Counts:
 def _percent(outcomes: Outcomes, outcome: Outcome) -> float | None:
     labelled = sum(count for (_, has_label), count in outcomes.items() if has_label)
     return round(100 * outcomes[outcome, True] / labelled, 4) if labelled else None
+
+
+def _f1(yeses: Counter[str]) -> dict[str, float | None]:
+    """Of the answer "yes". A question that was declined is not a "yes"."""
+    labelled, given = yeses["labelled"], yeses["given"]
+    wholes = {"f1": (labelled + given) / 2, "precision": given, "recall": labelled}
+    return {name: round(100 * yeses["both"] / whole, 4) if whole else None for name, whole in wholes.items()}
 
 
 def _numbers_first(value: str) -> tuple[bool, int, str]:

@@ -276,7 +276,7 @@ class Parser:
     def _graph_question(self, kind: str, start: int) -> syntax.GraphQuestion:
         line = self.line
         first = self.vocabulary.variable(line)
-        second = self._second_variable(first, "," if kind == "independent" else "->")
+        second = self._second_variable(first, "," if kind in syntax.SYMMETRIC else "->")
         listed = (kind == "independent" and line.take("|")) or (kind == "adjusts" and line.keyword("by"))
         given = self._other_variables(first, second) if listed else []
         return syntax.GraphQuestion(kind, first, second, frozenset(given), f"{line.since(start)})")

@@ -9,12 +9,15 @@ from whyso.problem.graph import Graph
 from whyso.problem.problem import Problem
 from whyso.problem.scanner import Scanner
 from whyso.problem.syntax import Equation, ParsedProblem, Statement
+from whyso.problem.unknown_graph import has_unknown_graph, parse_unknown_graph
 from whyso.problem.vocabulary import TWO_STATES, Vocabulary
 
 
 def parse(problem: Problem) -> ParsedProblem:
     """Raise InvalidInput, naming the line and column, where the problem is malformed."""
     _check_size(problem)
+    if has_unknown_graph(problem):
+        return parse_unknown_graph(problem)
     graph = _graph(problem)
     vocabulary = Vocabulary({name: _states(name, problem.variables.get(name)) for name in graph.nodes})
 

@@ -103,7 +103,9 @@ class Logic:
 
 Claim: TypeAlias = Comparison | GraphQuestion | Logic
 Query: TypeAlias = Quantity | Claim
-GRAPH_TESTS = ("identifiable", "independent", "adjusts", "causes")
+LINKS = ("causes_directly", "causes_indirectly", "common_cause", "common_effect")
+SYMMETRIC = ("independent", "common_cause", "common_effect")
+GRAPH_TESTS = ("identifiable", "independent", "adjusts", "causes", *LINKS)
 GRAPH_SETS = ("adjustment_sets", "instruments", "frontdoor_sets")
 
 
@@ -183,6 +185,24 @@ class Assumption:
 Statement: TypeAlias = Fact | Equation | Assumption
 
 
+class GraphFact(NamedTuple):
+    """The stated answer to a question about the graph."""
+
+    question: GraphQuestion
+    holds: bool
+    text: str
+
+
+@dataclass(frozen=True)
+class UnknownGraph:
+    """What is known of a graph that is not given, and what is asked of it."""
+
+    facts: tuple[GraphFact, ...]
+    complete: bool  # every independence that is not listed fails
+    claim: Claim
+    follows: bool  # the question is whether the claim follows from the facts, not whether it is true
+
+
 @dataclass(frozen=True)
 class ParsedProblem:
     states: Mapping[str, tuple[str, ...]]
@@ -191,6 +211,7 @@ class ParsedProblem:
     open_ended: frozenset[str]  # unobserved variables that may have any number of states
     statements: tuple[Statement, ...]
     query: Query
+    unknown: UnknownGraph | None = None  # with it, `graph` has the variables and says nothing of the edges
 
 
 def probabilities(query: Query) -> Iterator[Probability]:

@@ -10,6 +10,7 @@ from whyso.problem import limits
 from whyso.problem.linear import linear
 from whyso.problem.printing import Printer, number
 from whyso.problem.syntax import (
+    LINKS,
     Claim,
     Comparison,
     End,
@@ -20,6 +21,7 @@ from whyso.problem.syntax import (
     Shorthand,
     probabilities,
 )
+from whyso.tools.graph_claims import in_words
 
 _SHORTHANDS = {
     "ATE": "the average effect of {cause} on {effect}",
@@ -91,6 +93,8 @@ def graph_finding(question: GraphQuestion, holds: bool, problem: ParsedProblem) 
             return f"The graph {verdict.format(cause, effect, known)}."
         case "causes":
             return f"{'A' if holds else 'No'} chain of direct effects leads from {cause} to {effect}."
+        case kind if kind in LINKS:
+            return f"In the graph, {in_words(question, holds)}."
         case "identifiable":
             return f"The effect of {cause} on {effect} can{'' if holds else 'not'} be found from observation alone."
     method = f"Adjusting for {given}" if given else "Adjusting for nothing"

@@ -13,6 +13,7 @@ from whyso.problem.parse import parse
 from whyso.problem.printing import Printer
 from whyso.problem.problem import Problem
 from whyso.problem.syntax import ParsedProblem, probabilities
+from whyso.tools.discovery import discover
 from whyso.tools.explanation import explain, what_is_missing
 from whyso.tools.trace import steps
 
@@ -21,6 +22,8 @@ def solve(problem: Problem, *, subject: str = "", find_missing: bool = True) -> 
     """`subject` names the quantity in a question's own words. Raises InvalidInput for a malformed problem."""
     started = monotonic()
     parsed = parse(problem)
+    if parsed.unknown:
+        return discover(problem, parsed.graph.nodes, parsed.unknown, limits.SOLVE_SECONDS - (monotonic() - started))
     try:
         result = run_engine(parsed, limits.SOLVE_SECONDS - (monotonic() - started), find_missing)
         return _worded(problem, parsed, result, subject, find_missing)

@@ -6,6 +6,7 @@ from typing import Literal, NotRequired, TypedDict
 from langgraph.graph import END, START, StateGraph
 
 from whyso.graphs.builtin.answers import ambiguous, answered, unreadable
+from whyso.graphs.builtin.discovery import discovered
 from whyso.graphs.builtin.settling import Attempt, solve_as_stated, solve_by_convention
 from whyso.problem import limits
 from whyso.problem.answer import Answer
@@ -35,10 +36,13 @@ Update = dict[str, object]
 
 
 def read(state: Progress) -> Update:
+    found = discovered(state["question"], state.get("strict", False))
+    if found and found.status != "unreadable":
+        return {"answer": found}
     try:
         readings = read_text(state["question"])
     except Unreadable as error:
-        return {"answer": unreadable(str(error))}
+        return {"answer": found or unreadable(str(error))}
     if state.get("strict") and (guesses := readings[0].guesses):
         return {"answer": unreadable(f"Reading this takes an assumption, which `strict` forbids: {guesses[0]}")}
     return {"readings": readings}

@@ -12,6 +12,7 @@ from whyso.graphs.formalize.draft import Added, Draft, same_line
 from whyso.graphs.formalize.passage import Passage, name_words, names
 from whyso.problem.printing import name
 from whyso.problem.syntax import Assumption, Equation, ParsedProblem
+from whyso.tools.discovery import FAITHFUL, no_hidden_cause
 from whyso.tools.explanation import listed
 
 
@@ -67,6 +68,9 @@ _DENIES = {
     "constant_effect": _cue(r"heterogene|effect\b.{0,40}(?:\bvaries|\bdiffers|(?:\bnot|n't) (?:the same|constant))"),
 }
 _TOPIC = {"monotonic": _cue(r"monoton|harm|hurt|protect|prevent|backfire"), "constant_effect": _SAYS["constant_effect"]}
+_CLOSED_SYSTEM = _cue(r"(?<!not a )\bclosed system")
+_FAITHFULNESS = _cue(r"\bassum\w+ (?:\w+ )?faithfulness|faithfulness holds")
+_LISTS_ALL = _cue(r"(?<!not )\b(?:all (?:of )?the|the only|no other) (?:\w+ )?(?:relations|independenc)")
 _ABOUT_CONFOUNDING = _cue(r"confound|hidden|common cause|unmeasured|unobserved")
 
 
@@ -83,6 +87,8 @@ def ruled_out(passage: Passage, parsed: ParsedProblem) -> Iterator[tuple[str, st
 
 def assumptions(passage: Passage, draft: Draft, parsed: ParsedProblem) -> list[Added]:
     """The model's own, then those that it kept quiet about."""
+    if parsed.unknown:
+        return _of_an_unknown_graph(passage, parsed, parsed.unknown.complete, draft.added)
     loose = _loosening(parsed, _ungraphed(passage, draft, parsed), _randomised(passage, draft, parsed))
     found = [_with_its_lines(added, parsed, loose) for added in draft.added]
     owned = [line for added in found for line in (*added.lines, *added.otherwise)]
@@ -104,6 +110,19 @@ def states_a_link(passage: Passage, first: set[str], second: set[str]) -> bool:
     """Whether one sentence links variables with these names, and denies nothing."""
     denies = _cue(r"\b(?:no|not|never|only|independent\w*|unrelated)\b|n't")
     return any(names(s, first) and names(s, second) and not denies.search(s) for s in _linking(passage.statements))
+
+
+def _of_an_unknown_graph(
+    passage: Passage, parsed: ParsedProblem, complete: bool, own: tuple[Added, ...]
+) -> list[Added]:
+    """These come with the notation, so none can be turned off."""
+    sure = " ".join(s for s in passage.statements if not _DOUBT.search(s) and not _HEARSAY.search(s))
+    unstated = {
+        no_hidden_cause(parsed.graph.nodes): not (_UNCONFOUNDED.search(sure) or _CLOSED_SYSTEM.search(sure)),
+        FAITHFUL: not _FAITHFULNESS.search(sure),
+        "There is no independence but those that the text lists.": complete and not _LISTS_ALL.search(sure),
+    }
+    return [*(Added(added.says) for added in own), *(Added(says) for says, needed in unstated.items() if needed)]
 
 
 def _is_stated(passage: Passage, entry: Assumption) -> bool:

@@ -11,6 +11,8 @@ const MOST_IN_AN_EXCERPT = 12;
 const MOST_EDGES_SPOKEN = 12;
 
 export function graphView(problem) {
+  // Variables drawn with no edges would say that there are none.
+  if (problem.graph.some((line) => /^\s*unknown\s*\(/.test(line))) return null;
   const { names: linked, edges } = readGraph(problem.graph);
   const whole = { names: [...new Set([...linked, ...Object.keys(problem.variables)])], edges };
   if (!whole.names.length) return null;
