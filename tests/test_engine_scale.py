@@ -12,6 +12,7 @@ from whyso.engine import simplex
 from whyso.engine.region import Region
 from whyso.engine.stops import Deadline
 from whyso.problem import limits
+from whyso.problem.parse import parse
 
 
 def chain(length: int) -> dict:
@@ -123,3 +124,55 @@ def test_the_exact_simplex_and_highs_agree_with_trying_every_corner(seed, monkey
     monkeypatch.setattr("whyso.engine.region._SMALL", 0)
     region = Region({i: {i: 1} for i in range(3)}, forms, Deadline(60))
     assert region.range(upper, lower) == approx((float(min(values)), float(max(values))), rel=1e-11)
+
+
+def test_identification_on_the_longest_chain():
+    last = limits.VARIABLES - 1
+    problem = {"graph": [f"V{i} -> V{i + 1}" for i in range(last)], "query": f"identifiable(V0 -> V{last})"}
+    assert whyso.solve(problem).answer == "yes"
+
+
+def test_adjustment_sets_along_a_ladder():
+    rails = [f"{rail}{i} -> {rail}{i + 1}" for rail in "AB" for i in range(1, 99)]
+    graph = ["A1 -> X", "B1 -> X", "X -> Y", "A99 -> Y", "B99 -> Y", *rails]
+    answer = whyso.solve({"graph": graph, "query": "adjustment_sets(X -> Y)"})
+    assert len(set(map(tuple, answer.sets))) == limits.SETS
+    assert {(first[0], second[0]) for first, second in answer.sets} == {("A", "B")}
+
+
+def test_a_front_door_set_that_is_more_than_a_cut():
+    # {A, C} cuts every causal path, but leaves C <- B -> Y open.
+    graph = ["X <-> Y", "X -> A -> B -> C -> Y", "B -> Y", "X -> D -> C"]
+    answer = whyso.solve({"graph": graph, "query": "frontdoor_sets(X -> Y)"})
+    assert answer.sets == [["A", "D"], ["B", "C"], ["B", "D"]]
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        "P(Y=1) = 1",
+        "P(Y=0, X=1 | Z=high) = 0.30",
+        "P(Y=1 | X=0, Z=low) = 12.5%",
+        "P(Y=1 | X=0) = 100%",
+        "P(Y=1 | W=a, X=1) = 0.3",
+        "P(Y=1 | New=1) = 0.3",
+        "P(Y=1 | Z=1) = 0.3",
+        "P(Y=1 | not=1) = 0.3",
+        "P(Y=1) = 1.5",
+    ],
+)
+def test_the_short_cut_for_table_entries_reads_as_the_grammar_does(fact, monkeypatch):
+    def outcome():
+        states = {"Z": ["low", "high"], "W": ["a", "a, X=1"]}
+        problem = whyso.Problem(
+            variables=states, graph=["X -> Y", "not -> Y"], unobserved=["X"], facts=[fact], query="P(Y)"
+        )
+        try:
+            parsed = parse(problem)
+        except whyso.InvalidInput as error:
+            return str(error)
+        return parsed.statements, parsed.states, parsed.open_ended
+
+    with_short_cut = outcome()
+    monkeypatch.setattr("whyso.problem.parse.TableEntries.read", lambda self, text: None)
+    assert with_short_cut == outcome()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import TypeAlias
 
 from whyso.engine.links import linked
+from whyso.engine.separators import blocking_back_doors, blocking_causal_paths
 from whyso.engine.stops import Deadline, OutOfTime
 from whyso.problem import limits
 from whyso.problem.graph import Graph
@@ -35,6 +36,9 @@ def holds(question: GraphQuestion, problem: ParsedProblem, deadline: Deadline) -
 
 def _identified(graph: Graph[str], wanted: set[str], deadline: Deadline) -> bool:
     """Tian's test: a connected set's distribution under intervention has a formula if the graph shrinks to it."""
+    if (district := graph.district(min(wanted))) == wanted:
+        return True
+    graph = graph.within(district)
     while len(graph.nodes) > len(wanted):
         deadline.left()
         above = graph.within(graph.ancestors(wanted))
@@ -54,10 +58,6 @@ def sets(question: GraphQuestion, problem: ParsedProblem, deadline: Deadline) ->
         unrelated = measurable - uncaused.connected([effect]) - graph.descendants([cause])
         return [[variable] for variable in sorted(unrelated & graph.connected([cause]))], True
 
-    def adjusting(allowed: _Names) -> _Names | None:
-        # If any set of ancestors adjusts, all of them together do.
-        return allowed if _adjusts(graph, cause, effect, allowed) else None
-
     def mediating(allowed: _Names) -> _Names | None:
         while confounded := allowed & _cut_below(graph, allowed).connected([effect], [cause]):
             allowed -= confounded
@@ -65,11 +65,29 @@ def sets(question: GraphQuestion, problem: ParsedProblem, deadline: Deadline) ->
 
     if question.kind == "adjustment_sets":
         allowed = measurable & graph.ancestors([cause, effect]) - _forbidden(graph, cause, effect)
-        return _listed(_minimal(allowed, adjusting, deadline))
+        return _listed(blocking_back_doors(graph, cause, effect, allowed, deadline))
     if effect not in graph.descendants([cause]):
         return [], True
     allowed = measurable & graph.ancestors([effect]) - _cut_below(graph, [cause]).connected([cause])
-    return _listed(_minimal(allowed, mediating, deadline))
+    if (largest := mediating(allowed)) is None:
+        return [], True
+    cuts = blocking_causal_paths(graph, cause, effect, largest, deadline)
+    return _listed(_front_doors(cuts, largest, mediating, deadline))
+
+
+def _front_doors(
+    cuts: Iterator[_Names], largest: _Names, mediating: Callable[[_Names], _Names | None], deadline: Deadline
+) -> Iterator[_Names]:
+    """The minimal cuts of the causal paths. If one needs more members to close its back doors, a slower search too."""
+    found, failures = set(), 0
+    for members in cuts:
+        if mediating(members) == members:
+            found.add(members)
+            yield members
+        elif (failures := failures + 1) == limits.SETS:
+            break
+    if failures:
+        yield from (members for members in _minimal(largest, mediating, deadline) if members not in found)
 
 
 def _listed(found: Iterator[_Names]) -> tuple[list[list[str]], bool]:

@@ -5,9 +5,8 @@ the result.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
 from itertools import combinations, count
-from math import prod
+from math import lcm, prod
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,8 +18,9 @@ from whyso.engine.stops import Conflict, Deadline, TooLarge, Undefined
 from whyso.engine.worlds import Input, Worlds
 from whyso.problem.syntax import Fact, Potential, Probability, Rule
 
-_Row: TypeAlias = list[list[Fraction]]  # the least and the greatest chance of each state, at one state of the parents
+_Row: TypeAlias = list[tuple[int, Fact]]  # what is stated of the chance of each state, at one state of the parents
 
+_WHOLE_AXIS = Potential("")  # as a slot, it keeps both the least and the greatest entries
 _MOST_LISTED = 2**14
 _MOST_INPUTS = 6  # of an equation that is tabulated whole
 _TRUTH_TABLES = {"and": [[0, 0], [0, 1]], "or": [[0, 1], [1, 1]], "xor": [[0, 1], [1, 0]]}
@@ -34,17 +34,12 @@ class Network:
         self._tables: dict[str, Array] = {}
         self._rows: dict[tuple[str, tuple[int, ...]], _Row] = {}
         self.unused = [fact for fact in facts if not self._enter(fact)]
-        for (variable, where), (lows, highs) in self._rows.items():
+        for (variable, where), row in self._rows.items():
             deadline.left()
-            # In fractions, because 1 minus the likely states must give a rare one to full precision.
-            spare, excess = 1 - sum(lows), sum(highs) - 1
-            ends = [(max(low, high - excess), min(high, low + spare)) for low, high in zip(lows, highs, strict=True)]
-            if any(low > high for low, high in ends):
-                raise Conflict
             if variable not in self._tables:
                 self._tables[variable] = self._unknown([*worlds.graph.parents[variable], variable])
-            for side in 0, 1:
-                self._tables[variable][side][where] = [float(pair[side]) for pair in ends]
+            table = self._tables[variable]
+            table[0][where], table[1][where] = _ends(row, worlds.sizes[variable])
         if not check:
             return
         has_zeros = worlds.equations or any((table[1] <= 0).any() for table in self._tables.values())
@@ -67,10 +62,7 @@ class Network:
         where = [s for parent in graph.parents[variable] if isinstance(s := held.get(parent), int) and s >= 0]
         if not len(where) == len(graph.parents[variable]) == len(setting) + len(plain.given):
             return False
-        size = self._worlds.sizes[variable]
-        lows, highs = self._rows.setdefault((variable, tuple(where)), [[Fraction(0)] * size, [Fraction(1)] * size])
-        lows[state] = lows[state] if fact.operator == "<=" else max(lows[state], fact.value)
-        highs[state] = highs[state] if fact.operator == ">=" else min(highs[state], fact.value)
+        self._rows.setdefault((variable, tuple(where)), []).append((state, fact))
         return True
 
     def unknown_entries(self, asked: Iterable[Probability], most: int) -> list[Probability]:
@@ -98,7 +90,9 @@ class Network:
         shape = [self._worlds.sizes[variable] for variable in variables]
         if prod(shape) > MOST_ENTRIES:
             raise TooLarge
-        return np.stack([np.zeros(shape, np.longdouble), np.ones(shape, np.longdouble)])
+        table = np.zeros([2, *shape], np.longdouble)
+        table[1] = 1
+        return table
 
     def _implied(self, fact: Fact) -> bool:
         """Whether the mechanisms alone make the fact true. Raises Conflict where they make it false."""
@@ -174,7 +168,7 @@ class Network:
                 )
                 continue
             if len(copies) == 1 and variable in self._tables:
-                yield Factor(axes, np.stack([_at(side, slots[0]) for side in self._tables[variable]]), heads)
+                yield Factor(axes, _at(self._tables[variable], [_WHOLE_AXIS, *slots[0]]), heads)
                 continue
             array = self._unknown([axis.variable for axis in axes])
             if array[0].size > _MOST_LISTED:
@@ -213,6 +207,26 @@ class Network:
             return 0.0, 1.0
         lows, highs = zip(*([side[entry] for side in self._tables[variable]] for entry in entries), strict=True)
         return max(0.0, sum(lows) - len(entries) + 1), min(highs)
+
+
+def _ends(row: _Row, size: int) -> tuple[list[float], list[float]]:
+    """The least and the greatest chance of each state."""
+    # In whole numbers, because 1 minus the likely states must give a rare one to full precision.
+    whole = lcm(*[fact.value.denominator for _, fact in row])
+    lows, highs = [0] * size, [whole] * size
+    for state, fact in row:
+        value = fact.value.numerator * (whole // fact.value.denominator)
+        lows[state] = lows[state] if fact.operator == "<=" else max(lows[state], value)
+        highs[state] = highs[state] if fact.operator == ">=" else min(highs[state], value)
+    spare, excess = whole - sum(lows), sum(highs) - whole
+    least, greatest = [], []
+    for low, high in zip(lows, highs, strict=True):
+        low, high = max(low, high - excess), min(high, low + spare)
+        if low > high:
+            raise Conflict
+        least.append(low / whole)
+        greatest.append(high / whole)
+    return least, greatest
 
 
 def _gate(inputs: list[Input], output: Input, results: NDArray[np.int64]) -> Factor:

@@ -1,7 +1,9 @@
 """Causal graphs with hidden common causes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from functools import reduce
+from operator import or_
 from typing import Generic, TypeVar
 
 from whyso.problem.lazy import lazy
@@ -31,11 +33,16 @@ class Graph(Generic[Node]):
     @lazy
     def siblings(self) -> Mapping[Node, set[Node]]:
         """The nodes with which each node shares a hidden source."""
-        sharing = defaultdict(set)
-        for node in self.nodes:
+        # With a bit for each node, since a long hidden chain gives very many nodes very many sources.
+        sharing = defaultdict[str, int](int)
+        for position, node in enumerate(self.nodes):
             for source in self.sources[node]:
-                sharing[source].add(node)
-        return {node: set().union(*(sharing[s] for s in self.sources[node])) - {node} for node in self.nodes}
+                sharing[source] |= 1 << position
+        siblings = {}
+        for node in self.nodes:
+            shared = reduce(or_, map(sharing.__getitem__, self.sources[node]), 0)
+            siblings[node] = {self.nodes[position] for position in bits(shared)} - {node} if shared else set()
+        return siblings
 
     def ordered(self, nodes: Collection[Node]) -> list[Node]:
         return [node for node in self.nodes if node in nodes]
@@ -100,6 +107,13 @@ class Graph(Generic[Node]):
             parents[node] = tuple(sorted((n for n in above if n in kept), key=position.__getitem__))
             sources[node] = self.sources[node].union(*({str(n), *self.sources[n]} for n in above if n not in kept))
         return Graph(parents, sources)
+
+
+def bits(number: int) -> Iterator[int]:
+    """The positions of the bits that are set."""
+    while number:
+        yield (last := number.bit_length() - 1)
+        number ^= 1 << last
 
 
 def _closure(start: Iterable[Node], neighbours: Mapping[Node, Iterable[Node]], stop: Collection[Node]) -> set[Node]:

@@ -9,6 +9,7 @@ from whyso.problem.graph import Graph
 from whyso.problem.problem import Problem
 from whyso.problem.scanner import Scanner
 from whyso.problem.syntax import Equation, ParsedProblem, Statement
+from whyso.problem.table_entries import TableEntries
 from whyso.problem.unknown_graph import has_unknown_graph, parse_unknown_graph
 from whyso.problem.vocabulary import TWO_STATES, Vocabulary
 
@@ -24,7 +25,10 @@ def parse(problem: Problem) -> ParsedProblem:
     def parser(text: str, where: str) -> Parser:
         return Parser(Scanner(text, where), vocabulary, graph)
 
-    statements: list[Statement] = [parser(text, f"Fact {n}").fact() for n, text in enumerate(problem.facts, 1)]
+    entries = TableEntries(vocabulary)
+    statements: list[Statement] = [
+        entries.read(text) or parser(text, f"Fact {n}").fact() for n, text in enumerate(problem.facts, 1)
+    ]
     vocabulary.admits_new = False
     statements += [parser(text, f"Assumption {n}").assumption() for n, text in enumerate(problem.assume, 1)]
     query = parser(problem.query, "The query").query()
