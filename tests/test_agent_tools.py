@@ -57,7 +57,11 @@ def test_the_example_in_the_description_is_a_sound_call():
 
 def test_every_form_that_is_taught_parses():
     problem = {"graph": ["a -> m -> b -> c <- a", "d", "size"], "variables": {"size": ["small", "medium", "large"]}}
-    queries = re.findall(r"\b\w+\((?:[^()]|\([^()]*\))+\)", ARGUMENTS["query"])
+    known, _, unknown = ARGUMENTS["query"].partition("To learn causes from correlations")
+    queries = re.findall(r"\b\w+\((?:[^()]|\([^()]*\))+\)", known)
+    graph, *stated = re.findall(r'"(.*?)"', unknown)
+    for claim in re.findall(r"\b(?:causes|common)\w*\(.*?\)", unknown):
+        assert whyso.solve({"graph": [graph], "facts": stated, "query": f"follows({claim})"}).status == "solved"
     facts = re.findall(r'"(P\(.*?|c = .*?)"', ARGUMENTS["facts"])
     assumptions = re.findall(r'"(\w+\(.*?)"', ARGUMENTS["assume"])
     assert len(queries) > 20 and len(facts) > 5 and len(assumptions) == 3

@@ -125,6 +125,11 @@ def test_every_sentence_is_used_or_the_text_is_declined(sentence):
     assert ask(f"{PREMISE} {sentence} Does A cause D?").status == "unreadable"
 
 
+def test_too_many_variables_are_refused():
+    with pytest.raises(whyso.LimitExceeded, match="10 variables"):
+        ask(" ".join(f"v{i} correlates with w{i}." for i in range(600)))
+
+
 def test_two_wordings_of_one_name_are_declined():
     answer = ask("Smoking correlates with cancer. Heavy smoking correlates with tar. Does tar cause cancer?")
     assert answer.status == "unreadable" and "one variable" in answer.explanation

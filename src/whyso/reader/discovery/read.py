@@ -114,8 +114,6 @@ def _read(parts: tuple[str, ...]) -> Premises:
         raise _OtherKind
     if unread:
         raise Unreadable(f'"{unread[0][:240]}" was not understood. {_HOW_TO_STATE}')
-    if len(names.names) > limits.UNKNOWN_GRAPH_VARIABLES:
-        raise LimitExceeded(f"The text has more than {limits.UNKNOWN_GRAPH_VARIABLES} variables, which is the limit.")
     if not listed:
         _check_distinct(names.names)
     names.close()
@@ -129,6 +127,8 @@ def _read_facts(part: str, sentence: str, names: Names, premises: Premises) -> b
     if not relations:
         names.forget_after(known)
         return False
+    if len(names.names) > limits.UNKNOWN_GRAPH_VARIABLES:
+        raise LimitExceeded(f"The text has more than {limits.UNKNOWN_GRAPH_VARIABLES} variables, which is the limit.")
     premises.relations += relations
     premises.by_correlation |= bool(_NO_CORRELATION.search(sentence))
     lines = [relation.line for relation in relations]

@@ -52,6 +52,8 @@ def read_relations(skeleton: str, names: Names) -> list[Relation]:
 
 
 def _clause(clause: str, names: Names) -> list[Relation]:
+    if clause.count("dependent") != 1:
+        return []
     for rest, given in _conditions(clause, names):
         for match in filter(None, (re.fullmatch(form, rest) for form in _FORMS)):
             parts, kind = match.groupdict(), match["kind"]
