@@ -283,7 +283,7 @@ class Parser:
     def _graph_question(self, kind: str, start: int) -> syntax.GraphQuestion:
         line = self.line
         first = self.vocabulary.variable(line)
-        second = self._second_variable(first, "," if kind == "independent" else "->")
+        second = self._second_variable(first, "," if kind in syntax.SYMMETRIC else "->")
         tried: list[str] = []
         if kind in ("instrument", "frontdoor"):
             if not line.keyword("by"):

@@ -8,6 +8,7 @@ from whyso.problem import limits
 from whyso.problem.linear import linear
 from whyso.problem.printing import Printer, number
 from whyso.problem.syntax import (
+    LINKS,
     Claim,
     Comparison,
     End,
@@ -18,6 +19,7 @@ from whyso.problem.syntax import (
     Shorthand,
     probabilities,
 )
+from whyso.tools.graph_claims import in_words
 from whyso.tools.graph_reasons import judged
 from whyso.tools.remarks import remarks
 from whyso.tools.wording import MOST_LISTED, extent, listed
@@ -108,6 +110,8 @@ def graph_finding(question: GraphQuestion, holds: bool, problem: ParsedProblem) 
             return f"The graph {verdict.format(cause, effect, known)}."
         case "causes":
             return f"{'A' if holds else 'No'} chain of direct effects leads from {cause} to {effect}."
+        case kind if kind in LINKS:
+            return f"In the graph, {in_words(question, holds)}."
         case "identifiable":
             return f"The effect of {cause} on {effect} can{'' if holds else 'not'} be found from observation alone."
     return judged(question, problem)
