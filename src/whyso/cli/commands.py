@@ -142,6 +142,43 @@ def mcp(
 app.command()(doctor)
 
 
+@eval_app.command("calm")
+def eval_calm(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="One of CaLM's files, or a folder of them.")],
+    out: Out = None,
+    method: MethodOption = "auto",
+    model: ModelOption = None,
+    samples: Samples = None,
+    strict: Strict = False,
+    limit: Limit = None,
+    concurrency: Concurrency = 1,
+    as_json: SummaryAsJson = False,
+) -> None:
+    """Score the CaLM benchmark."""
+    from whyso.evaluation.calm import TOLERANCE, read_calm
+
+    _evaluate(read_calm(path), Settings(method, strict, limit, concurrency, TOLERANCE, model, samples), out, as_json)
+
+
+@eval_app.command("counterbench")
+def eval_counterbench(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="CounterBench as JSON Lines.")],
+    out: Out = None,
+    method: MethodOption = "auto",
+    model: ModelOption = None,
+    samples: Samples = None,
+    strict: Strict = False,
+    limit: Limit = None,
+    concurrency: Concurrency = 1,
+    as_json: SummaryAsJson = False,
+) -> None:
+    """Score the CounterBench benchmark."""
+    from whyso.evaluation.counterbench import read_counterbench
+
+    settings = Settings(method, strict, limit, concurrency, model=model, samples=samples)
+    _evaluate(read_counterbench(path), settings, out, as_json)
+
+
 @eval_app.command("cladder")
 def eval_cladder(
     path: Annotated[

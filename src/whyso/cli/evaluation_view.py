@@ -20,7 +20,7 @@ from whyso.evaluation.summary import Counts, Summary
 _SECONDS_BETWEEN_LOG_LINES = 5
 _MOST_ERRORS_SHOWN = 10
 _MOST_ROWS_IN_A_GROUP = 15
-_ALWAYS_SHOWN = ("rung", "query_type")
+_ALWAYS_SHOWN = ("rung", "query_type", "family", "task")
 
 
 @contextmanager

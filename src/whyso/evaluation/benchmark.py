@@ -19,6 +19,7 @@ class Question:
     answer: Verdict | None
     value: float | None
     groups: Mapping[str, str]
+    multiple_choice: bool = False  # `value` is then the number of the right option
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,13 @@ class Row:
     place: str
     cells: dict[str, Any]
 
+    def text(self, name: str) -> str:
+        """A cell that must hold some text."""
+        cell = self.cells.get(name)
+        if not isinstance(cell, str) or not cell.strip():
+            raise InvalidInput(f'{self.place}: there is no text under "{name}".')
+        return cell.strip()
+
 
 def read_rows(path: Path, required: str, optional: Collection[str]) -> list[Row]:
     """The rows that are not blank. The columns that the caller knows tell a header from a title."""

@@ -1,5 +1,6 @@
 """Compares an answer with its labels."""
 
+import re
 from typing import Literal
 
 from pydantic import BaseModel
@@ -52,7 +53,9 @@ def _outcome(question: Question, attempt: Attempt, tolerance: float) -> Outcome:
     matches: list[bool | None] = []
     if question.answer is not None:
         matches.append(None if given.answer is None else given.answer == question.answer)
-    if question.value is not None:
+    if question.value is not None and question.multiple_choice:
+        matches.append(_chose(given, question.value))
+    elif question.value is not None:
         matches.append(None if given.value is None else abs(given.value - question.value) <= tolerance + _FLOAT_NOISE)
     if attempt.failed:
         return "failed"
@@ -61,3 +64,10 @@ def _outcome(question: Question, attempt: Attempt, tolerance: float) -> Outcome:
     if False in matches:
         return "wrong"
     return "declined" if None in matches else "right"
+
+
+def _chose(given: Answer, right: float) -> bool | None:
+    """None where no option is named, or the right one along with others."""
+    named = {float(number) for number in re.findall(r"\boption (\d+)", given.text or "", re.I)}
+    named = named or ({given.value} if given.value is not None else set())
+    return None if not named or named > {right} else right in named

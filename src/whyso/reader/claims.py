@@ -125,15 +125,19 @@ def _share(match: re.Match[str], slots: Slots) -> Statement:
 
 
 def _stated_number(match: re.Match[str]) -> tuple[str, str]:
+    return stated_number(match["number"], match["limit"], match.string)
+
+
+def stated_number(figure: str, limit: str | None, sentence: str) -> tuple[str, str]:
     """The comparison, and the number as the notation writes it, to the same precision."""
-    number = re.sub(r" (?:in|out of) ", "/", re.sub(r" ?per ?cent", "%", match["number"].lower())).replace(" ", "")
+    number = re.sub(r" (?:in|out of) ", "/", re.sub(r" ?per ?cent", "%", figure.lower())).replace(" ", "")
     if not number.isascii() or len(number) > _LONGEST_NUMBER:
         raise NotAPhrase
     top, _, bottom = number.rstrip("%").partition("/")
     whole = float(bottom or (100 if number.endswith("%") else 1))
     if not whole or not 0 <= float(top) <= whole:
-        raise Unreadable(f'"{match.string}" gives {match["number"]}, and a probability lies between 0 and 1, or 100%.')
-    return _LIMITS.get((match["limit"] or "").lower(), "="), number
+        raise Unreadable(f'"{sentence}" gives {figure}, and a probability lies between 0 and 1, or 100%.')
+    return _LIMITS.get((limit or "").lower(), "="), number
 
 
 @_CLAIMS.form(

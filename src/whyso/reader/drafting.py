@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterable
-from graphlib import CycleError, TopologicalSorter
 
 from whyso.problem.answer import Step
 from whyso.reader import statements as said
+from whyso.reader.coherence import check_coherent
 from whyso.reader.grouping import Grouping
 from whyso.reader.likeness import beyond
 from whyso.reader.mentions import Mentions
 from whyso.reader.parsing import Parsed, quoted
 from whyso.reader.phrases import is_light
-from whyso.reader.reading import Asked, Reading, State, StatedChance, StatedRule, Wording, descendants
+from whyso.reader.reading import Asked, Reading, State, StatedChance, StatedRule, Wording
 from whyso.reader.statements import Unreadable
 from whyso.reader.trust import check_single
 from whyso.reader.variables import Variable, variable
@@ -54,7 +54,7 @@ class _Drafter:
         reading.steps += [Step(step="set_aside", summary=summary, text=text) for text in self._parsed.aside]
         reading.rules = [self._rule(name, ways) for name, ways in self._ways.items()]
         reading.edges = list(dict.fromkeys(reading.edges))
-        self._check_graph()
+        check_coherent(reading)
         reading.guesses = [guess for own in self._variables.values() for guess in own.guesses]
         reading.guesses += [statement.guess for statement in self._parsed.statements if statement.guess]
         if self._parsed.population:
@@ -177,37 +177,6 @@ class _Drafter:
                     f"{quoted(observation.text)} does not clearly report a state of a variable. Write "
                     '"We observed ...", with the words that the rules use.'
                 )
-
-    def _check_graph(self) -> None:
-        reading = self._reading
-        if denied := sorted(reading.absent.intersection(reading.edges)):
-            cause, effect = map(reading.title, denied[0])
-            raise Unreadable(f"The text says both that {cause} affects {effect} and that it does not.")
-        if reading.unconfounded and reading.confounded:
-            raise Unreadable("The text says both that there is a hidden common cause and that there is none.")
-        asked = reading.asked
-        later = descendants(reading.edges, asked.cause.variable) - {asked.cause.variable} if asked.cause else set()
-        if asked.kind == "effect" and (affected := [state for state in asked.given if state.variable in later]):
-            raise Unreadable(
-                f"{quoted(reading.question)} conditions on {reading.words(*affected)}, which the cause affects, so "
-                'it may ask about an association or about a change. Ask "is it more likely when observing ...", or '
-                '"would it be more likely if ...".'
-            )
-        if asked.kind == "causes" and reading.chances and asked.effect[0].variable in later:
-            raise Unreadable(
-                f"{quoted(reading.question)} may ask about the graph or about the numbers. Ask "
-                '"will ... increase the chance of ...?"'
-            )
-        order: TopologicalSorter[str] = TopologicalSorter()
-        for cause, effect in reading.edges:
-            order.add(effect, cause)
-        try:
-            order.prepare()
-        except CycleError as error:
-            cycle = " -> ".join(map(reading.title, error.args[1]))
-            raise Unreadable(
-                f"The effects form a cycle: {cycle}. A causal graph has none; remove one effect."
-            ) from None
 
     def _asked(self, question: said.Question) -> Asked:
         for text in (*question.effect, *question.cause, *question.given, *question.instead):

@@ -1,12 +1,12 @@
 """General facts about English words. Nothing here is about any one subject."""
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 # Words that say nothing about which variable or state is meant.
-EMPTY = _words("""
+EMPTY = word_set("""
     a an the any all some each every this that these those their his her its my our your it they he she we i you them
     who whom whose which where there of to in on at by from for with as into onto up is are was were be been being am
     has have had having do does did doing done will would could can still also currently actually indeed really people
@@ -14,16 +14,16 @@ EMPTY = _words("""
     occurred occurring happen happens happened happening true present yes considered observed seen
 """)
 # Words that count for little: they carry a phrase without naming its subject.
-LIGHT = _words("""
+LIGHT = word_set("""
     take get go use receive give make choose become put see show experience undergo develop suffer come bring active
     stay remain patient subject participant user group population unit place time day area
 """)
 # Words that name a variable without saying what it is about.
-CATEGORIES = _words("""
+CATEGORIES = word_set("""
     status state level type kind choice decision option mode method condition outcome result amount degree rate
     presence ability able quality size category factor variable
 """)
-NEGATORS = _words("""
+NEGATORS = word_set("""
     not no non un never without neither nor none nobody nothing off absent absence lack lacks lacked lacking false
     refuse refuses refused refusing refusal skip skips skipped skipping avoid avoids avoided avoiding avoidance forgo
     forgoes forgoing forwent omit omits omitted omitting omission abstain abstains abstained abstaining avert averts
@@ -35,13 +35,13 @@ NEGATING_PHRASES = (
     r"(?:escap|evad|dodg)(?:es?|ed|ing)(?= (?!from|to)\w)|other than|unable to|cannot"
 )
 NEGATING_PREFIXES = ("non", "un", "dis", "in", "im", "il", "ir", "no", "not")
-NEGATED = _words("""
+NEGATED = word_set("""
     inactive inactivity inability incorrect ineffective incomplete inaccurate invalid invisible ineligible
     inexperienced insecure infertile impossible impatient immature illegal illiterate irregular irrelevant disagree
     dishonest dislike disobey disloyal dissatisfied disconnected disapprove disqualified
 """)
 # These only look like a prefix and a word.
-NOT_NEGATED = _words("""
+NOT_NEGATED = word_set("""
     income increase inside input intake indoor indoors inflammable infamous invaluable inland insight inform inject
     inflow inbox inpatient intend install instate import impress improve impact implant impart impulse disease display
     discount discover discharge dismiss discourse dispatch dispose dissolve distress unit union until unless under
@@ -49,15 +49,15 @@ NOT_NEGATED = _words("""
 """)
 
 # Where a word puts a quantity on its scale.
-LOW = _words("""
+LOW = word_set("""
     low lower lowers lowest lowered lowering cut cuts reduce reduces reducing reduction decrease decreases reduced
     decreased decreasing diminished falling few fewer little less least small smaller tiny minor mild slight short
     shorter weak weaker poor poorer bad worse slow slower slowly poorly badly down downward light scarce sparse
     limited minimal below under insufficient inadequate rarely seldom occasional occasionally scant meagre meager
     modest minimum rare infrequent cheap shallow narrow thin
 """)
-MIDDLE = _words("normal medium moderate average middle standard ordinary typical usual mid")
-HIGH = _words("""
+MIDDLE = word_set("normal medium moderate average middle standard ordinary typical usual mid")
+HIGH = word_set("""
     high higher highest highly raise raises raising hike boost boosted increase increases raised increased increasing
     elevated rising many more much most large larger big bigger huge great greater major severe serious long longer
     tall strong stronger good better excellent fast faster rapid quick quickly rapidly strongly heavy heavier heavily
@@ -199,7 +199,7 @@ EXCLUSIVE = """
     black | white | grey gray | red | orange | yellow | green | blue | purple | pink | brown
 """
 
-_IRREGULAR = _words("""
+_IRREGULAR = word_set("""
     take/took/taken get/got/gotten go/went/gone/goes give/gave/given make/made choose/chose/chosen see/saw/seen
     become/became keep/kept come/came bring/brought buy/bought sell/sold pay/paid win/won lose/lost eat/ate/eaten
     drink/drank sleep/slept run/ran swim/swam speak/spoke/spoken write/wrote/written sit/sat drive/drove/driven
@@ -214,12 +214,12 @@ _IRREGULAR = _words("""
 IRREGULAR = {form: forms.partition("/")[0] for forms in _IRREGULAR for form in forms.split("/")}
 
 # Words that narrow a statement to some of the population, or to some of the time.
-NARROWING = _words("""
+NARROWING = word_set("""
     men women man woman male males female females boys girls children adults teenagers elderly young younger old older
     pregnant urban rural yesterday last previous former formerly past tomorrow future aged abroad elsewhere spurious
 """)
 # Added to a phrase, these undo it: "admission" and "admission refused".
-UNDOING = _words("""
+UNDOING = word_set("""
     reject rejection deny denial decline fail failure stop quit cancel cancellation withdraw withhold abandon block
     suppress exclude resist cease end ban remove removal eliminate abolish lose loss cessation discontinue deprive
     deprivation deficiency deficit shortage depleted exhausted relief protection immunity resistance cure

@@ -1,8 +1,10 @@
 """English in, readings out."""
 
+from whyso.problem.errors import LimitExceeded
 from whyso.reader.drafting import draft
 from whyso.reader.grouping import groupings
 from whyso.reader.mentions import Mentions
+from whyso.reader.outright.read import NotOutright, read_outright
 from whyso.reader.parsing import parse
 from whyso.reader.reading import Reading
 from whyso.reader.statements import Unreadable
@@ -12,6 +14,23 @@ _MOST_RIVALS = 4
 
 def read(text: str) -> list[Reading]:
     """The best reading, then any others that the words allow nearly as well. Raises Unreadable."""
+    try:
+        outright = read_outright(text)
+    except NotOutright:
+        return _by_meaning(text)
+    except Unreadable as fault:
+        try:
+            return _by_meaning(text)
+        except (Unreadable, LimitExceeded):
+            raise fault from None
+    try:
+        return [outright.reading] if outright.sure_of_names else _by_meaning(text)
+    except (Unreadable, LimitExceeded):
+        return [outright.reading]
+
+
+def _by_meaning(text: str) -> list[Reading]:
+    """For a text that words one variable in several ways."""
     parsed = parse(text)
     mentions = Mentions(parsed)
     best, *rivals = groupings(mentions)

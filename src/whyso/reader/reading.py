@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from whyso.problem.answer import Step
 from whyso.reader.statements import Kind
 
 Edge = tuple[str, str]
+Purpose = Literal["adjustment", "backdoor", "frontdoor", "instrument"]
 
 
 class State(NamedTuple):
@@ -40,6 +41,18 @@ class StatedRule(NamedTuple):
     whole: bool
 
 
+class Option(NamedTuple):
+    label: str  # empty for the one set of a yes/no question
+    members: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SetsAsked:
+    purpose: Purpose
+    size: str  # "minimal", "maximal" or empty
+    options: tuple[Option, ...]  # with none, the sets are to be listed
+
+
 @dataclass(frozen=True)
 class Asked:
     kind: Kind
@@ -53,6 +66,10 @@ class Asked:
     other_adjustment: tuple[str, ...] = ()  # what `through` is compared with, in a question about two analyses
     unranked: tuple[str, ...] = ()  # variables of which the text does not say which state is more
     compares_methods: bool = False
+    held: tuple[State, ...] = ()  # what is set along with the cause
+    wants_change: bool = False  # a supposition is compared with what really happens
+    end: str = ""  # "lower" or "upper", where one bound is wanted
+    sets: SetsAsked | None = None
 
 
 @dataclass
@@ -87,7 +104,10 @@ class Reading:
 
 
 def descendants(edges: Iterable[Edge], variable: str) -> set[str]:
-    listed, found = list(edges), [variable]
+    effects: dict[str, list[str]] = {}
+    for cause, effect in edges:
+        effects.setdefault(cause, []).append(effect)
+    found = [variable]
     for reached in found:
-        found += {effect for cause, effect in listed if cause == reached and effect not in found}
+        found += effects.pop(reached, [])
     return set(found)

@@ -41,6 +41,13 @@ _HEDGE = re.compile(
     r"\w (?:claims?|believes?|thinks?|says?|said|doubts?|denies|deny|suspects?|argues?|wonders?) \w",
     re.I,
 )
+_NAMES_A_QUESTION = re.compile(r"^(?:the )?whether (.+)", re.I)
+_DANGLING = re.compile(
+    r"^(?:of|on|in|by|to|for|with|without|from|that|which|who|so|then|there)\b|[=~¬]|"
+    r"\b(?:of|on|by|for|with|from|that|which|the|has|have|had|\w{3,}(?<!supp)(?<!ami)(?<!assemb)(?<!anoma)ly)$|"
+    r"\b(?:without|none|some|most|other|others|everything|anything|something|they|those|each|all)\b",
+    re.I,
+)
 _OPEN_ENDED = re.compile(r"(?:higher|lower|more|less|above|below|over|under|older|younger|better|worse|fewer)\b", re.I)
 _SINGLE_GAP = re.compile(
     r"(?:^|[.:] )([^.:]{1,120}) (?:has a direct effect|is unobserved)|overall probability of ([^.]{1,120}) is |"
@@ -175,6 +182,18 @@ class Slots:
     @cached_property
     def _roots(self) -> list[str]:
         return [stem(word) for word in words_of(self._text)]
+
+
+def check_name(text: str) -> str:
+    """The name of a variable, with no word that would make its sentence say something else."""
+    name = text.strip()
+    # "Whether it is wet" and "the chance of rain" are names, though they hold a clause's words.
+    core = _NAMES_A_QUESTION.sub(lambda found: re.sub(r"\b(?:is|are|it|\w+ly)\b", "x", found[1]), name)
+    core = re.sub(rf"\b{PROBABILITY}\b|(?<=\w )(?:an?|the) \w+ (?:does|has)$", "x", core, flags=re.I)
+    if _NOT_IN_A_NAME.search(core) or _HEDGE.search(core) or _DANGLING.search(core):
+        raise NotAPhrase
+    _checked(core)
+    return name
 
 
 def _checked(text: str) -> str:

@@ -84,8 +84,9 @@ class Analysis(Said):
 
 
 Kind: TypeAlias = Literal[
-    "probability", "association", "effect", "supposition", "direct", "indirect", "causes", "adjustment", "analysis"
-]
+    "probability", "association", "effect", "supposition", "direct", "indirect", "causes", "adjustment", "analysis",
+    "necessity", "sufficiency", "necessity and sufficiency", "identifiable", "sets",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)

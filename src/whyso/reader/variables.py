@@ -76,7 +76,7 @@ def variable(group: list[Phrase], mentions: Mentions, taken: Iterable[str]) -> V
         (p for p in group if p not in states), None
     )
     words = named.words if named else _common_words(*plainest)
-    name = _unique(_name(words), set(taken) | _RESERVED)
+    name = notation_name(words, taken)
     title = named.text if named else (plainest[1] or plainest[0] or group[0]).text
     state_of = {phrase: int(side == event) for phrase, side in sorted_states.of.items()}
     baseline, present = (phrase.text if phrase else "" for phrase in plainest)
@@ -123,6 +123,10 @@ def _common_words(baseline: Phrase | None, event: Phrase | None) -> tuple[str, .
         return shared or (*baseline.subject[-1:], "or", *event.subject[-1:])
     only = event or baseline
     return only.subject if only else ()
+
+
+def notation_name(words: tuple[str, ...], taken: Iterable[str]) -> str:
+    return _unique(_name(words), set(taken) | _RESERVED)
 
 
 def _joined(words: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
-from whyso.graphs.builtin.queries import OBSERVATIONAL_KINDS, Query, query
+from whyso.graphs.builtin.queries import CAUSATION, OBSERVATIONAL_KINDS, Query, query
 from whyso.problem.answer import Answer
 from whyso.problem.problem import Problem
 from whyso.reader.reading import Asked, Edge, Reading, StatedRule, descendants
@@ -54,7 +54,7 @@ def ungraphed(reading: Reading) -> set[str]:
 def unmentioned_effect(reading: Reading) -> Edge | None:
     """The effect that is asked about, where a graph that is not said to be whole neither has it nor rules it out."""
     asked = reading.asked
-    if reading.closed or asked.cause is None or asked.kind not in ("effect", "supposition", "causes"):
+    if reading.closed or asked.cause is None or asked.kind not in ("effect", "supposition", "causes", *CAUSATION):
         return None
     cause, effect = edge = asked.cause.variable, asked.effect[0].variable
     linked = effect in descendants(reading.edges, cause) or cause in descendants(reading.edges, effect)

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from whyso.reader.reading import Asked, Reading, State
 
-GRAPH_KINDS = ("causes", "adjustment", "analysis")
+GRAPH_KINDS = ("causes", "adjustment", "analysis", "identifiable", "sets")
+CAUSATION = {"necessity": "PN", "sufficiency": "PS", "necessity and sufficiency": "PNS"}
 OBSERVATIONAL_KINDS = ("probability", "association")
+_SET_QUERIES = {"frontdoor": "frontdoor_sets", "instrument": "instruments"}
 
 
 class Query(NamedTuple):
@@ -14,15 +16,22 @@ class Query(NamedTuple):
 
 
 def query(reading: Reading, asked: Asked) -> Query:
+    whole = _whole_query(reading, asked)
+    return Query(f"{asked.end}({whole.line})", whole.subject) if asked.end else whole
+
+
+def _whole_query(reading: Reading, asked: Asked) -> Query:
     if asked.cause is None:
         return _probability(reading, asked)
     if asked.kind in GRAPH_KINDS:
-        return Query(_about_the_graph(asked, asked.cause))
+        return _about_the_graph(reading, asked, asked.cause)
+    if asked.kind in CAUSATION:
+        return Query(f"{CAUSATION[asked.kind]}({reading.notation(asked.cause)} -> {reading.notation(*asked.effect)})")
     quantity, subject = _contrast(reading, asked, asked.cause)
     if asked.direction:
         return Query(f"{quantity} {_sign(asked)} 0", subject)
     # With rules alone an outcome is certain, impossible or open, so "would it?" has a yes or no.
-    certain = asked.kind == "supposition" and not asked.wants_number and not reading.chances
+    certain = asked.kind == "supposition" and not (asked.wants_number or asked.wants_change or reading.chances)
     return Query(f"{quantity} = 1" if certain else quantity, subject)
 
 
@@ -47,12 +56,24 @@ def _probability(reading: Reading, asked: Asked) -> Query:
     return Query(f"{quantity} {_sign(asked)} {other}", subject)
 
 
-def _about_the_graph(asked: Asked, cause: State) -> str:
+def _about_the_graph(reading: Reading, asked: Asked, cause: State) -> Query:
     effect = asked.effect[0]
+    pair = f"{cause.variable} -> {effect.variable}"
     if asked.kind == "causes":
-        return f"{'not ' if asked.direction < 0 else ''}causes({cause.variable} -> {effect.variable})"
+        return Query(f"{'not ' if asked.direction < 0 else ''}causes({pair})")
+    if asked.kind == "identifiable" and cause == effect:
+        # A variable's effect on itself is known without any data.
+        itself = reading.notation(cause)
+        line = f"P({cause.variable}[{itself}]={itself.partition('=')[2]}) = 1"
+        return Query(line, f"the probability that {reading.title(cause.variable)} takes the state that it is set to")
+    if asked.kind == "identifiable":
+        return Query(f"identifiable({pair})")
+    if asked.sets:
+        return Query(f"{_SET_QUERIES.get(asked.sets.purpose, 'adjustment_sets')}({pair})")
     first = adjusts(cause, effect, asked.through)
-    return first if asked.kind == "adjustment" else f"{first} and not {adjusts(cause, effect, asked.other_adjustment)}"
+    if asked.kind == "adjustment":
+        return Query(first)
+    return Query(f"{first} and not {adjusts(cause, effect, asked.other_adjustment)}")
 
 
 def _contrast(reading: Reading, asked: Asked, cause: State) -> Query:
@@ -61,7 +82,7 @@ def _contrast(reading: Reading, asked: Asked, cause: State) -> Query:
 
     def under(state: State) -> str:
         label = reading.variables[effect.variable].labels[effect.value]
-        return reading.probability(f"{effect.variable}[{reading.notation(state)}]={label}", given)
+        return reading.probability(f"{effect.variable}[{reading.notation(state, *asked.held)}]={label}", given)
 
     among = _among(reading, asked)
     if asked.kind == "association":
@@ -69,8 +90,8 @@ def _contrast(reading: Reading, asked: Asked, cause: State) -> Query:
         subject = f"the chance of {of} with {reading.words(cause)} less that with {reading.words(cause.other)}{among}"
         return Query(f"{with_it} - {without}", subject)
     if asked.kind == "supposition":
-        supposed = f"supposing {reading.words(cause)}"
-        if not asked.direction:
+        supposed = f"supposing {reading.words(cause, *asked.held)}"
+        if not asked.direction and not asked.wants_change:
             return Query(
                 under(cause), f"the probability of {of}, {supposed}{among.replace(', given', ' and given') or ','}"
             )
@@ -79,6 +100,11 @@ def _contrast(reading: Reading, asked: Asked, cause: State) -> Query:
         return Query(f"{under(cause)} - {reading.probability(outcome, given)}", subject)
     contrast = f"{reading.notation(cause)} -> {outcome}"
     effect_of = f"effect of {reading.words(cause)} on the chance of {of}"
+    if asked.kind == "effect" and asked.held:
+        line = (
+            f"{under(cause)} - {under(cause.other)}" if given else f"CDE({contrast} at {reading.notation(*asked.held)})"
+        )
+        return Query(line, f"the controlled direct {effect_of}, holding {reading.words(*asked.held)}{among or ','}")
     if asked.kind == "effect":
         line = f"{under(cause)} - {under(cause.other)}" if given else f"ATE({contrast})"
         return Query(line, f"the average {effect_of}{among}")

@@ -5,6 +5,7 @@ from itertools import product
 from time import monotonic
 
 from whyso.graphs.builtin import conventions
+from whyso.graphs.builtin.choosing import among_the_options, answer_about_sets
 from whyso.graphs.builtin.framing import Frame, as_stated, ungraphed, unmentioned_effect
 from whyso.graphs.builtin.queries import GRAPH_KINDS, Query, adjusts
 from whyso.problem.answer import Answer
@@ -25,6 +26,8 @@ def solve_as_stated(reading: Reading) -> Attempt:
     if kind == "causes" and (edge := unmentioned_effect(reading)):
         needed = f"Whether {' has a direct effect on '.join(map(reading.title, edge))}."
         return _open(frame, "The text mentions no such effect, and does not say that it lists them all.", needed)
+    if reading.asked.sets and reading.asked.cause:
+        return Attempt(frame, answer_about_sets(frame, reading.asked.cause, reading.asked.sets))
     answer = frame.solve()
     if answer.answer == "no" and _may_be_part_of_an_adjustment(frame):
         why = f"Adjusting for {reading.title(*reading.asked.through)} is not enough, nor is adjusting for nothing."
@@ -50,6 +53,11 @@ def _may_be_part_of_an_adjustment(frame: Frame) -> bool:
 def solve_by_convention(stated: Attempt, deadline: float) -> Attempt:
     """The first conventional frame that settles the question before the deadline, or else the attempt as it was."""
     frame, status = stated.frame, stated.answer.status
+    if (sets := frame.asked.sets) and (cause := frame.asked.cause):
+        eased = among_the_options(frame, cause, sets) if stated.answer.sets == [] else None
+        return (
+            Attempt(eased, answer_about_sets(eased, cause, eased.asked.sets)) if eased and eased.asked.sets else stated
+        )
     if frame.asked.kind in GRAPH_KINDS and status != "inconsistent":
         chosen = conventions.for_the_graph(frame)
         if chosen and chosen.assumptions and (answer := chosen.solve()).answer != stated.answer.answer:

@@ -1,0 +1,120 @@
+"""What the sentences say of the graph: its variables, its links, what is hidden, and whether that is all."""
+
+import re
+from dataclasses import dataclass, field
+
+from whyso.reader.lexicon import word_set
+from whyso.reader.outright.links import Link, Links, Term, Terms, has_a_link
+from whyso.reader.slots import NotAPhrase
+
+_SCENE = word_set("""
+    imagine consider picture suppose assume take given let us we you i know are is there here this these that it its a
+    an the in of with and or by to as be will have has hold holds exist exists apply applies where which whose for
+    self-contained closed isolated hypothetical imaginary fictional simple small complete completely entirely fully
+    world system setting scenario model universe graph diagram dag network structure causal directed acyclic direct
+    following follows below form presented described governed defined contains containing consists consisting includes
+    conditions relationships relations links effects influences edges arrows rules facts factors variables causes
+    mechanisms dependencies connections listed stated mentioned only just solely all any no without nothing else other
+    further additional unmentioned unstated unlisted hidden unobserved unmeasured outside external play at matter
+    matters present involved beyond also additionally moreover furthermore finally meanwhile addition next lastly turn
+    confounders confounding common known told , -
+""")
+_MORE = r"(?:other|further|additional|unmentioned|unstated|unlisted|hidden|unobserved|unmeasured|outside|external)"
+_RULES_OUT = re.compile(rf"\b(?:(?:no|without(?: any)?) (?:{_MORE},? (?:or )?)+|nothing else)", re.I)
+_NO_CONFOUNDING = re.compile(rf"\b(?:no|without(?: any)?) (?:{_MORE} )*(?:confound(?:ers|ing)|common causes)", re.I)
+_THAT_IS_ALL = re.compile(r"\b(?:only|solely|just|self-contained|closed|complete)\b", re.I)
+_LEFT_OPEN = re.compile(rf"\b(?:{_MORE}|no|without|nothing|else|confound\w+|common|beyond)\b", re.I)
+_ABOUT_THE_SCENE = re.compile(r"\b(?:world|system|setting|scenario|model|graph|diagram|dag|following|know)\b", re.I)
+_END_OF_A_LEAD = re.compile(r"[:,] ?|(?<= )(?:that|where|in which|is|are|graph|dag|edges|know|suppose|assume):? ", re.I)
+_LONGEST_LEAD = 240
+_NODES = re.compile(
+    r"(?P<lead>.*?)(?:(?P<count>\d+) )?\b(?:variables|nodes|vertices)(?: are)?:? (?P<names>.+?)"
+    r"(?:,? (?:and|with) (?:the )?(?:(?P<edges>\d+) )?(?:directed )?(?:edges|arrows|links)(?: are)?:? (?P<links>.+))?",
+    re.I,
+)
+_PAIR = re.compile(r"\( ?([^(),]+?) ?, ?([^(),]+?) ?\)")
+_UNSEEN = r"(?:unobserved|unmeasured|hidden|latent)"
+_SHARED = rf"(?:an? )?{_UNSEEN} (?:common causes?|confound(?:ers?|ing))"
+_EACH_PAIR = r"(?:each of )?(?:the following|these|the)(?: variable)? pairs(?: of \w+)?"
+_CONFOUNDED = re.compile(
+    rf"(?:there (?:is|are|exists?) )?{_SHARED}(?: (?:exists?|(?:is|are) present|lies?))?"
+    rf"(?: (?:between|of|for|links?|connects?|affects?|affecting))?(?: {_EACH_PAIR})?:? (?P<after>.+)|"
+    rf"{_EACH_PAIR} (?:shares?|ha(?:s|ve)) {_SHARED}: (?P<listed>.+)|"
+    rf"(?P<before>.+?) (?:(?:each |also )?(?:share|have) {_SHARED}|are confounded(?: by {_SHARED})?)",
+    re.I,
+)
+_BETWEEN_PAIRS = re.compile(r"[,;] ?(?:and )?(?:between )?| and between ", re.I)
+_HIDDEN = re.compile(
+    rf"(.+?) (?:(?:is|are) (?:{_UNSEEN}|not (?:observed|measured))|cannot be (?:observed|measured))", re.I
+)
+
+
+@dataclass
+class Structure:
+    """What one sentence says of the graph."""
+
+    text: str
+    closed: bool = False
+    unconfounded: bool = False
+    nodes: tuple[Term, ...] = ()
+    hidden: tuple[Term, ...] = ()
+    links: list[Link] = field(default_factory=list)
+
+
+def read_structure(sentence: str, links: Links) -> Structure | None:
+    """None unless every word of the sentence is about the graph."""
+    body = sentence.rstrip(".!;:, ")
+    if (scene := _scene(sentence, body)) and (scene.closed or scene.unconfounded or _ABOUT_THE_SCENE.search(body)):
+        return scene
+    leads = [cut.end() - 1 for cut in _END_OF_A_LEAD.finditer(f" {body[:_LONGEST_LEAD]}")]
+    for start in (*reversed(leads), 0):
+        if structure := _scene(sentence, body[:start]):
+            try:
+                _add(structure, body[start:].strip(), links, listing_edges="edges" in body[:start].lower())
+                return structure
+            except NotAPhrase:
+                continue
+    return None
+
+
+def _scene(sentence: str, words: str) -> Structure | None:
+    """Words that name no variable, and at most say that the graph is whole."""
+    if not _SCENE.issuperset(re.findall(r"[\w-]+|[^\s:]", words.lower())):
+        return None
+    rest, unconfounded = _NO_CONFOUNDING.subn("", words)
+    rest, ruled_out = _RULES_OUT.subn("", rest)
+    if _LEFT_OPEN.search(rest):
+        return None
+    return Structure(sentence, bool(ruled_out or _THAT_IS_ALL.search(rest)), bool(unconfounded))
+
+
+def _add(structure: Structure, text: str, links: Links, *, listing_edges: bool) -> None:
+    if (nodes := _NODES.fullmatch(text)) and (lead := _scene(structure.text, nodes["lead"])):
+        structure.closed |= lead.closed
+        structure.nodes = _plain(links.terms(nodes["names"].strip("{}[]")))
+        structure.links = links.read(_as_arrows(nodes["links"])) if nodes["links"] else []
+        counts = (nodes["count"], len(structure.nodes)), (nodes["edges"], len(structure.links))
+        if len(structure.nodes) < 2 or any(stated and stated != str(found) for stated, found in counts):
+            raise NotAPhrase
+    elif confounded := _CONFOUNDED.fullmatch(text):
+        pairs = _PAIR.sub(r"\1 and \2", confounded["after"] or confounded["listed"] or confounded["before"])
+        for pair in _BETWEEN_PAIRS.split(re.sub(r" ?<-> ?", " and ", pairs)):
+            if len(terms := _plain(links.terms(pair))) != 2:
+                raise NotAPhrase
+            structure.links.append(Link(Terms(terms[:1], "and"), "confounded", Terms(terms[1:], "and")))
+    elif hidden := _HIDDEN.fullmatch(text):
+        structure.hidden = _plain(links.terms(hidden[1]))
+    elif has_a_link(text := _as_arrows(text) if listing_edges else text):
+        structure.links = links.read(text)
+    else:
+        raise NotAPhrase
+
+
+def _as_arrows(edges: str) -> str:
+    return _PAIR.sub(r"\1 -> \2", edges.strip("{}[]"))
+
+
+def _plain(listing: Terms) -> tuple[Term, ...]:
+    if listing.joiner != "and" or any(term.negated for term in listing.terms):
+        raise NotAPhrase
+    return listing.terms
