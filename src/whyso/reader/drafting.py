@@ -16,9 +16,7 @@ from whyso.reader.statements import Unreadable
 from whyso.reader.trust import check_single
 from whyso.reader.variables import Variable, variable
 
-_HIDDEN_BY_NAME = re.compile(
-    r"\b(?:unobserved|unmeasured|latent|hidden (?:variable|factor|cause|confounder)s?)\b", re.I
-)
+HIDDEN_BY_NAME = re.compile(r"\b(?:unobserved|unmeasured|latent|hidden (?:variable|factor|cause|confounder)s?)\b", re.I)
 
 
 def draft(parsed: Parsed, mentions: Mentions, grouping: Grouping) -> Reading:
@@ -92,7 +90,7 @@ class _Drafter:
                 if not present:
                     reading.absent.update(pairs)
                     return "Read that an effect is absent.", [f"no {cause} -> {effect}" for cause, effect in pairs]
-                self._hide(name for name in causes if _HIDDEN_BY_NAME.search(name))
+                self._hide(name for name in causes if HIDDEN_BY_NAME.search(name))
                 return "Read a direct effect.", self._join(pairs)
             case said.SharedCause(_, names):
                 first, second = self._names(names)

@@ -4,8 +4,8 @@ from whyso.problem.errors import LimitExceeded
 from whyso.reader.drafting import draft
 from whyso.reader.grouping import groupings
 from whyso.reader.mentions import Mentions
-from whyso.reader.outright.read import NotOutright, read_outright
-from whyso.reader.parsing import parse
+from whyso.reader.outright.read import Declined, read_outright
+from whyso.reader.parsing import parse, quoted
 from whyso.reader.reading import Reading
 from whyso.reader.statements import Unreadable
 
@@ -16,13 +16,13 @@ def read(text: str) -> list[Reading]:
     """The best reading, then any others that the words allow nearly as well. Raises Unreadable."""
     try:
         outright = read_outright(text)
-    except NotOutright:
-        return _by_meaning(text)
-    except Unreadable as fault:
+    except Declined as declined:
         try:
             return _by_meaning(text)
-        except (Unreadable, LimitExceeded):
-            raise fault from None
+        except Unreadable as fault:
+            # The message must not blame a sentence that either way of reading understands.
+            blameless = any(quoted(sentence) in str(fault) for sentence in declined.understood)
+            raise (declined.fault if declined.fault and blameless else fault) from None
     try:
         return [outright.reading] if outright.sure_of_names else _by_meaning(text)
     except (Unreadable, LimitExceeded):

@@ -12,7 +12,8 @@ from whyso.reader.outright.parts import Event, Part, Words
 from whyso.reader.outright.roles import Cast, NotUnderstood, cast
 
 _ALLOWED = word_set("""
-    number probability given if do set otherwise auxiliary have of and comma close filler further observed suppose
+    number probability given with for if do set otherwise auxiliary have of and comma close filler further
+    observed suppose
 """)
 _BREAKS = ("and", "comma")
 _MARKS_A_SHARE = re.compile(r"%|cent| in | out of ")
@@ -89,7 +90,7 @@ def _clause(sentence: str, parts: Sequence[Cast | Words]) -> Clause:
             raise NotUnderstood
         if role in ("outcome", "asked", "none"):
             clause.events.append(event)
-        elif role in ("given", "if", "suppose", "of", "set"):
+        elif role in ("given", "with", "for", "if", "suppose", "of", "set"):
             (clause.imposed if role == "set" else clause.given).append(event)
         else:
             raise NotUnderstood

@@ -7,19 +7,20 @@ Cue = Literal[
     "number", "quantity", "identifiable", "frontdoor", "backdoor", "adjustment", "instrument", "minimal", "maximal",
     "lower", "upper", "bounds", "natural", "mediator", "up", "down", "change", "probability", "instead", "otherwise",
     "observed", "given", "do", "set", "hold", "further", "if", "suppose", "consider", "what", "would", "auxiliary",
-    "have", "of", "on", "through", "not", "and", "or", "comma", "close", "filler",
+    "have", "yields", "of", "on", "for", "with", "minus", "through", "not", "and", "or", "comma", "close", "filler",
 ]  # fmt: skip
 
 # In the order in which they are tried, so that "natural direct effect" is not just "effect".
 QUANTITIES = {
     "CDE": r"controlled direct effect|cde",
     "NDE": r"(?:natural|pure)(?: natural)? direct effect|nde",
-    "NIE": r"(?:(?:natural|pure) )*(?:indirect|mediated) effect|nie",
-    "direct": r"direct (?:causal )?effect",
+    "NIE": r"(?:(?:natural|pure) )*(?:indirect|mediated) effect|nie|indirectly",
+    "direct": r"direct (?:causal )?effect|directly",
     "ETT": r"(?:average )?(?:treatment )?effect (?:of (?:the )?treatment )?(?:on|among) the treated|ett|att",
-    "PNS": r"probability of necessity and sufficiency|pns",
-    "PN": r"probability of necessity|pn",
-    "PS": r"probability of sufficiency|ps",
+    "PNS": r"probability of necessity and sufficiency|pns|(?:is|was) (?:both )?necessary and sufficient for",
+    "PN": r"probability of necessity|pn|(?:is|was) (?:necessary for|a necessary cause of)",
+    "PS": r"probability of sufficiency|ps|"
+    r"(?:is|was|would be|would have been) (?:sufficient|enough) (?:for|to (?:cause|produce))",
     "ATE": r"(?:average|total|overall)(?: treatment| causal)* effect|treatment effect|ate|ace",
     "effect": r"(?:causal )?(?:effect|impact|influence)",
 }
@@ -27,7 +28,10 @@ NUMBER = (
     r"(?:(?P<limit>at least|no less than|at most|no more than) )?"
     r"(?P<figure>\d+ (?:/|in|out of) \d+|(?:\d*\.\d+|\d+)(?: %| percent| per cent)?)"
 )
-_PEOPLE = r"(?:those|people|individuals|units|cases|subjects|someone|the group|the population)"
+_PEOPLE = (
+    r"(?:those|people|individuals|units|cases|subjects|someone|"
+    r"(?:the )?(?:sub)?group|(?:the )?(?:whole )?population)"
+)
 _WHO = r"(?:with|whose|where|in which|for whom|for which|(?:who|that)(?: currently| actually)? (?:have|has|had)|having)"
 _WE = r"(?:(?:we|you|i|one) (?:were to |had |also |then |now )?)?"
 _CHANCE = r"(?:probability|chances?|likelihood|risk)"
@@ -38,8 +42,13 @@ _AMOUNT = r"(?:possible )?(?:bound|limit|value|end)"
 # In the order in which they are tried. A cue may have several lines.
 _CUES: tuple[tuple[Cue, str], ...] = (
     ("number", NUMBER),
+    ("hold", r"(?:ignoring|disregarding|excluding) (?:any|the|all)(?: indirect| mediated)? effects? (?:through|via)"),
     ("quantity", "|".join(QUANTITIES.values())),
     ("identifiable", r"identifiab(?:le|ility)|identified|(?:possible to|can (?:we|one|you|i)) identify"),
+    (
+        "identifiable",
+        r"(?:from|using|with)(?: only| just| purely)?(?: the)? observ(?:ational|ed) (?:data|distribution)",
+    ),
     ("frontdoor", r"front[- ]?door(?: adjustment)?"),
     ("backdoor", r"(?:(?:blocks?|closes?) (?:all|every)(?: the)? )?back[- ]?door(?: adjustment| paths?)?"),
     ("adjustment", r"adjustment|(?:adjust|control)(?:led|ed|ling|ing)? for"),
@@ -58,42 +67,63 @@ _CUES: tuple[tuple[Cue, str], ...] = (
     ("change", r"(?:more or less|higher or lower)(?: likely)?|(?:by )?how much"),
     ("change", rf"(?:change|difference|shift) in(?= (?:the |that )?{_CHANCE})"),
     ("change", rf"(?:change|differ|alter|affect|shift)s?(?= (?:the |their )?{_CHANCE}| ?$| [,?]| if| when| had)"),
-    ("up", r"(?:more|higher|greater)(?: likely| probable)?|likelier|(?:increase|raise|boost|rise)s?|go up|positive"),
-    ("down", r"(?:less|lower|smaller)(?: likely| probable)?|(?:decrease|reduce|lower|fall|drop)s?|go down|negative"),
+    ("up", r"(?:more|higher|greater)(?: likely| probable)?|likelier|(?:increase|raise)[sd]?|boost(?:s|ed)?|rises?"),
+    ("up", r"(?:go|goes|gone) up|positive"),
+    ("down", r"(?:less|lower|smaller)(?: likely| probable)?|(?:decrease|reduce)[sd]?|(?:lower|fall|drop)s?"),
+    ("down", r"lowered|(?:go|goes|gone) down|negative"),
     ("probability", rf"{_CHANCE}(?: of| that)?|pr? [(\[]|how (?:likely|probable)(?: is it)?(?: that)?|of the time"),
+    ("probability", rf"(?:proportion|share|fraction|percentage)(?: of {_PEOPLE})? {_WHO}|rate of"),
     ("instead", r"instead of|rather than|as opposed to|compared (?:to|with)|relative to|versus|vs(?: \.)?|than"),
     ("otherwise", r"otherwise"),
     ("observed", rf"{_WE}(?:observed?|saw|see|found|noticed?|know)(?: that)?|in (?:fact|reality)"),
     ("observed", r"it (?:is|was) (?:observed|known|seen) that|(?:observing|seeing|knowing)(?: that)?"),
     ("given", rf"(?:(?:for|among|amongst|in|of) )?(?:all |an? |the )?(?:{_PEOPLE}|person|individual|unit|case) {_WHO}"),
-    ("given", r"given(?: that)?|condition(?:ed|al|ing) on|provided(?: that)?|among|whose|with|where|\|"),
+    ("given", r"given(?: that)?|condition(?:ed|al|ing) on|provided(?: that)?|among|whose|where|\|"),
+    ("with", r"with"),
+    ("given", r"(?:those |people )?observed with"),
+    ("suppose", r"in (?:a|the) (?:world|scenario) (?:where|in which)"),
     ("do", r"do \("),
     ("set", rf"{_WE}(?:interven(?:e|ed|ing) (?:to|and|by) )?{_SETTING}|(?:we|you|i) (?:were to )?make"),
+    ("set", rf"{_WE}interven(?:e|ed|ing) (?:to|and) make"),
+    ("set", r"intervention (?:that|which) (?:sets|changes|makes|forces)|intervention (?:setting|to set)"),
+    ("hold", r"controlling"),
     ("hold", rf"{_WE}(?:hold(?:ing)?|held|keep(?:ing)?|kept|fix(?:ed|ing)?)"),
     ("further", r"further(?:more)?|additionally|in addition|also|then"),
     ("further", r"(?:based on|on top of|building on|under) (?:this|that)(?: assumption| supposition| premise)?"),
     ("if", r"if|when(?:ever)?|under|in the event that"),
     ("suppose", r"suppos(?:e|ing)(?: that)?|assum(?:e|ing)(?: that)?|imagine(?: that)?|what if"),
-    ("consider", r"consider(?:ing)?|think(?:ing)? (?:about|of)|(?:focus|look)(?:ing)? (?:on|at)|regarding|examine"),
+    (
+        "consider",
+        r"consider(?:ing)?|think(?:ing)? (?:about|of)|(?:focus|look)(?:ing)? (?:on|at)|regarding|examine|take",
+    ),
     ("consider", r"(?:(?:we|i) (?:are|am) )?interested in|(?:we|i) (?:want|wish|would like)(?: to know)?|in terms of"),
     ("what", r"what(?: 's)?|which|how (?:large|big)|compute|calculate|find|determine|estimate|evaluate|give|list|name"),
     ("what", r"work out|tell me|identify|select|choose|pick|quantify"),
     ("would", r"would|will"),
-    ("auxiliary", r"is|are|was|were|does|do(?= (?:we|i|you|the)\b)|did|can|could|should|must|whether|makes?"),
+    ("auxiliary", r"is|are|was|were|does|do(?= (?:we|i|you|the)\b)|did|can|could|should|must|whether"),
+    ("yields", r"makes?|have made|(?:have )?(?:cause[sd]?|produce[sd]?)|leads? to|results? in"),
     ("auxiliary", r"equals|=|:|stands at|comes to"),
-    ("have", r"ha(?:s|ve|d|ving)|shows?"),
+    ("have", r"ha(?:s|ve|d|ving)|shows?|ends? up with"),
     ("filler", r"or not(?= [?.]| ?$)|on average|in general|(?:at the )?same time"),
     ("of", r"of|from|between"),
     ("on", r"on|upon|->"),
-    ("through", r"through|via|mediated by"),
-    ("not", r"not|no|without|(?:absence|lack|non-occurrence) of|[~¬]"),
+    ("for", r"for"),
+    ("through", r"(?:only |solely )?(?:through|via)|mediated by"),
+    ("not", r"not|no|(?:absence|lack|non-occurrence) of|[~¬]"),
     ("and", r"and|but|while|whereas|as well as|&"),
     ("or", r"or"),
-    ("comma", r"[,;]|-"),
+    ("comma", r"[,;—]"),
+    ("minus", r"-|minus"),
     ("close", r"[)\]]"),
-    ("filler", rf"{_PEOPLE}|the|an?|their|its|his|her|'s|person|it|this|that|there|be|been|being|to|for|in|at|by|as"),
-    ("filler", r"both|still|now|first|next|so|please|let us|let|we|i|you|overall|actually|indeed|instead|exactly"),
-    ("filler", r"value|level|marginal|joint|conditional|together|simultaneously|case|scenario|situation|[({}\[.?!]"),
+    ("filler", rf"{_PEOPLE}|the|an?|their|its|his|her|'s|person|it|this|that|there|be|been|being|to|in|at|by|as"),
+    (
+        "filler",
+        r"both|still|now|first|next|so|please|let us|let|we|i|you|overall|actually|indeed|instead|exactly|them|alone",
+    ),
+    (
+        "filler",
+        r"value|level|baseline|marginal|joint|conditional|together|simultaneously|case|scenario|situation|[({}\[.?!]",
+    ),
 )
 _PATTERN = re.compile("|".join(f"(?P<c{place}>{pattern})(?= |$)" for place, (_, pattern) in enumerate(_CUES)))
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from whyso.reader.lexicon import word_set
 from whyso.reader.outright.cues import quantity_named
@@ -14,7 +15,7 @@ from whyso.reader.statements import Kind
 
 _ALLOWED = word_set("""
     quantity lower upper bounds natural mediator up down change probability instead observed given do set hold further
-    if suppose consider what would auxiliary have of on through and comma close filler
+    if suppose consider what would auxiliary have yields of on for with through and comma close filler
 """)
 # A sentence that leads up to the question may suppose, or report what was seen, but claims nothing else.
 _ONLY_IN_THE_QUESTION = frozenset(["lower", "upper", "bounds", "up", "down", "change", "probability"])
@@ -25,7 +26,15 @@ def read_effect_question(
     leading: Sequence[Sequence[Part]], asking: Sequence[Part], states: Mapping[str, States]
 ) -> Asked:
     """`leading` holds the sentences that set the question up, such as "Suppose X had been low."."""
-    return _Question(leading, asking, states).asked()
+    cuts = [place for place, part in enumerate(asking) if isinstance(part, Words) and part.cue == "minus"]
+    if len(cuts) != 1:
+        return _Question(leading, asking, states).asked()
+    first, second = (_Question(leading, half, states).asked() for half in (asking[: cuts[0]], asking[cuts[0] + 1 :]))
+    if first.kind != "supposition" or not first.cause or first.end or first.direction or not first.wants_number:
+        raise NotUnderstood
+    if second != replace(first, cause=first.cause.other):
+        raise NotUnderstood
+    return replace(first, kind="effect")
 
 
 class _Question:
@@ -39,28 +48,38 @@ class _Question:
         self._quantity = _one_quantity({quantity_named(word.text) for word in words if word.cue == "quantity"})
         self._will = any(word.text == "will" for word in words)
         self._events: dict[Role, list[Event]] = defaultdict(list)
+        self._contrast = bool(self._cues & {"up", "down", "change"} or self._quantity)
         casts = [part for part in cast(asking) if isinstance(part, Cast)]
-        supposes = any(role in ("if", "set") for role, _, _ in casts)
+        if _count_probabilities(asking) > 1:
+            raise NotUnderstood
         for parts in leading:
-            self._lead_with(parts, supposes)
+            self._lead_with(parts, casts)
         for role, event, _ in casts:
             self._events[role].append(event)
         self._moods = {mood for events in self._events.values() for event in events for mood in event.moods}
         self._direction = self._one_direction()
+        self._contrast |= bool(self._direction)
 
-    def _lead_with(self, parts: Sequence[Part], question_supposes: bool) -> None:
+    def _lead_with(self, parts: Sequence[Part], question: list[Cast]) -> None:
         cues = {part.cue for part in parts if isinstance(part, Words)}
         casts = [part for part in cast(parts) if isinstance(part, Cast)]
         if "what" not in cues and (cues & _ONLY_IN_THE_QUESTION or ("quantity" in cues and "consider" not in cues)):
             raise NotUnderstood
         if not casts and "quantity" not in cues and "change" not in cues:
             raise NotUnderstood
+        changed = {event.variable for role, event, _ in question if role in ("if", "set")}
+        reports = not changed.isdisjoint(event.variable for _, event, _ in casts)
         for role, event, _ in casts:
-            # "Suppose X. Would Y occur if Z?" may say that X was seen, or that it is imposed along with Z.
-            unclear = role == "suppose" and question_supposes and not (event.moods & {"supposed"} or "further" in cues)
-            if unclear or role in ("outcome", "asked") or (role == "if" and "natural" not in cues):
+            if (role == "none" and "quantity" not in cues) or (role == "asked" and "have" in cues):
+                role = "given"
+            elif role == "suppose" and changed and "supposed" not in event.moods and "further" not in cues:
+                # "Suppose X. Would Y occur if Z?" may say that X was seen, or that it is imposed along with Z.
+                if not reports:
+                    raise NotUnderstood
+                role = "given"
+            elif role in ("outcome", "asked", "if"):
                 raise NotUnderstood
-            self._events["given" if role == "none" and "quantity" not in cues else role].append(event)
+            self._events["given" if role in ("with", "for") and "quantity" not in cues else role].append(event)
 
     def _one_direction(self) -> int:
         up, down = "up" in self._cues or "more" in self._moods, "down" in self._cues or "less" in self._moods
@@ -97,10 +116,10 @@ class _Question:
         named_cause, named_effect = self._named_pair()
         outcomes, settings = self._outcomes_and_settings()
         held, natural, through = self._take("held"), self._take("natural"), self._take("through")
-        given, instead = self._all(self._take("given")), self._all(self._take("instead"))
+        given, instead = self._all(self._take("given", "with", "for")), self._all(self._take("instead"))
         if self._events and any(self._events.values()):
             raise NotUnderstood
-        contrast = bool(self._direction or self._quantity or "change" in self._cues)
+        contrast = self._contrast
         effects = tuple(map(self._more, outcomes or named_effect)) if contrast else self._all(outcomes)
         if not effects or any(effect.variable != event.variable for event in named_effect for effect in effects):
             raise NotUnderstood
@@ -128,6 +147,8 @@ class _Question:
         if not self._quantity:
             return [], []
         causes, effects = self._take("of", "none"), self._take("on")
+        if self._quantity in _CAUSATION and not effects:
+            effects = self._take("for")
         if not causes and effects and len(self._events["asked"]) == 1:
             causes = self._take("asked")
         causes, effects = list(dict.fromkeys(causes)), list(dict.fromkeys(effects))
@@ -138,15 +159,21 @@ class _Question:
     def _outcomes_and_settings(self) -> tuple[list[Event], list[Event]]:
         outcomes, asked = self._take("outcome"), self._take("asked")
         settings = self._take("set")
+        would = "would" in self._cues or "outcome" in self._moods
+        counts = self._contrast or "probability" in self._cues
         # "If" only selects cases, unless something shows that a change is meant.
-        unreal = "would" in self._cues or "outcome" in self._moods or self._quantity or settings
         for event in self._take("suppose", "if"):
-            (settings if unreal or "supposed" in event.moods else self._events["given"]).append(event)
-        if self._will and not self._quantity and any(event.moods == {"stated"} for event in settings):
+            unreal = would or self._quantity or settings or "supposed" in event.moods or not counts
+            (settings if unreal else self._events["given"]).append(event)
+        if self._will and counts and not self._quantity and any(event.moods == {"stated"} for event in settings):
             raise NotUnderstood
+        if would and not self._will and not (settings or self._quantity or (outcomes and asked)):
+            settings = self._take("with")
+        if "yields" in self._cues and not self._contrast and "probability" not in self._cues:
+            raise NotUnderstood  # "Does X cause Y?" may be about the graph.
         if outcomes and asked:
             # As in "does high X raise the chance of Y?"
-            if settings or (not self._direction and "change" not in self._cues):
+            if settings or not (self._contrast or "yields" in self._cues):
                 raise NotUnderstood
             settings = [replace(event, moods=event.moods | {"set"}) for event in asked]
         return outcomes or asked, settings
@@ -271,6 +298,11 @@ class _Question:
         if named and (not asked.cause or asked.cause.variable != named[0].variable):
             raise NotUnderstood
         return replace(asked, unranked=tuple(dict.fromkeys(self._unranked)))
+
+
+def _count_probabilities(parts: Sequence[Part]) -> int:
+    told = [part for part in parts if isinstance(part, Event) or part.cue != "filler"]
+    return sum(isinstance(a, Words) and a.cue == "probability" and isinstance(b, Event) for a, b in pairwise(told))
 
 
 def _one_quantity(named: set[str]) -> str:

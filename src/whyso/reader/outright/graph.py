@@ -1,10 +1,10 @@
 """Writes what the text says of the graph into a reading, as edges or as rules."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from whyso.problem.answer import Step
+from whyso.reader.drafting import HIDDEN_BY_NAME
 from whyso.reader.outright.links import Link, Term
 from whyso.reader.outright.names import Names, tokens_of
 from whyso.reader.outright.parts import Event
@@ -14,7 +14,6 @@ from whyso.reader.parsing import quoted
 from whyso.reader.reading import Reading, State, StatedRule
 from whyso.reader.statements import Unreadable
 
-_HIDDEN_BY_NAME = re.compile(r"\b(?:unobserved|unmeasured|latent|hidden)\b", re.I)
 _RULES = ("causes", "prevents", "if", "iff")
 
 
@@ -48,7 +47,7 @@ def add_structure(
             Step(step="read", summary=_summary(structure, as_rules), details=details, text=structure.text)
         )
     reading.edges, reading.confounded = list(dict.fromkeys(reading.edges)), list(dict.fromkeys(reading.confounded))
-    by_name = [name for name, title in names.titles.items() if _HIDDEN_BY_NAME.search(title)]
+    by_name = [name for name, title in names.titles.items() if HIDDEN_BY_NAME.search(title)]
     reading.unobserved = list(dict.fromkeys(reading.unobserved + by_name))
     if loop := next((first for first, second in reading.edges + reading.confounded if first == second), None):
         raise Unreadable(f"The text links {reading.title(loop)} to itself, which a causal graph cannot do.")
@@ -68,8 +67,7 @@ def _known(term: Term, names: Names, structure: Structure) -> str:
 
 
 def _check_edge(link: Link, structure: Structure) -> None:
-    plain = link.causes.joiner == "and" and not any(term.negated for term in _terms(link))
-    if not plain or link.force in ("prevents", "if", "iff"):
+    if not link.is_plain() or link.force in ("prevents", "if", "iff"):
         raise Unreadable(
             f"{quoted(structure.text)} states a rule, which is read only in a what-if question with no probabilities. "
             'Write "has a direct effect on" for a tendency.'

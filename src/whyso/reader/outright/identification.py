@@ -7,14 +7,14 @@ from dataclasses import replace
 from whyso.reader.lexicon import word_set
 from whyso.reader.outright.cues import quantity_named
 from whyso.reader.outright.names import Names
-from whyso.reader.outright.parts import Event, Part, Words, parts_of
+from whyso.reader.outright.parts import Event, Part, Words, bare_parts_of
 from whyso.reader.outright.roles import NotUnderstood
 from whyso.reader.reading import Asked, Option, Purpose, SetsAsked, State
 
 _PURPOSES: tuple[Purpose, ...] = ("frontdoor", "instrument", "backdoor", "adjustment")
 _TOPICS = frozenset([*_PURPOSES, "identifiable"])
 _ALLOWED = _TOPICS | word_set("""
-    quantity minimal maximal what would auxiliary consider of on and or comma close filler given if
+    quantity minimal maximal what would auxiliary consider of on for with and or comma close filler given if do
 """)
 _HARMLESS = word_set("""
     set sets variable variables node nodes option options choice choices candidate candidates following these below one
@@ -22,13 +22,19 @@ _HARMLESS = word_set("""
     satisfy satisfies meet meets fulfil fulfils fulfill fulfills serve serves act acts use used using qualify qualifies
     form forms constitute constitutes work works estimating identifying measure measuring order ordered pair respect
     graph diagram dag model causal observational observed data distribution alone based according treatment exposure
-    outcome need needed all get obtain unbiased above here possible
+    outcome need needed all get obtain unbiased above here possible how affects influences estimated computed
+    calculated determined recovered found
 """)
+_HARMLESS_CUES = {"relative to", "p (", "observed"}
 _NO_VARIABLES = re.compile(r"(?:the )?empty set|nothing|\{ ?\}|∅", re.I)
+_CAUSE, _EFFECT = r"(?:treatment|exposure)", r"outcome"
 _SHAPES = re.compile(
-    r"(?:of|from|between|treatment|exposure)(?: treatment| exposure)? (?P<a>\d+) (?:on|to|and|->|, outcome|and outcome)"
-    r"(?: outcome)? (?P<b>\d+)|(?P<c>\d+) (?:'s effect on|->) (?P<d>\d+)|\( (?P<e>\d+) , (?P<f>\d+) \)"
+    rf"(?:of|from|between|{_CAUSE}(?: is| :| =)?)(?: {_CAUSE})? (\d+) "
+    rf"(?:(?:on|to|and)(?: {_EFFECT})?|(?:,|and) {_EFFECT}(?: is| :| =)?) (\d+)|"
+    rf"(\d+) (?:'s effect on|->|affects|influences) (\d+)|\( (\d+) , (\d+) \)|"
+    rf"(\d+) (?:as|is) {_CAUSE} (?:,|and) (\d+) (?:as |is )?{_EFFECT}"
 )
+_BY_DO = re.compile(r"p \( (\d+) \| do \( (\d+) \) \)")
 
 
 def is_about_the_graph(parts: Sequence[Part]) -> bool:
@@ -44,7 +50,7 @@ def read_graph_question(
     parts = [part for sentence in (*leading, asking) for part in sentence]
     words = [part for part in parts if isinstance(part, Words)]
     cues = {word.cue for word in words}
-    if any(word.cue not in _ALLOWED and word.text not in _HARMLESS for word in words):
+    if any(word.cue not in _ALLOWED and word.text not in _HARMLESS | _HARMLESS_CUES for word in words):
         raise NotUnderstood
     if any(quantity_named(word.text) not in ("effect", "ATE") for word in words if word.cue == "quantity"):
         raise NotUnderstood
@@ -70,11 +76,10 @@ def read_graph_question(
 def _pair(parts: Sequence[Part]) -> tuple[str, str, list[int]]:
     """The cause, the effect, and the places of any other variables."""
     events = {place: part for place, part in enumerate(parts) if isinstance(part, Event)}
-    if any(event != Event(event.variable) or not event.variable for event in events.values()):
-        raise NotUnderstood
     shown = (str(place) if isinstance(part, Event) else part.text for place, part in enumerate(parts))
     line = re.sub(r"\b(?:the|causal|variable|node) ", "", " ".join(shown))
     found = [[int(place) for place in match.groups() if place] for match in _SHAPES.finditer(line)]
+    found += [[int(match[2]), int(match[1])] for match in _BY_DO.finditer(line)]
     pairs = {(events[first].variable, events[second].variable) for first, second in found}
     if len(pairs) != 1:
         raise NotUnderstood
@@ -104,14 +109,9 @@ def _with_candidates(sets: SetsAsked, parts: Sequence[Part], places: list[int]) 
 def _members(text: str, names: Names) -> tuple[str, ...]:
     if _NO_VARIABLES.fullmatch(text):
         return ()
-    parts = parts_of(text, names)
-    for part in parts:
-        if (
-            part != Event(part.variable)
-            if isinstance(part, Event)
-            else part.cue not in ("and", "comma", "close", "filler")
-        ):
-            raise NotUnderstood
+    parts = bare_parts_of(text, names)
+    if any(isinstance(part, Words) and part.cue not in ("and", "comma", "close", "filler") for part in parts):
+        raise NotUnderstood
     if not (members := tuple(dict.fromkeys(part.variable for part in parts if isinstance(part, Event)))):
         raise NotUnderstood
     return members

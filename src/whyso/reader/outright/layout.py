@@ -9,13 +9,14 @@ from whyso.reader.sentences import sentences
 _ARROWS = {r"<-+>|[↔⟷]": "<->", r"-+>|[→⟶]": "->", r"<-+|←": "<-"}
 _OR_NOT = re.compile(r"(?<=\bwhether) or not\b|(\bwhether (?:(?! or not\b)[^,.?;]){1,100}) or not\b", re.I)
 _HEADING = re.compile(r"\b(?:Input Info|Instruction|Question|Options|Choices):")
-_REPLY_FORM = re.compile(r"\bAnswer ?(?:\([^()]{0,40}\))? ?:\s*$|,? like \{[^{}]{0,80}\}:?")
+_REPLY_FORM = re.compile(r"\bAnswer ?(?:\([^()]{0,60}\))? ?:\s*$|,? like \{[^{}]{0,80}\}:?")
 _NAMED_OPTION = re.compile(r"\b((?i:option) (?:\d{1,2}|[A-Z]))\b ?[:.)]?")
 _MARKED_OPTION = re.compile(r"(?:(?<=\s)|^)\(?([a-zA-Z]|\d{1,2})\) |^[ \t]*([a-zA-Z]|\d{1,2})[.:] ", re.M)
 # A line that has no full stop still ends its sentence where the next one plainly starts another.
 _UNMARKED_END = re.compile(r"(?<=\w)\s+(?=(?:Would|Will|What|Which|Assume|Suppose)\b)|(?<=\w)[ \t]*\n(?=[A-Z]|.*->)")
 _ASKS = re.compile(
-    r"\?|^(?:please )?(?:is|are|does|will|would|what|which|how|can|should|compute|calculate|find|determine|estimate|"
+    r"\?|, (?:compute|calculate|find|determine|give) |"
+    r"^(?:please )?(?:is|are|does|will|would|what|which|how|can|should|compute|calculate|find|determine|estimate|"
     r"evaluate|work out|give|list|name|identify|select|choose|pick|tell me) (?!.*->.*->)",
     re.I,
 )

@@ -27,6 +27,10 @@ class Link(NamedTuple):
     force: Force
     effects: Terms
 
+    def is_plain(self) -> bool:
+        """Whether it only lists variables, with no "or" and no "not"."""
+        return self.causes.joiner == "and" and not any(term.negated for term in self.causes.terms + self.effects.terms)
+
 
 _HOW = r"(?:(?:also|both|each|together|jointly|directly|causally|in turn|then|further),? )*"
 _KIND = r"(?:direct |causal |common |immediate )*"
@@ -39,9 +43,12 @@ _VERBS: tuple[tuple[str, Force, bool], ...] = (
     (rf"{_BE}(?:affected|influenced|impacted|driven|shaped|determined) {_HOW}by", "affects", True),
     (rf"depends? {_HOW}(?:on|upon)", "affects", True),
     (rf"{_BE}(?:caused|triggered|produced|brought about) {_HOW}by|(?:results?|follows?) from", "causes", True),
+    (rf"{_BE}(?:an? |the )?{_KIND}(?:result|consequence|child|function) of", "affects", True),
+    (rf"contributes? {_HOW}to", "affects", False),
+    (rf"{_BE}(?:enough|sufficient) (?:for|to (?:cause|produce|trigger|bring about))", "causes", False),
     (r"(?:affect|influence|impact|drive|shape|determine)s?|feeds? into|acts? on|points? to", "affects", False),
     (r"(?:cause|trigger|produce)s?|leads? to|results? in|brings? about|gives? rise to", "causes", False),
-    (r"(?:prevent|inhibit|block|suppress)(?:e?s)?", "prevents", False),
+    (r"(?:prevent|inhibit|block|suppress|stop)(?:e?s)?", "prevents", False),
     (r"if and only if|exactly when|iff", "iff", True),
     (r"if|when(?:ever)?", "if", True),
 )
@@ -55,15 +62,23 @@ _VERB = re.compile(rf" ?(?P<arrow><->|->|<-) ?|,? {_HOW}(?:{_ANY_VERB}) ", re.I)
 _PLAINEST_VERB = re.compile(rf" {_HOW}(?P<v0>{_HAS_AN_EFFECT}) ", re.I)
 _SINGULAR = re.compile(rf",? {_HOW}(?:is|has|\w+s)\b", re.I)
 _CONDITIONAL = re.compile(r"(?:if|when(?:ever)?) (.+?)(?:,? then|,) ([^,]+)", re.I)
+_AN_EDGE = re.compile(
+    r"(?:there (?:is|exists) )?an? (?:direct(?:ed)? |causal )*(?:link|edge|arrow|effect|influence) "
+    r"(?:from|of) (?P<causes>.+?) (?:to|on) (?P<effects>.+)",
+    re.I,
+)
+_ITS_CAUSES = re.compile(rf"(?:the )?{_KIND}(?:cause|parent)s? of (?P<effects>.+) (?:is|are) (?P<causes>.+)", re.I)
 _CLAUSE_BREAK = re.compile(
     r"(?:[,;] ?| (?=and |while |whereas ))(?:(?:and|while|whereas|but) )?(?:(?:finally|also),? )?"
 )
 _CARRIED_ON = re.compile(r"(?P<list>.+?),? (?:and|(?P<relative>which))", re.I)
 _SEPARATOR = re.compile(r",? (and|or|as well as|along with|together with|combined with) (?:on )?|, ?", re.I)
-_FRAME = re.compile(r"^(?:both|either|the (?:combination|presence|occurrence) of) | (?:directly|as well|too)$", re.I)
+_FRAME = re.compile(
+    r"^(?:both|either|changes in|the (?:combination|presence|occurrence) of) | (?:directly|as well|too|together)$", re.I
+)
 _DENIED = re.compile(r"(?:not|no|(?:the )?(?:absence|lack|non-?occurrence) of) (.+)|[~¬] ?(.+)", re.I)
 _HAPPENING = re.compile(
-    r"(.+?) (?:(?P<no>(?:do(?:es)?|will)(?: not|n't)|not|fails? to) )?(?:to |will )?"
+    r"(.+?) (?:(?P<no>(?:do(?:es)?|will)(?: not|n't)|not|fails? to) )?(?:to |will |from )?"
     r"(?:occur(?:s|ring)?|happen(?:s|ing)?|(?:is|are|be|being) (?P<also>not )?(?:present|true|(?P<gone>absent|false)))",
     re.I,
 )
@@ -73,7 +88,7 @@ _MOST_WAYS_TO_CUT = 40
 
 
 def has_a_link(sentence: str) -> bool:
-    return bool(_VERB.search(sentence) or _CONDITIONAL.match(sentence))
+    return bool(_VERB.search(sentence) or any(form.match(sentence) for form in (_CONDITIONAL, _AN_EDGE, _ITS_CAUSES)))
 
 
 class Links:
@@ -86,6 +101,8 @@ class Links:
         """Raises NotAPhrase unless the sentence is nothing but causal clauses."""
         if conditional := _CONDITIONAL.fullmatch(sentence):
             return [Link(self.terms(conditional[1]), "if", self.terms(conditional[2]))]
+        if edge := _AN_EDGE.fullmatch(sentence) or _ITS_CAUSES.fullmatch(sentence):
+            return [_checked(Link(self.terms(edge["causes"]), "affects", self.terms(edge["effects"])))]
         try:
             return list(self._clauses(sentence, list(_VERB.finditer(sentence))))
         except NotAPhrase:
@@ -93,7 +110,7 @@ class Links:
             return list(self._clauses(sentence, list(_PLAINEST_VERB.finditer(sentence))))
 
     def _clauses(self, sentence: str, verbs: list[re.Match[str]]) -> Iterator[Link]:
-        if not verbs:
+        if not verbs or not _is_closed(sentence[: verbs[0].start()]):
             raise NotAPhrase
         subject = self.terms(sentence[: verbs[0].start()])
         for verb, following in pairwise(verbs):
@@ -134,7 +151,13 @@ class Links:
         if len(joiners) > 1:
             raise NotAPhrase
         edges = [0, *(edge for cut in cuts for edge in cut.span()), len(text)]
-        terms = tuple(_term(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True))
+        items = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        terms = tuple(map(_term, items))
+        # In "A and B do not occur", the verb and its "not" are A's too.
+        if _HAPPENING.fullmatch(items[-1]) and terms[-1].negated and not all(map(_HAPPENING.fullmatch, items)):
+            if any(map(_HAPPENING.fullmatch, items[:-1])) or "or" in joiners or any(t.negated for t in terms[:-1]):
+                raise NotAPhrase
+            terms = tuple(term._replace(negated=True) for term in terms)
         return Terms(terms, joiners.pop() if joiners else "and")
 
     def _is_inside_a_name(self, text: str, cut: re.Match[str]) -> bool:
@@ -173,7 +196,10 @@ def _link(subject: Terms, verb: re.Match[str], complement: Terms) -> Link:
     causes, effects = (complement, subject) if backwards else (subject, complement)
     if force == "causes" and len(causes.terms) > 1 and _EACH_ALONE.search(verb[0]):
         force = "affects"
-    plain = causes.joiner == "and" and not any(term.negated for term in causes.terms + effects.terms)
-    if effects.joiner == "or" or (force in ("affects", "confounded") and not plain):
+    return _checked(Link(causes, force, effects))
+
+
+def _checked(link: Link) -> Link:
+    if link.effects.joiner == "or" or (link.force in ("affects", "confounded") and not link.is_plain()):
         raise NotAPhrase
-    return Link(causes, force, effects)
+    return link

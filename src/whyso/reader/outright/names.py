@@ -16,7 +16,17 @@ from whyso.reader.variables import notation_name
 Key = tuple[str, ...]
 
 _TOKEN = re.compile(r"<->|->|<-|\d*\.\d+|'s\b|\w+(?:-\w+)*|\S")
-_CONTRACTION = re.compile(r"(?:(?<=\bca)|(?<=\bwo))n't|n't|(?<=\bcan)not\b", re.I)
+_SPELLED_OUT = {
+    re.compile(pattern, re.I): full
+    for pattern, full in (
+        (r"\bwon't", "will not"),
+        (r"\bcan(?:'t|not)", "can not"),
+        (r"n't|\bneither\b", " not"),
+        (r"\bi\.e\.", ""),
+        (r"\bnor\b", "and not"),
+        (r"\bwithout\b|\bin the absence of\b", "with no"),
+    )
+}
 _SKIPPED = frozenset(["a", "an", "the", "their", "his", "her", "its", "'s", "person", "one", "someone"])
 _MEASURES = ("amount", "level", "levels", "number", "degree")
 # Comparing every name with every other takes too long past this, and larger graphs are not written by hand.
@@ -24,7 +34,9 @@ _MOST_COMPARED = 60
 
 
 def tokens_of(text: str) -> list[str]:
-    return _TOKEN.findall(_CONTRACTION.sub(" not", re.sub(r"\b([Ww])on't", r"\1ill not", text)))
+    for short, full in _SPELLED_OUT.items():
+        text = short.sub(full, text)
+    return _TOKEN.findall(text)
 
 
 class Names:
@@ -76,6 +88,19 @@ class Names:
     def _small(self, letter: str) -> bool:
         return letter in self.titles.values()
 
+    def check_whole(self, uses: Counter[str], together: set[frozenset[str]]) -> None:
+        """Refuse a name that is used once and only adds words to another, as "studies show rain" does to "rain"."""
+        by_key = {key: name for name, key in self._keys.items()}
+        for name, key in self._keys.items():
+            inner = (by_key.get(part) for cut in range(1, len(key)) for part in (key[:cut], key[cut:]))
+            for other in inner if uses[name] == 1 else ():
+                if other and frozenset((name, other)) not in together:
+                    raise self._one_or_two(other, name)
+
+    def _one_or_two(self, first: str, second: str) -> Unreadable:
+        both = f"{quoted(self.titles[first])} and {quoted(self.titles[second])}"
+        return Unreadable(f"It is not clear whether {both} are one variable or two. Use one name for each.")
+
     def doubts(self, together: set[frozenset[str]], *, listed: bool) -> list[str]:
         """Guesses that names which look alike are different variables. `listed` says that names are used exactly."""
         guesses = []
@@ -84,11 +109,12 @@ class Names:
             shared = [word for word in _content(one) if any(akin(word, theirs) for theirs in _content(other))]
             if not shared or frozenset((first, second)) in together:
                 continue
-            both = f"{quoted(self.titles[first])} and {quoted(self.titles[second])}"
             if one in _short_forms(self.titles[second]) or other in _short_forms(self.titles[first]):
-                raise Unreadable(f"It is not clear whether {both} are one variable or two. Use one name for each.")
+                raise self._one_or_two(first, second)
             if not listed or len(shared) >= min(len(_content(one)), len(_content(other))):
-                guesses.append(f"{both} are different variables.")
+                guesses.append(
+                    f"{quoted(self.titles[first])} and {quoted(self.titles[second])} are different variables."
+                )
         return guesses
 
 

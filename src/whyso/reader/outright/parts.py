@@ -1,12 +1,11 @@
 """Cuts a sentence into its parts: events, numbers and cues."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
-from typing import Literal, NamedTuple
+from itertools import accumulate, pairwise
+from typing import Literal, NamedTuple, get_args
 
-from whyso.reader import lexicon
 from whyso.reader.outright.cues import Cue, cue_at
 from whyso.reader.outright.names import Names, tokens_of
 
@@ -42,10 +41,11 @@ _JOINS: tuple[tuple[Mood | Literal["not", "absent", "happens", "leads", "none"],
     ("supposed", r"had|were"),
     ("stated", r"is|are|was"),
     ("set", r"set|forced|made|chang(?:ed|es|ing)|switch(?:ed|es|ing)|shift(?:ed|s)|mov(?:ed|es)|raised|lowered"),
+    ("set", r"(?:respond|behave)(?:s|ed)?|var(?:y|ies|ied)|(?:takes?|took)(?! place)(?: on)?"),
     ("held", r"held|kept|fixed|constant|unchanged|the same|keeps?|stay(?:s|ed|ing)?|remain(?:s|ed|ing)?"),
     ("observed", r"observed|known|seen|found"),
     ("not", r"not|fail(?:s|ed)? to"),
-    ("absent", r"absent|false"),
+    ("absent", r"absent|false|prevented|removed"),
     ("happens", r"occur(?:s|red|ring)?|happen(?:s|ed|ing)?|present|true|tak(?:es?|en) place|took place"),
     ("leads", r"be|been|being|becom(?:es?|ing)|became|(?:turn(?:s|ed|ing)? out|end(?:s|ed|ing)? up)|equals?|to|at|="),
     ("none", r"have|has|do|does|did|still|also|both|instead(?! of)|actually|then|now|currently|indeed|itself|in fact"),
@@ -60,31 +60,35 @@ _DIGIT = re.compile(r"[01](?! (?:%|/|in|out|per\w*)(?: |$))(?= |$)")
 _MOST_WORDS_IN_A_STATE = 3
 
 
-def parts_of(sentence: str, names: Names) -> list[Part]:
-    return list(_sharing_states(list(_Scanner(sentence, names).parts())))
+def parts_of(sentence: str, names: Names, before: Sequence[Part] = ()) -> list[Part]:
+    """`before` is the sentence before, where "it" may point."""
+    return list(_sharing_states(_Scanner(sentence, names, before).parts()))
+
+
+def bare_parts_of(sentence: str, names: Names) -> list[Part]:
+    """For a sentence about the graph, where a word beside a name is not its state."""
+    return _Scanner(sentence, names, (), stateless=True).parts()
 
 
 class _Scanner:
-    def __init__(self, sentence: str, names: Names) -> None:
-        self._names = names
+    def __init__(self, sentence: str, names: Names, before: Sequence[Part], *, stateless: bool = False) -> None:
+        self._names, self._before, self._stateless = names, before, stateless
         self._tokens = tokens_of(sentence)
         small = [token.lower() for token in self._tokens]
         self._line = " ".join(small)
         self._offsets = [0, *accumulate(len(token) + 1 for token in small)]
-        self._last: Event | None = None
+        self._parts: list[Part] = []
 
-    def parts(self) -> Iterator[Part]:
+    def parts(self) -> list[Part]:
         place = 0
         while place < len(self._tokens):
             cue = self._cue(place)
-            found = self._event(place, cue)
-            if found:
-                self._last, place = found
-                yield self._last
-            else:
-                words = cue or Words(None, self._tokens[place].lower())
-                place += _length(words.text)
-                yield words
+            words = cue or Words(None, self._tokens[place].lower())
+            named = self._name(place) if self._stateless else None
+            found = (named and (Event(named[0]), named[1])) if self._stateless else self._event(place, cue)
+            part, place = found or (words, place + _length(words.text))
+            self._parts.append(part)
+        return self._parts
 
     def _cue(self, place: int) -> Words | None:
         found = cue_at(self._line, self._offsets[place])
@@ -100,7 +104,9 @@ class _Scanner:
         return None if named and cue and place + _length(cue.text) > named[1] else named
 
     def _past_articles(self, place: int) -> int:
-        while self._line.startswith(("the ", "a ", "an ", "their "), self._offsets[place]) and not self._name(place):
+        while self._line.startswith(
+            ("the ", "a ", "an ", "their ", "person ", "'s "), self._offsets[place]
+        ) and not self._name(place):
             place += 1
         return place
 
@@ -118,8 +124,8 @@ class _Scanner:
                 self._event(after, self._cue(after)) if after < len(self._tokens) and self._is_no_cue(after) else None
             )
             return (replace(found[0], negated=not found[0].negated), found[1]) if found else None
-        if cue.text == "it" and self._last:
-            event, end = self._after_name(self._last.variable, after)
+        if cue.text == "it" and len(meant := _conditions(self._parts) or _conditions(self._before)) == 1:
+            event, end = self._after_name(meant.pop(), after)
             return (event, end) if event.state else None
         return None
 
@@ -127,18 +133,22 @@ class _Scanner:
         return bool(self._name(place)) or not self._cue(place)
 
     def _state_first(self, place: int) -> tuple[Event, int] | None:
-        measure = self._match(_A_MEASURE, place + 1)
-        named = self._name(place + 1) or (self._name(place + 3) if measure else None)
+        start = place + 1 + 2 * bool(self._match(_A_MEASURE, place + 1) and not self._name(place + 1))
+        named = self._name(self._past_articles(start))
         if not named or not self._tokens[place][0].isalpha():
             return None
-        event, end = self._after_name(*named)
-        return None if event.state else (replace(event, state=self._tokens[place].lower(), loose=True), end)
+        event, end = self._after_name(*named, has_state=True)
+        if event.state:
+            return None
+        return self._with_former(replace(event, state=self._tokens[place].lower(), loose=True), end)
 
-    def _after_name(self, variable: str, start: int) -> tuple[Event, int]:
+    def _after_name(self, variable: str, start: int, *, has_state: bool = False) -> tuple[Event, int]:
         marks: list[str] = []
         place = end = start
         kept = 0
-        while not self._name(place) and (join := self._match(_JOIN, place)):
+        while (join := self._match(_JOIN, place)) and not self._name(place):
+            if (cue := self._cue(place)) and cue.cue in ("quantity", "yields") and cue.text.startswith(join[0]):
+                break
             marks.append(_JOINS[int(str(join.lastgroup)[1:])][0])
             place += _length(join[0])
             if marks[-1] not in ("leads", "none", "stated", "outcome", "supposed"):
@@ -151,12 +161,12 @@ class _Scanner:
             place, marks = place + 1, [*marks, "set", "leads"]
         ended = not {"happens", "absent"}.isdisjoint(marks)
         joined = bool(marks) and marks[-1] not in ("more", "less")
-        found = None if ended or not variable else self._state(variable, place, joined)
+        found = None if ended or not variable or (has_state and not joined) else self._state(variable, place, joined)
         state, denied, end = found or ("", False, end)
         marks = marks if found else marks[:kept]
         negated = denied ^ (sum(mark in ("not", "absent") for mark in marks) % 2 == 1)
-        moods = frozenset(mood for mood, _ in _JOINS if mood in marks and mood not in _NO_MOOD)
-        event = Event(variable, state, negated, moods, bool(state) and not joined, former)  # type: ignore[arg-type]
+        moods = frozenset(mood for mood in get_args(Mood) if mood in marks)
+        event = Event(variable, state, negated, moods, bool(state) and not joined, former)
         return self._with_former(event, end) if state else (event, end)
 
     def _with_former(self, event: Event, place: int) -> tuple[Event, int]:
@@ -189,7 +199,7 @@ class _Scanner:
                 break
             place += 1
         state = self._line[self._offsets[start] : self._offsets[place]].strip()
-        if not state or (not joined and (state not in lexicon.LOW | lexicon.HIGH or self._name(place))):
+        if not state or (not joined and self._name(place)):
             return None
         if named := self._name(place):
             # As in "health being good health".
@@ -205,7 +215,14 @@ class _Scanner:
         return self._tokens[place - 1].lower() not in ("is", "=") or bool(re.search(r"[\d?)]", rest))
 
 
-_NO_MOOD = ("not", "absent", "happens", "leads", "none")
+def _conditions(parts: Sequence[Part]) -> set[str]:
+    """The variables that "it" may stand for: all but one whose probability is being spoken of."""
+    told = [part for part in parts if isinstance(part, Event) or part.cue != "filler"]
+    return {
+        part.variable
+        for before, part in pairwise([None, *told])
+        if isinstance(part, Event) and not (isinstance(before, Words) and before.cue == "probability")
+    }
 
 
 def _length(words: str) -> int:

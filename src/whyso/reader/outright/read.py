@@ -1,8 +1,9 @@
 """Puts the parts of a text together as a reading. Every word is used, or the text is declined."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import NamedTuple
 
 from whyso.problem.answer import Step
@@ -14,7 +15,7 @@ from whyso.reader.outright.identification import is_about_the_graph, read_graph_
 from whyso.reader.outright.layout import Layout, layout_of, openings
 from whyso.reader.outright.links import Links
 from whyso.reader.outright.names import Names
-from whyso.reader.outright.parts import Event, Part, Words, parts_of
+from whyso.reader.outright.parts import Event, Part, Words, bare_parts_of, parts_of
 from whyso.reader.outright.roles import NotUnderstood
 from whyso.reader.outright.states import States, states_of
 from whyso.reader.outright.structure import Structure, read_structure
@@ -35,46 +36,46 @@ class Outright(NamedTuple):
     sure_of_names: bool  # no two names look like one variable
 
 
-class NotOutright(Unreadable):
-    """The text is not of this kind, so another way of reading it can better say what is wrong."""
+class Declined(Exception):
+    """The text cannot be read in this way. `understood` holds the sentences that are not at fault."""
+
+    def __init__(self, fault: Unreadable | None = None, understood: Sequence[str] = ()) -> None:
+        self.fault, self.understood = fault, understood
 
 
 def read_outright(text: str) -> Outright:
-    """Raises Unreadable."""
+    """Raises Declined."""
     layout, links, names = layout_of(text), Links(text), Names()
     structures, others = _structures(layout, links)
-    together = set()
+    together, uses = set(), Counter[str]()
     for structure in structures:
-        for term in structure.nodes:
-            names.add(term.title)
+        uses.update(names.add(term.title) for term in structure.nodes)
         for link in structure.links:
             own = [names.add(term.title) for term in link.causes.terms + link.effects.terms]
+            uses.update(own)
             together |= {frozenset((first, second)) for first in own for second in own}
     if not any(structure.links for structure in structures) or not layout.questions:
-        raise NotOutright
+        raise Declined
     if any(len(sentence) > _LONGEST_BESIDE_THE_GRAPH for sentence in others + layout.questions):
-        raise NotOutright
+        raise Declined
     names.allow_short_forms()
-    parts = {sentence: parts_of(sentence, names) for sentence in others + layout.questions}
+    parts: dict[str, list[Part]] = {}
+    for before, sentence in pairwise(["", *others, *layout.questions]):
+        parts[sentence] = parts_of(sentence, names, parts.get(before, ()))
+    if any(is_about_the_graph(bare_parts_of(question, names)) for question in layout.questions):
+        parts |= {sentence: bare_parts_of(sentence, names) for sentence in parts if not _has_a_number(parts[sentence])}
     events = [part for own in parts.values() for part in own if isinstance(part, Event)]
-    explicit = any(event.state and not event.loose and event.state not in _RELATIVE for event in events)
+    explicit = any(event.state and not event.loose for event in events)
+    understood = [structure.text for structure in structures]
     try:
+        names.check_whole(uses + Counter(event.variable for event in events), together)
         reading = _reading(layout, structures, others, parts, names)
         doubts = names.doubts(together, listed=explicit or reading.closed)
-    except Unreadable as error:
-        if _has_named_states(events) or any(is_about_the_graph(parts[q]) for q in layout.questions if layout.options):
-            raise
-        raise NotOutright(str(error)) from None
+    except Unreadable as fault:
+        own_kind = layout.options or 2 * sum(bool(e.state) and not e.loose for e in events) > max(len(events), 2)
+        raise Declined(fault, [*understood, *parts] if own_kind else understood) from None
     reading.guesses += doubts
     return Outright(reading, not doubts)
-
-
-_RELATIVE = ("higher", "lower", "more", "less")
-
-
-def _has_named_states(events: list[Event]) -> bool:
-    stated = [bool(event.state) and not event.loose for event in events]
-    return sum(stated) > 1 and 2 * sum(stated) >= len(stated)
 
 
 def _structures(layout: Layout, links: Links) -> tuple[list[Structure], list[str]]:
@@ -94,7 +95,7 @@ def _structures(layout: Layout, links: Links) -> tuple[list[Structure], list[str
 def _reading(
     layout: Layout, structures: list[Structure], others: list[str], parts: dict[str, list[Part]], names: Names
 ) -> Reading:
-    counted = [sentence for sentence in others if any(part[0] == "number" for part in _words(parts[sentence]))]
+    counted = [sentence for sentence in others if _has_a_number(parts[sentence])]
     clauses: list[tuple[str, Clause]] = []
     for sentence in counted:
         follows = clauses and layout.statements[layout.statements.index(sentence) - 1] == clauses[-1][0]
@@ -142,6 +143,10 @@ def _asked(
 
 def _words(parts: list[Part]) -> list[Words]:
     return [part for part in parts if isinstance(part, Words)]
+
+
+def _has_a_number(parts: list[Part]) -> bool:
+    return any(word.cue == "number" for word in _words(parts))
 
 
 def _mentions(parts: list[Part]) -> bool:

@@ -7,8 +7,9 @@ from whyso.reader.outright.cues import Cue
 from whyso.reader.outright.parts import Event, Part, Words
 
 Role = Literal[
-    "none", "outcome", "asked", "given", "if", "suppose", "set", "held", "natural", "instead", "of", "on", "through"
-]
+    "none", "outcome", "asked", "given", "with", "for", "if", "suppose", "set", "held", "natural", "instead", "of",
+    "on", "through",
+]  # fmt: skip
 
 
 class Cast(NamedTuple):
@@ -26,6 +27,9 @@ _ROLES: dict[Cue | None, Role] = {
     "would": "asked",
     "auxiliary": "asked",
     "have": "asked",
+    "yields": "outcome",
+    "with": "with",
+    "for": "for",
     "up": "outcome",
     "down": "outcome",
     "given": "given",
@@ -52,23 +56,31 @@ def cast(parts: Sequence[Part]) -> Iterator[Cast | Words]:
     """The parts in order, with each event in its role."""
     role: Role = "none"
     cued, opens, imposing, after_a_pause = False, True, False, True
-    for part in parts:
+    for place, part in enumerate(parts):
+        following = next((p for p in parts[place + 1 :] if isinstance(p, Event) or p.cue != "filler"), None)
         if isinstance(part, Event):
-            role = _own_role(part, role, cued)
+            role = "of" if _links_two(following) else _own_role(part, role, cued)
             yield Cast(role, part, opens)
             cued = opens = after_a_pause = False
             continue
         inverted = part.text in ("had", "were") and not (cued and role in ("given", "outcome"))
-        new = "if" if inverted else _ROLES.get(part.cue)
+        new = "if" if inverted else "on" if _links_two(part) else _ROLES.get(part.cue)
         if part.cue == "close" and imposing:
             role, imposing = "given", False
-        elif part.cue in ("have", "auxiliary", "of") and cued and role != "none" and not after_a_pause and not inverted:
-            pass  # As in "the chance of having", "if there is" and "the chance of all of".
+        elif new in ("of", "on", "for") and not isinstance(following, Event):
+            pass
+        elif part.cue in ("have", "auxiliary", "of") and cued and role != "none" and not (after_a_pause or inverted):
+            pass  # As in "the chance of having" and "if there is".
         elif new and not (cued and role in _LASTING):
             role, cued, opens, imposing = new, True, True, part.cue == "do"
         opens |= part.cue == "comma"
         after_a_pause = part.cue == "comma"
         yield part
+
+
+def _links_two(part: Part | None) -> bool:
+    """Whether a quantity is named by words between its cause and its effect, as in "X was necessary for Y"."""
+    return isinstance(part, Words) and part.cue == "quantity" and part.text.startswith(("is ", "was ", "would "))
 
 
 def _own_role(event: Event, role: Role, cued: bool) -> Role:

@@ -41,7 +41,11 @@ def states_of(title: str, events: Sequence[Event], contrasts: Collection[frozens
         return States(wording, {state: int(value) for state, value in _PLAIN.items()}, 1)
     phrases = {state: analyse(state, said) for state in said}
     for state in set(said) - {event.state for event in events if not event.loose}:
-        if level([state]) is None and not any(_opposed(phrases[state], other) for other in phrases.values()):
+        if (
+            level([state]) is None
+            and state not in _PLAIN
+            and not any(_opposed(phrases[state], other) for other in phrases.values())
+        ):
             raise Unreadable(f"It is not clear whether {quoted(state)} is a state of {quoted(title)}.")
     sides: list[list[str]] = []
     for state in said:

@@ -17,14 +17,22 @@ _SCENE = word_set("""
     mechanisms dependencies connections listed stated mentioned only just solely all any no without nothing else other
     further additional unmentioned unstated unlisted hidden unobserved unmeasured outside external play at matter
     matters present involved beyond also additionally moreover furthermore finally meanwhile addition next lastly turn
-    confounders confounding common known told , -
+    confounders confounding common known told , - simplified toy cause-and-effect think than those exhaustive whole
+    story say works work follow operate operates picture everything anything described describes describe given set
+    up let's self contained influence relationship link effect factor variable connection about place
+    envision made-up setup latent except first second third study data show shows so then
 """)
-_MORE = r"(?:other|further|additional|unmentioned|unstated|unlisted|hidden|unobserved|unmeasured|outside|external)"
-_RULES_OUT = re.compile(rf"\b(?:(?:no|without(?: any)?) (?:{_MORE},? (?:or )?)+|nothing else)", re.I)
-_NO_CONFOUNDING = re.compile(rf"\b(?:no|without(?: any)?) (?:{_MORE} )*(?:confound(?:ers|ing)|common causes)", re.I)
-_THAT_IS_ALL = re.compile(r"\b(?:only|solely|just|self-contained|closed|complete)\b", re.I)
-_LEFT_OPEN = re.compile(rf"\b(?:{_MORE}|no|without|nothing|else|confound\w+|common|beyond)\b", re.I)
-_ABOUT_THE_SCENE = re.compile(r"\b(?:world|system|setting|scenario|model|graph|diagram|dag|following|know)\b", re.I)
+_MORE = (
+    r"(?:other|further|additional|unmentioned|unstated|unlisted|hidden|unobserved|unmeasured|latent|outside|external)"
+)
+_DENIAL = re.compile(r"\b(?:no|without|nothing)\b(?:(?!,? and (?!any )|,? there |:).)*", re.I)
+_OF_OTHERS = re.compile(rf"\b(?:{_MORE}|else|beyond|except)\b", re.I)
+_OF_CONFOUNDING = re.compile(rf"(?:{_MORE} )*(?:confound(?:ers|ing)(?: \w+s\b)?|common causes)", re.I)
+_THAT_IS_ALL = re.compile(r"\b(?:only|solely|just|self-contained|closed|complete|exhaustive|whole)\b", re.I)
+_LEFT_OPEN = re.compile(rf"\b(?:{_MORE}|except|no|without|nothing|else|confound\w+|common|beyond)\b", re.I)
+_ABOUT_THE_SCENE = re.compile(
+    r"\b(?:world|system|setting|scenario|model|graph|diagram|dag|following|know|structure|story)\b", re.I
+)
 _END_OF_A_LEAD = re.compile(r"[:,] ?|(?<= )(?:that|where|in which|is|are|graph|dag|edges|know|suppose|assume):? ", re.I)
 _LONGEST_LEAD = 240
 _NODES = re.compile(
@@ -34,13 +42,14 @@ _NODES = re.compile(
 )
 _PAIR = re.compile(r"\( ?([^(),]+?) ?, ?([^(),]+?) ?\)")
 _UNSEEN = r"(?:unobserved|unmeasured|hidden|latent)"
-_SHARED = rf"(?:an? )?{_UNSEEN} (?:common causes?|confound(?:ers?|ing))"
+_SHARED = rf"(?:an? |the )?(?:{_UNSEEN} (?:common causes?|confound(?:ers?|ing))|bi-?directed (?:edge|arrow)s?)"
+_UNNAMED = rf"(?:an?|some) {_UNSEEN} (?:variable|factor|cause) (?:affects|influences|causes)"
 _EACH_PAIR = r"(?:each of )?(?:the following|these|the)(?: variable)? pairs(?: of \w+)?"
 _CONFOUNDED = re.compile(
-    rf"(?:there (?:is|are|exists?) )?{_SHARED}(?: (?:exists?|(?:is|are) present|lies?))?"
+    rf"(?:there (?:is|are|exists?) )?{_SHARED}(?: (?:exists?|(?:is|are)(?: present)?|lies?))?"
     rf"(?: (?:between|of|for|links?|connects?|affects?|affecting))?(?: {_EACH_PAIR})?:? (?P<after>.+)|"
-    rf"{_EACH_PAIR} (?:shares?|ha(?:s|ve)) {_SHARED}: (?P<listed>.+)|"
-    rf"(?P<before>.+?) (?:(?:each |also )?(?:share|have) {_SHARED}|are confounded(?: by {_SHARED})?)",
+    rf"(?:{_EACH_PAIR} (?:shares?|ha(?:s|ve)) {_SHARED}:|{_UNNAMED}) (?P<listed>.+)|"
+    rf"(?:the pairs? )?(?P<before>.+?) (?:(?:each |also )?(?:share|have) {_SHARED}|are confounded(?: by {_SHARED})?)",
     re.I,
 )
 _BETWEEN_PAIRS = re.compile(r"[,;] ?(?:and )?(?:between )?| and between ", re.I)
@@ -79,13 +88,14 @@ def read_structure(sentence: str, links: Links) -> Structure | None:
 
 def _scene(sentence: str, words: str) -> Structure | None:
     """Words that name no variable, and at most say that the graph is whole."""
-    if not _SCENE.issuperset(re.findall(r"[\w-]+|[^\s:]", words.lower())):
+    if not _SCENE.issuperset(re.findall(r"[\w'-]+|[^\s:]", words.lower())):
         return None
-    rest, unconfounded = _NO_CONFOUNDING.subn("", words)
-    rest, ruled_out = _RULES_OUT.subn("", rest)
-    if _LEFT_OPEN.search(rest):
+    denials, rest = _DENIAL.findall(words), _DENIAL.sub("", words)
+    of_confounding = [bool(_OF_CONFOUNDING.search(denial)) for denial in denials]
+    of_others = [bool(_OF_OTHERS.search(_OF_CONFOUNDING.sub("", denial))) for denial in denials]
+    if _LEFT_OPEN.search(rest) or not all(map(max, of_confounding, of_others)):
         return None
-    return Structure(sentence, bool(ruled_out or _THAT_IS_ALL.search(rest)), bool(unconfounded))
+    return Structure(sentence, any(of_others) or bool(_THAT_IS_ALL.search(rest)), any(of_confounding))
 
 
 def _add(structure: Structure, text: str, links: Links, *, listing_edges: bool) -> None:
@@ -97,7 +107,8 @@ def _add(structure: Structure, text: str, links: Links, *, listing_edges: bool) 
         if len(structure.nodes) < 2 or any(stated and stated != str(found) for stated, found in counts):
             raise NotAPhrase
     elif confounded := _CONFOUNDED.fullmatch(text):
-        pairs = _PAIR.sub(r"\1 and \2", confounded["after"] or confounded["listed"] or confounded["before"])
+        listing = confounded["after"] or confounded["listed"] or confounded["before"]
+        pairs = _PAIR.sub(r"\1 and \2", listing.replace(") and (", "), ("))
         for pair in _BETWEEN_PAIRS.split(re.sub(r" ?<-> ?", " and ", pairs)):
             if len(terms := _plain(links.terms(pair))) != 2:
                 raise NotAPhrase
