@@ -1,4 +1,4 @@
-"""Accuracy on CLadder with no language model. Exits with 1 if a figure is below its target."""
+"""Accuracy on CLadder, CaLM and CounterBench with no language model. Exits with 1 if a figure is below its target."""
 
 import sys
 from typing import Any
@@ -8,6 +8,8 @@ from harness import arguments, check, evaluate
 LEAST_RIGHT_BY_VARIANT = {"commonsensical": 98, "anticommonsensical": 95, "nonsensical": 91}
 MOST_WRONG_IN_A_VARIANT = 1.5
 LEAST_RIGHT_OVER_ALL_ROWS = 94
+LEAST_RIGHT_IN_CALM, MOST_WRONG_IN_CALM = 95, 2
+LEAST_RIGHT_IN_COUNTERBENCH = 92
 
 
 def judge(name: str, results: list[dict[str, Any]], least_right: float, most_wrong: float | None = None) -> bool:
@@ -35,6 +37,12 @@ def main() -> bool:
     for name in ("v1", "v1.5.csv"):
         results = evaluate("cladder", options.data / name, *flags)
         met.append(judge(f"CLadder {name}, all rows", results, LEAST_RIGHT_OVER_ALL_ROWS))
+    calm = evaluate("calm", options.data.parent / "calm", *flags)
+    for families in ("effects", "bounds"), ("identification", "sets"):
+        if results := [result for result in calm if result["groups"]["family"] in families]:
+            met.append(judge(f"CaLM {' and '.join(families)}", results, LEAST_RIGHT_IN_CALM, MOST_WRONG_IN_CALM))
+    results = evaluate("counterbench", options.data.parent / "counterbench.jsonl", *flags)
+    met.append(judge("CounterBench", results, LEAST_RIGHT_IN_COUNTERBENCH))
     return all(met)
 
 

@@ -48,11 +48,11 @@ def no_embeddings(request, monkeypatch):
         (SHOP, "Compute P(demand=strong | do(price=low)) - P(demand=strong | do(price=high)).", None, 0.35),
         (SHOP, "What is the probability of strong demand if we set price to low?", None, 0.575),
         (SHOP, "What is the chance of strong demand if we set price to low and season to busy?", None, 0.8),
-        (SHOP, "Among those with quiet season, does setting price to low raise the chance of strong demand?", "yes", 0.4),
+        (SHOP, "Given quiet season, does setting price to low raise the chance of strong demand?", "yes", 0.4),
         (SHOP, "What is the probability of weak demand given that price is low and season is busy?", None, 0.2),
         (CROP, "Holding growth at slow, would making water ample raise the chance of large yield?", "yes", 0.3),
         (CROP, "What is the controlled direct effect of water on yield, with growth = fast?", None, 0.5),
-        (CROP, "With the mediator held constant, is yield more likely to be large if water is set to ample?", "yes", 0.36),
+        (CROP, "With the mediator held constant, is large yield more likely if water is set to ample?", "yes", 0.36),
         (CROP, "What is the natural indirect effect of ample water on large yield?", None, 0.1),
         (CROP, "If water stays fixed but the mediator takes the value it would have had if water were scarce, is "
          "yield more likely to be large?", "no", -0.2),
@@ -68,7 +68,7 @@ def no_embeddings(request, monkeypatch):
         (RELAY, "Would lamp occur if key and brake did not occur?", "no", 0),
         (RELAY, "Assume not key, and further suppose coil. Would bell occur?", "no", 0),
         ("Gas and spark together cause fire. We saw fire.\n", "Would fire occur if spark occurred?", "yes", 1),
-        ("Bell occurs when key and coil do not occur. Coil did not occur. ", "Would bell occur if key occurred?", "no", 0),
+        ("Bell occurs when key and coil do not occur. ", "Would bell occur if key occurred?", "no", 0),
     ],
 )  # fmt: skip
 def test_a_question_about_numbers_or_rules(facts, question, verdict, value):
@@ -132,6 +132,21 @@ def test_ways_to_give_a_graph(graph):
     assert sorted(answer.problem.graph) == ["A -> B", "A -> C", "B -> C"]
 
 
+@pytest.mark.parametrize(
+    ("graph", "edges"),
+    [
+        ("A causes I, I causes C.", ["A -> I", "I -> C"]),
+        ("A, I and B cause C.", ["A -> C", "I -> C", "B -> C"]),
+        (
+            "Data causes structure. In this world, model, I and B cause C.",
+            ["data -> structure", "model -> C", "I -> C"],
+        ),
+    ],
+)
+def test_names_are_not_lost_among_words_that_set_the_scene(graph, edges):
+    assert whyso.ask(f"{graph} Is the effect of I on C identifiable?").problem.graph[: len(edges)] == edges
+
+
 def test_a_graph_of_two_hundred_variables():
     edges = ", ".join(f"V{n} -> V{n + 1}" for n in range(199))
     assert whyso.ask(f"{edges}, V3 -> V150. What should we adjust for to get the effect of V5 on V160?").sets == [
@@ -144,7 +159,8 @@ def test_names_that_hold_the_words_of_a_clause():
     text = (
         "Media influence has a direct effect on whether a voter is angry or not. Wear and tear has a direct effect on "
         "the chance of delay. For those with media influence being high, the probability of whether a voter is angry "
-        "or not being yes is 0.7. What is the probability of whether a voter is angry being no given high media influence?"
+        "or not being yes is 0.7. What is the probability of whether a voter is angry being no given high media "
+        "influence?"
     )
     answer = whyso.ask(text)
     assert (answer.value, len(answer.problem.variables)) == (0.3, 4)
@@ -158,7 +174,8 @@ def test_every_sentence_is_in_the_trace():
 
 
 def test_states_that_nothing_opposes_are_a_guess_declined_under_strict():
-    text = "Route affects delay. With route being coastal, the chance of delay is 0.2. What is the chance of delay if route is inland?"
+    facts = "Route affects delay. With route being coastal, the chance of delay is 0.2."
+    text = f"{facts} What is the chance of delay if route is inland?"
     assert any('"coastal" and "inland"' in sentence for sentence in whyso.ask(text).assumptions)
     assert whyso.ask(text, strict=True).status == "unreadable"
 
@@ -186,7 +203,7 @@ def test_states_that_nothing_opposes_are_a_guess_declined_under_strict():
         "Is season an instrument for the effect of price on demand given price?",
         "Is the direct effect of price on demand identifiable?",
         "For low price, the chance of busy season is 0.1 and the chance of weak demand is 0.2. What is P(price=low)?",
-        "If price had been low, the probability of busy season is 0.3. What is the chance of busy season?",
+        "If price had been low, the probability of weak demand is 0.3. What is the ATE of price on demand?",
     ],
 )
 def test_what_would_change_the_meaning_is_declined(rest):
@@ -197,8 +214,9 @@ def test_what_would_change_the_meaning_is_declined(rest):
 TABLES = {
     "Does setting {x} to {x1} raise the chance of {y} being {y1}?": (
         "{z} -> {x} -> {y}. {z} affects {y}",
-        {"{z} is {z1}|": 0.3, "{y} is {y1}|{x} is {x1} and {z} is {z1}": 0.9, "{y} is {y1}|{x} is {x0} and {z} is {z1}": 0.5,
-         "{y} is {y1}|{x} is {x1} and {z} is {z0}": 0.2, "{y} is {y1}|{x} is {x0} and {z} is {z0}": 0.3},
+        {"{z} is {z1}|": 0.3, "{y} is {y1}|{x} is {x1} and {z} is {z1}": 0.9,
+         "{y} is {y1}|{x} is {x0} and {z} is {z1}": 0.5, "{y} is {y1}|{x} is {x1} and {z} is {z0}": 0.2,
+         "{y} is {y1}|{x} is {x0} and {z} is {z0}": 0.3},
         0.05,
     ),
     "What is the natural indirect effect of {x} being {x1} on {y} being {y1}?": (

@@ -65,7 +65,7 @@ class _Question:
         casts = [part for part in cast(parts) if isinstance(part, Cast)]
         if "what" not in cues and (cues & _ONLY_IN_THE_QUESTION or ("quantity" in cues and "consider" not in cues)):
             raise NotUnderstood
-        if not casts and "quantity" not in cues and "change" not in cues:
+        if not casts and cues.isdisjoint(("quantity", "change", "lower", "upper", "bounds")):
             raise NotUnderstood
         changed = {event.variable for role, event, _ in question if role in ("if", "set")}
         reports = not changed.isdisjoint(event.variable for _, event, _ in casts)
@@ -162,9 +162,15 @@ class _Question:
         would = "would" in self._cues or "outcome" in self._moods
         counts = self._contrast or "probability" in self._cues
         # "If" only selects cases, unless something shows that a change is meant.
-        for event in self._take("suppose", "if"):
-            unreal = would or self._quantity or settings or "supposed" in event.moods or not counts
-            (settings if unreal else self._events["given"]).append(event)
+        supposed = self._take("suppose", "if")
+        unreal = would or self._quantity or settings or not counts
+        # In "if X was high, ... had X been low", the first is what happened.
+        seen = [event for event in supposed if event.moods == {"stated"}]
+        again = {event.variable for event in settings + supposed if event not in seen}
+        reported = not again.isdisjoint(event.variable for event in seen) or (self._quantity == "CDE" and asked)
+        for event in supposed:
+            changes = "supposed" in event.moods or (unreal and not (reported and event in seen))
+            (settings if changes else self._events["given"]).append(event)
         if self._will and counts and not self._quantity and any(event.moods == {"stated"} for event in settings):
             raise NotUnderstood
         if would and not self._will and not (settings or self._quantity or (outcomes and asked)):
@@ -187,7 +193,7 @@ class _Question:
     def _cause(self, named: list[Event], settings: list[Event]) -> tuple[State, list[Event]]:
         """The cause in the state that it is given, and what else is set."""
         lead = [event for event in settings if event.variable == (named or settings)[0].variable]
-        if not lead and not named:
+        if settings and not lead and self._quantity != "CDE":
             raise NotUnderstood
         causes = {self._more(event) for event in lead + [event for event in named if event.state or not lead]}
         if len(causes) > 1:

@@ -30,7 +30,7 @@ _NO_VARIABLES = re.compile(r"(?:the )?empty set|nothing|\{ ?\}|∅", re.I)
 _CAUSE, _EFFECT = r"(?:treatment|exposure)", r"outcome"
 _SHAPES = re.compile(
     rf"(?:of|from|between|{_CAUSE}(?: is| :| =)?)(?: {_CAUSE})? (\d+) "
-    rf"(?:(?:on|to|and)(?: {_EFFECT})?|(?:,|and) {_EFFECT}(?: is| :| =)?) (\d+)|"
+    rf"(?:(?:on|to|and)(?: {_EFFECT})?|(?:,|and|\.) {_EFFECT}(?: is| :| =)?) (\d+)|"
     rf"(\d+) (?:'s effect on|->|affects|influences) (\d+)|\( (\d+) , (\d+) \)|"
     rf"(\d+) (?:as|is) {_CAUSE} (?:,|and) (\d+) (?:as |is )?{_EFFECT}"
 )
@@ -45,7 +45,7 @@ def read_graph_question(
     leading: Sequence[Sequence[Part]], asking: Sequence[Part], options: Sequence[tuple[str, str]], names: Names
 ) -> Asked:
     for sentence in leading:
-        if is_about_the_graph(sentence) or not any(isinstance(p, Words) and p.cue == "consider" for p in sentence):
+        if is_about_the_graph(sentence) or not any(isinstance(p, Words) and _introduces(p) for p in sentence):
             raise NotUnderstood
     parts = [part for sentence in (*leading, asking) for part in sentence]
     words = [part for part in parts if isinstance(part, Words)]
@@ -71,6 +71,10 @@ def read_graph_question(
     elif (not options and "what" not in cues) or (size and sets.purpose == "instrument"):
         raise NotUnderstood
     return replace(asked, kind="sets", sets=sets)
+
+
+def _introduces(words: Words) -> bool:
+    return words.cue == "consider" or words.text in ("treatment", "exposure", "outcome")
 
 
 def _pair(parts: Sequence[Part]) -> tuple[str, str, list[int]]:

@@ -13,11 +13,13 @@ _REPLY_FORM = re.compile(r"\bAnswer ?(?:\([^()]{0,60}\))? ?:\s*$|,? like \{[^{}]
 _NAMED_OPTION = re.compile(r"\b((?i:option) (?:\d{1,2}|[A-Z]))\b ?[:.)]?")
 _MARKED_OPTION = re.compile(r"(?:(?<=\s)|^)\(?([a-zA-Z]|\d{1,2})\) |^[ \t]*([a-zA-Z]|\d{1,2})[.:] ", re.M)
 # A line that has no full stop still ends its sentence where the next one plainly starts another.
-_UNMARKED_END = re.compile(r"(?<=\w)\s+(?=(?:Would|Will|What|Which|Assume|Suppose)\b)|(?<=\w)[ \t]*\n(?=[A-Z]|.*->)")
+_UNMARKED_END = re.compile(
+    r"(?<=\w)\s{1,9}(?=(?:Would|Will|What|Which|Assume|Suppose)\b)|(?<=\w)[ \t]?\n[ \t]?(?=[A-Z]|.*(?:->|<-))"
+)
 _ASKS = re.compile(
     r"\?|, (?:compute|calculate|find|determine|give) |"
     r"^(?:please )?(?:is|are|does|will|would|what|which|how|can|should|compute|calculate|find|determine|estimate|"
-    r"evaluate|work out|give|list|name|identify|select|choose|pick|tell me) (?!.*->.*->)",
+    r"evaluate|work out|give|list|name|identify|select|choose|pick|tell me) (?![^>]*->[^>]*->)",
     re.I,
 )
 _ASKS_AFTER_A_COMMA = re.compile(r"[,:] (?=(?:is|are|does|will|would|what|which|how|can) )", re.I)

@@ -28,6 +28,7 @@ class Event:
     negated: bool = False
     moods: frozenset[Mood] = frozenset()  # what the words between the name and the state say
     loose: bool = False  # nothing but its place marks `state` as a state, as in "high demand"
+    has_verb: bool = False
     former: "Event | None" = None  # as in "from low to high" and "high rather than low"
 
 
@@ -40,8 +41,10 @@ _JOINS: tuple[tuple[Mood | Literal["not", "absent", "happens", "leads", "none"],
     ("outcome", r"would|will"),
     ("supposed", r"had|were"),
     ("stated", r"is|are|was"),
-    ("set", r"set|forced|made|chang(?:ed|es|ing)|switch(?:ed|es|ing)|shift(?:ed|s)|mov(?:ed|es)|raised|lowered"),
+    ("absent", r"(?:turned|switched) off"),
+    ("set", r"set|forced|made|chang(?:ed?|es|ing)|switch(?:ed|es|ing)|shift(?:ed|s)|mov(?:ed|es)|raised|lowered"),
     ("set", r"(?:respond|behave)(?:s|ed)?|var(?:y|ies|ied)|(?:takes?|took)(?! place)(?: on)?"),
+    ("held", r"(?:does|do|did) not change"),
     ("held", r"held|kept|fixed|constant|unchanged|the same|keeps?|stay(?:s|ed|ing)?|remain(?:s|ed|ing)?"),
     ("observed", r"observed|known|seen|found"),
     ("not", r"not|fail(?:s|ed)? to"),
@@ -147,9 +150,11 @@ class _Scanner:
         place = end = start
         kept = 0
         while (join := self._match(_JOIN, place)) and not self._name(place):
-            if (cue := self._cue(place)) and cue.cue in ("quantity", "yields") and cue.text.startswith(join[0]):
+            if "not" in marks and _mark(join) in ("more", "less"):
+                return Event(variable), start  # "Not more likely" denies no state.
+            if (cue := self._cue(place)) and cue.cue in ("quantity", "yields", "change"):
                 break
-            marks.append(_JOINS[int(str(join.lastgroup)[1:])][0])
+            marks.append(_mark(join))
             place += _length(join[0])
             if marks[-1] not in ("leads", "none", "stated", "outcome", "supposed"):
                 end, kept = place, len(marks)
@@ -166,7 +171,7 @@ class _Scanner:
         marks = marks if found else marks[:kept]
         negated = denied ^ (sum(mark in ("not", "absent") for mark in marks) % 2 == 1)
         moods = frozenset(mood for mood in get_args(Mood) if mood in marks)
-        event = Event(variable, state, negated, moods, bool(state) and not joined, former)
+        event = Event(variable, state, negated, moods, bool(state) and not joined, bool(marks), former)
         return self._with_former(event, end) if state else (event, end)
 
     def _with_former(self, event: Event, place: int) -> tuple[Event, int]:
@@ -215,6 +220,10 @@ class _Scanner:
         return self._tokens[place - 1].lower() not in ("is", "=") or bool(re.search(r"[\d?)]", rest))
 
 
+def _mark(join: re.Match[str]) -> str:
+    return _JOINS[int(str(join.lastgroup)[1:])][0]
+
+
 def _conditions(parts: Sequence[Part]) -> set[str]:
     """The variables that "it" may stand for: all but one whose probability is being spoken of."""
     told = [part for part in parts if isinstance(part, Event) or part.cue != "filler"]
@@ -230,12 +239,15 @@ def _length(words: str) -> int:
 
 
 def _sharing_states(parts: list[Part]) -> Iterator[Part]:
-    """In "X and Y are high", X is high too."""
+    """In "X and Y are high" and "X and Y do not occur", what is said of Y is said of X too."""
     for place, part in enumerate(parts):
-        following = parts[place + 1 : place + 3]
-        if isinstance(part, Event) and part == Event(part.variable) and following[:1] == [Words("and", "and")]:
-            other = following[-1]
-            if isinstance(other, Event) and other.moods and other.state and not other.former:
-                yield replace(other, variable=part.variable, loose=True)
-                continue
-        yield part
+        joiner, other = [*parts[place + 1 : place + 3], None, None][:2]
+        bare = isinstance(part, Event) and part == Event(part.variable)
+        if not (bare and isinstance(part, Event) and isinstance(joiner, Words) and isinstance(other, Event)):
+            yield part
+        elif joiner.text == "and" and other.has_verb and not other.former:
+            yield replace(other, variable=part.variable, loose=bool(other.state))
+        elif joiner.cue == "comma" and any(isinstance(p, Event) and p.has_verb for p in parts[place + 3 : place + 5]):
+            yield Words(None, ",")  # It is not clear whether the list that shares the verb starts here.
+        else:
+            yield part

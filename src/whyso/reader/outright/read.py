@@ -73,7 +73,8 @@ def read_outright(text: str) -> Outright:
         doubts = names.doubts(together, listed=explicit or reading.closed)
     except Unreadable as fault:
         own_kind = layout.options or 2 * sum(bool(e.state) and not e.loose for e in events) > max(len(events), 2)
-        raise Declined(fault, [*understood, *parts] if own_kind else understood) from None
+        known = [s for s in layout.questions if quoted(s) not in str(fault) and all(w.cue for w in _words(parts[s]))]
+        raise Declined(fault, [*understood, *(parts if own_kind else known)]) from None
     reading.guesses += doubts
     return Outright(reading, not doubts)
 

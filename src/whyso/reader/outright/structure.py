@@ -34,9 +34,15 @@ _ABOUT_THE_SCENE = re.compile(
     r"\b(?:world|system|setting|scenario|model|graph|diagram|dag|following|know|structure|story)\b", re.I
 )
 _END_OF_A_LEAD = re.compile(r"[:,] ?|(?<= )(?:that|where|in which|is|are|graph|dag|edges|know|suppose|assume):? ", re.I)
+_CONNECTIVE = re.compile(
+    r"also|additionally|moreover|furthermore|finally|meanwhile|in addition|in turn|next|lastly|first|second|third|here|"
+    r"so|then|further",
+    re.I,
+)
 _LONGEST_LEAD = 240
+_MOST_LEADS = 8
 _NODES = re.compile(
-    r"(?P<lead>.*?)(?:(?P<count>\d+) )?\b(?:variables|nodes|vertices)(?: are)?:? (?P<names>.+?)"
+    r"(?P<lead>.{0,240}?)(?:(?P<count>\d+) )?\b(?:variables|nodes|vertices)(?: are)?:? (?P<names>.+?)"
     r"(?:,? (?:and|with) (?:the )?(?:(?P<edges>\d+) )?(?:directed )?(?:edges|arrows|links)(?: are)?:? (?P<links>.+))?",
     re.I,
 )
@@ -73,17 +79,35 @@ class Structure:
 def read_structure(sentence: str, links: Links) -> Structure | None:
     """None unless every word of the sentence is about the graph."""
     body = sentence.rstrip(".!;:, ")
-    if (scene := _scene(sentence, body)) and (scene.closed or scene.unconfounded or _ABOUT_THE_SCENE.search(body)):
+    scene = _scene(sentence, body)
+    if scene and (
+        scene.closed or scene.unconfounded or (_ABOUT_THE_SCENE.search(body) and not _is_a_link(body, links))
+    ):
         return scene
     leads = [cut.end() - 1 for cut in _END_OF_A_LEAD.finditer(f" {body[:_LONGEST_LEAD]}")]
-    for start in (*reversed(leads), 0):
-        if structure := _scene(sentence, body[:start]):
+    for start in (*reversed(leads[:_MOST_LEADS]), 0):
+        lead = body[:start].strip()
+        if (structure := _scene(sentence, lead)) and not _holds_a_name(lead, links):
             try:
-                _add(structure, body[start:].strip(), links, listing_edges="edges" in body[:start].lower())
+                _add(structure, body[start:].strip(), links, listing_edges="edges" in lead.lower())
                 return structure
             except NotAPhrase:
                 continue
     return None
+
+
+def _is_a_link(words: str, links: Links) -> bool:
+    try:
+        return bool(links.read(words))
+    except NotAPhrase:
+        return False
+
+
+def _holds_a_name(lead: str, links: Links) -> bool:
+    """Names can be made of the scene's words, as in "A causes I, ..." and "Data, staff and time affect ..."."""
+    *_, last = pieces = lead.rstrip(",").split(",")
+    listed = lead.endswith(",") and len(last.split()) < 3 and not _CONNECTIVE.fullmatch(last.strip())
+    return listed or any(_is_a_link(piece.strip(), links) for piece in pieces if not piece.endswith(":"))
 
 
 def _scene(sentence: str, words: str) -> Structure | None:
