@@ -28,13 +28,12 @@ def read_calm(path: Path) -> Benchmark:
     """Read one file, or those in and below a folder. A file's published name is all that says what it asks."""
     files = sorted(path.rglob("*_EN.json*")) if path.is_dir() else [path]
     named = [(file, name) for file in files if (name := _FILE_NAME.fullmatch(file.name))]
+    if not path.exists():
+        raise InvalidInput(f"There is no file or folder {path}.")
     if not named:
-        fault = (
-            "holds no file named" if path.is_dir() else "is not named" if path.exists() else "is not there, or named"
-        )
         raise InvalidInput(
-            f"{path} {fault} as CaLM's are, such as ATE-P_ATE-basic_EN.json. "
-            f"The tasks that can be scored are {', '.join(_FAMILIES)}, in English."
+            f"{path} {'holds no file that is' if path.is_dir() else 'is not'} named as CaLM's are, such as "
+            f"ATE-P_ATE-basic_EN.json. The tasks that can be scored are {', '.join(_FAMILIES)}, in English."
         )
     questions = [
         _question(row, position, name)

@@ -21,7 +21,7 @@ def read(text: str) -> list[Reading]:
             return _by_meaning(text)
         except Unreadable as fault:
             # The message must not blame a sentence that either way of reading understands.
-            blameless = any(quoted(sentence) in str(fault) for sentence in declined.understood)
+            blameless = any(quoted(sentence).strip('"') in str(fault) for sentence in declined.understood)
             raise (declined.fault if declined.fault and blameless else fault) from None
     try:
         return [outright.reading] if outright.sure_of_names else _by_meaning(text)

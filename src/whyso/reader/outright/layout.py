@@ -6,7 +6,7 @@ from typing import NamedTuple
 from whyso.reader.lexicon import word_set
 from whyso.reader.sentences import sentences
 
-_ARROWS = {r"<-+>|[↔⟷]": "<->", r"-+>|[→⟶]": "->", r"<-+|←": "<-"}
+_ARROWS = {r"<--?>|[↔⟷]": "<->", r"--?>|[→⟶]": "->", r"<--?|←": "<-"}
 _OR_NOT = re.compile(r"(?<=\bwhether) or not\b|(\bwhether (?:(?! or not\b)[^,.?;]){1,100}) or not\b", re.I)
 _HEADING = re.compile(r"\b(?:Input Info|Instruction|Question|Options|Choices):")
 _REPLY_FORM = re.compile(r"\bAnswer ?(?:\([^()]{0,60}\))? ?:\s*$|,? like \{[^{}]{0,80}\}:?")

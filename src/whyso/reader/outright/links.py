@@ -1,6 +1,7 @@
 """Causal statements: lists of names on either side of a causal verb or an arrow, in any number of clauses."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -32,8 +33,8 @@ class Link(NamedTuple):
         return self.causes.joiner == "and" and not any(term.negated for term in self.causes.terms + self.effects.terms)
 
 
-_HOW = r"(?:(?:also|both|each|together|jointly|directly|causally|in turn|then|further),? )*"
-_KIND = r"(?:direct |causal |common |immediate )*"
+_HOW = r"(?:(?:also|both|each|together|jointly|directly|causally|in turn|then|further),? ){0,4}"
+_KIND = r"(?:direct |causal |common |immediate ){0,3}"
 _BE = rf"(?:is|are) {_HOW}"
 _HAS_AN_EFFECT = rf"(?:ha(?:s|ve)|exerts?) (?:an? )?{_KIND}(?:effect|influence|impact|bearing)s? (?:on|upon|over)"
 # Each verb with its force, and whether the effect comes first.
@@ -84,24 +85,27 @@ _HAPPENING = re.compile(
 )
 # "A and B both cause C" may mean that either is enough.
 _EACH_ALONE = re.compile(r"\b(?:both|each)\b", re.I)
-_MOST_WAYS_TO_CUT = 40
-
-
-def has_a_link(sentence: str) -> bool:
-    return bool(_VERB.search(sentence) or any(form.match(sentence) for form in (_CONDITIONAL, _AN_EDGE, _ITS_CAUSES)))
+_WORD = re.compile(r"\w+")
+_PAIR = r"\b(\w+) and (\w+)\b"
+_MOST_WAYS_TO_CUT = 12
+_LONGEST_LIST = 1500
 
 
 class Links:
     """Knows the whole text, because that is what tells "rain and wind" from "wear and tear"."""
 
     def __init__(self, text: str) -> None:
-        self._text = text.lower()
+        small = text.lower()
+        self._counts = Counter(_WORD.findall(small))
+        self._pairs = Counter(re.findall(_PAIR, small))
+        self._singular = set(re.findall(rf"{_PAIR}(?=[\w' -]{{0,30}}? (?:being|is|has|was)\b)", small))
 
     def read(self, sentence: str) -> list[Link]:
         """Raises NotAPhrase unless the sentence is nothing but causal clauses."""
-        if conditional := _CONDITIONAL.fullmatch(sentence):
+        short = sentence if len(sentence) <= _LONGEST_LIST else ""
+        if conditional := _CONDITIONAL.fullmatch(short):
             return [Link(self.terms(conditional[1]), "if", self.terms(conditional[2]))]
-        if edge := _AN_EDGE.fullmatch(sentence) or _ITS_CAUSES.fullmatch(sentence):
+        if edge := _AN_EDGE.fullmatch(short) or _ITS_CAUSES.fullmatch(short):
             return [_checked(Link(self.terms(edge["causes"]), "affects", self.terms(edge["effects"])))]
         try:
             return list(self._clauses(sentence, list(_VERB.finditer(sentence))))
@@ -110,7 +114,8 @@ class Links:
             return list(self._clauses(sentence, list(_PLAINEST_VERB.finditer(sentence))))
 
     def _clauses(self, sentence: str, verbs: list[re.Match[str]]) -> Iterator[Link]:
-        if not verbs or not _is_closed(sentence[: verbs[0].start()]):
+        ends = [0, *(verb.start() for verb in verbs), len(sentence)]
+        if not verbs or max(b - a for a, b in pairwise(ends)) > _LONGEST_LIST or not _is_closed(sentence[: ends[1]]):
             raise NotAPhrase
         subject = self.terms(sentence[: verbs[0].start()])
         for verb, following in pairwise(verbs):
@@ -162,14 +167,11 @@ class Links:
 
     def _is_inside_a_name(self, text: str, cut: re.Match[str]) -> bool:
         """Words that never occur apart, and that somewhere have one state or a singular verb, are one name."""
-        before, after = text[: cut.start()].lower().split(), text[cut.end() :].lower().split()
+        before, after = _WORD.findall(text[max(cut.start() - 40, 0) : cut.start()]), _WORD.match(text, cut.end())
         if cut[0].lower() != " and " or not before or not after:
             return False
-        one, other = re.escape(before[-1]), re.escape(after[0].rstrip(","))
-        run = rf"\b{one} and {other}\b"
-        if not re.search(rf"{run}[\w' -]{{0,30}}? (?:being|is|has|was)\b", self._text):
-            return False
-        return len({len(re.findall(pattern, self._text)) for pattern in (run, rf"\b{one}\b", rf"\b{other}\b")}) == 1
+        one, other = before[-1].lower(), after[0].lower()
+        return (one, other) in self._singular and self._counts[one] == self._counts[other] == self._pairs[one, other]
 
 
 def _is_closed(listing: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from whyso.reader.lexicon import word_set
-from whyso.reader.outright.links import Link, Links, Term, Terms, has_a_link
+from whyso.reader.outright.links import Link, Links, Term, Terms
 from whyso.reader.slots import NotAPhrase
 
 _SCENE = word_set("""
@@ -139,10 +139,8 @@ def _add(structure: Structure, text: str, links: Links, *, listing_edges: bool) 
             structure.links.append(Link(Terms(terms[:1], "and"), "confounded", Terms(terms[1:], "and")))
     elif hidden := _HIDDEN.fullmatch(text):
         structure.hidden = _plain(links.terms(hidden[1]))
-    elif has_a_link(text := _as_arrows(text) if listing_edges else text):
-        structure.links = links.read(text)
     else:
-        raise NotAPhrase
+        structure.links = links.read(_as_arrows(text) if listing_edges else text)
 
 
 def _as_arrows(edges: str) -> str:
