@@ -10,7 +10,7 @@ from whyso.problem import limits
 from whyso.problem.answer import Answer, Step
 from whyso.problem.errors import LimitExceeded
 from whyso.reader.reading import Option, SetsAsked, State, descendants
-from whyso.tools.explanation import listed
+from whyso.tools.wording import listed
 
 Members = tuple[str, ...]
 
