@@ -73,8 +73,11 @@ def read_outright(text: str) -> Outright:
         doubts = names.doubts(together, listed=explicit or reading.closed)
     except Unreadable as fault:
         own_kind = layout.options or 2 * sum(bool(e.state) and not e.loose for e in events) > max(len(events), 2)
-        known = [s for s in layout.questions if quoted(s) not in str(fault) and all(w.cue for w in _words(parts[s]))]
-        raise Declined(fault, [*understood, *(parts if own_kind else known)]) from None
+        known = [sentence for sentence, own in parts.items() if all(word.cue for word in _words(own))]
+        if own_kind:
+            raise Declined(fault, [*understood, *parts]) from None
+        blameless = [sentence for sentence in known if quoted(sentence) not in str(fault)]
+        raise Declined(fault, [*understood, *blameless] if len(parts) - len(known) < 2 else ()) from None
     reading.guesses += doubts
     return Outright(reading, not doubts)
 
