@@ -23,10 +23,13 @@ def read(text: str) -> list[Reading]:
             # The message must not blame a sentence that either way of reading understands.
             blameless = any(quoted(sentence).strip('"') in str(fault) for sentence in declined.understood)
             raise (declined.fault if declined.fault and blameless else fault) from None
+    if outright.decisive:
+        return [outright.reading]
     try:
-        return [outright.reading] if outright.sure_of_names else _by_meaning(text)
+        readings = _by_meaning(text)
     except (Unreadable, LimitExceeded):
         return [outright.reading]
+    return [outright.reading] if readings[0].guesses and not outright.reading.guesses else readings
 
 
 def _by_meaning(text: str) -> list[Reading]:

@@ -33,7 +33,7 @@ _ADVICE = (
 
 class Outright(NamedTuple):
     reading: Reading
-    sure_of_names: bool  # no two names look like one variable
+    decisive: bool  # sorting the phrases by their meaning could add nothing
 
 
 class Declined(Exception):
@@ -79,7 +79,9 @@ def read_outright(text: str) -> Outright:
         blameless = [sentence for sentence in known if quoted(sentence) not in str(fault)]
         raise Declined(fault, [*understood, *blameless] if len(parts) - len(known) < 2 else ()) from None
     reading.guesses += doubts
-    return Outright(reading, not doubts)
+    # Names that look alike may be one variable. And beside probabilities, "X" and "no X" read as well either way.
+    only_phrases = bool(reading.chances) and not any(event.state for event in events)
+    return Outright(reading, not doubts and not only_phrases)
 
 
 def _structures(layout: Layout, links: Links) -> tuple[list[Structure], list[str]]:
