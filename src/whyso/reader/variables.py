@@ -80,7 +80,7 @@ def variable(group: list[Phrase], mentions: Mentions, taken: Iterable[str]) -> V
     title = named.text if named else (plainest[1] or plainest[0] or group[0]).text
     state_of = {phrase: int(side == event) for phrase, side in sorted_states.of.items()}
     baseline, present = (phrase.text if phrase else "" for phrase in plainest)
-    wordings = baseline or _denial(present or title), present or (_denial(baseline) if baseline else title)
+    wordings = baseline or denial(present or title), present or (denial(baseline) if baseline else title)
     return Variable(name, title, _labels(plainest, words), wordings, state_of, group, list(dict.fromkeys(guesses)))
 
 
@@ -109,8 +109,8 @@ def _place(phrases: list[Phrase], mentions: Mentions) -> int:
     return -min(map(order.index, phrases)) if phrases else 1
 
 
-def _denial(text: str) -> str:
-    return re.sub(r"^not (?:an? )", "no ", f"not {text}").removeprefix("not not ").removeprefix("not no ")
+def denial(text: str) -> str:
+    return re.sub(r"^not (?:an? )", "no ", f"not {text}", flags=re.I).removeprefix("not not ").removeprefix("not no ")
 
 
 def _plainest(phrases: list[Phrase]) -> Phrase | None:

@@ -16,7 +16,7 @@ from whyso.reader.outright.layout import Layout, layout_of, openings
 from whyso.reader.outright.links import Links
 from whyso.reader.outright.names import Names
 from whyso.reader.outright.parts import Event, Part, Words, bare_parts_of, parts_of
-from whyso.reader.outright.roles import NotUnderstood
+from whyso.reader.outright.roles import Cast, NotUnderstood, cast
 from whyso.reader.outright.states import States, states_of
 from whyso.reader.outright.structure import Structure, read_structure
 from whyso.reader.parsing import quoted
@@ -117,8 +117,11 @@ def _reading(
             with _declining(sentence, parts[sentence]):
                 raise NotUnderstood
     states = _states(names, [parts[sentence] for sentence in counted], [parts[s] for s in [*leading, question]])
-    wording = " ".join([*leading, question, *(f"{label}: {text}" for label, text in layout.options)])
-    with _declining(wording, []):
+    with _declining(" ".join(leading), []):
+        reports = [sentence for sentence in leading if _only_reports(parts[sentence])]
+    asking = [sentence for sentence in leading if sentence not in reports]
+    wording = " ".join([*asking, question, *(f"{label}: {text}" for label, text in layout.options)])
+    with _declining(" ".join([*reports, wording]), []):
         if any("?" in sentence and _mentions(parts[sentence]) for sentence in also_asked):
             raise NotUnderstood
         asked = _asked([parts[sentence] for sentence in leading], parts[question], layout, names, states)
@@ -131,6 +134,10 @@ def _reading(
     for sentence, clause in clauses:
         with _declining(sentence, []):
             _add_chance(reading, sentence, clause, states)
+    for sentence in reports:
+        seen = [State(e.variable, states[e.variable].value(e)) for e in parts[sentence] if isinstance(e, Event)]
+        details = [reading.notation(*seen)]
+        reading.steps.append(Step(step="read", summary="Read what was observed.", details=details, text=sentence))
     summary = "Set aside a request about the form of the reply."
     reading.steps += [Step(step="set_aside", summary=summary, text=text) for text in layout.requests]
     check_coherent(reading)
@@ -153,6 +160,11 @@ def _words(parts: list[Part]) -> list[Words]:
 
 def _has_a_number(parts: list[Part]) -> bool:
     return any(word.cue == "number" for word in _words(parts))
+
+
+def _only_reports(parts: list[Part]) -> bool:
+    roles = {part.role for part in cast(parts) if isinstance(part, Cast)}
+    return roles == {"given"} and not any(word.cue == "quantity" for word in _words(parts))
 
 
 def _mentions(parts: list[Part]) -> bool:

@@ -11,6 +11,7 @@ from whyso.reader.parsing import quoted
 from whyso.reader.phrases import Phrase, analyse, level
 from whyso.reader.reading import Wording
 from whyso.reader.statements import Unreadable
+from whyso.reader.variables import denial
 
 _PLAIN = {"": True, "yes": True, "1": True, "on": True, "no": False, "0": False, "off": False}
 _USUAL_OPPOSITE = {"high": "low", "low": "high", "1": "0", "0": "1", "yes": "no", "no": "yes"}
@@ -37,7 +38,7 @@ def states_of(title: str, events: Sequence[Event], contrasts: Collection[frozens
     said = list(dict.fromkeys(event.state for event in events if event.state))
     if all(state in _PLAIN for state in said):
         digits = bool(said) and all(map(str.isdigit, said))
-        wording = Wording(title, (f"not {title}", title), ("0", "1") if digits else ("no", "yes"))
+        wording = Wording(title, (denial(title), title), ("0", "1") if digits else ("no", "yes"))
         return States(wording, {state: int(value) for state, value in _PLAIN.items()}, 1)
     phrases = {state: analyse(state, said) for state in said}
     for state in set(said) - {event.state for event in events if not event.loose}:
