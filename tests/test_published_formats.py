@@ -74,6 +74,10 @@ def test_counterbench(tmp_path):
     path = written(tmp_path / "rules.jsonl", [{**row, "answer": "no", "question_id": 9}, {**row, "answer": "yes"}])
     _, scored = results(tmp_path, "counterbench", path)
     assert [(result["id"], result["outcome"]) for result in scored] == [(9, "right"), (2, "wrong")]
+    (tmp_path / "list.json").write_text(json.dumps([{**row, "answer": "no"}], indent=1))
+    assert [question.text for question in read_counterbench(tmp_path / "list.json").questions] == [
+        scored[0]["question"]
+    ]
 
 
 @pytest.mark.parametrize(

@@ -162,7 +162,7 @@ def eval_calm(
 
 @eval_app.command("counterbench")
 def eval_counterbench(
-    path: Annotated[Path, typer.Argument(metavar="PATH", help="CounterBench as JSON Lines.")],
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="CounterBench as JSON Lines or a JSON list.")],
     out: Out = None,
     method: MethodOption = "auto",
     model: ModelOption = None,

@@ -45,7 +45,7 @@ _VERBS: tuple[tuple[str, Force, bool], ...] = (
     (rf"depends? {_HOW}(?:on|upon)", "affects", True),
     (rf"{_BE}(?:caused|triggered|produced|brought about) {_HOW}by|(?:results?|follows?) from", "causes", True),
     (rf"{_BE}(?:an? |the )?{_KIND}(?:result|consequence|child|function) of", "affects", True),
-    (rf"contributes? {_HOW}to", "affects", False),
+    (rf"contributes? {_HOW}to|plays? an? {_KIND}(?:role|part) in", "affects", False),
     (rf"{_BE}(?:enough|sufficient) (?:for|to (?:cause|produce|trigger|bring about))", "causes", False),
     (r"(?:affect|influence|impact|drive|shape|determine)s?|feeds? into|acts? on|points? to", "affects", False),
     (r"(?:cause|trigger|produce)s?|leads? to|results? in|brings? about|gives? rise to", "causes", False),

@@ -20,7 +20,7 @@ _SCENE = word_set("""
     confounders confounding common known told , - simplified toy cause-and-effect think than those exhaustive whole
     story say works work follow operate operates picture everything anything described describes describe given set
     up let's self contained influence relationship link effect factor variable connection about place
-    envision made-up setup latent except first second third study data show shows so then
+    here's how things envision made-up setup latent except first second third study data show shows so then
 """)
 _MORE = (
     r"(?:other|further|additional|unmentioned|unstated|unlisted|hidden|unobserved|unmeasured|latent|outside|external)"
