@@ -16,7 +16,7 @@ from whyso.reader.outright.layout import Layout, layout_of, openings
 from whyso.reader.outright.links import Links
 from whyso.reader.outright.names import Names
 from whyso.reader.outright.parts import Event, Part, Words, bare_parts_of, parts_of
-from whyso.reader.outright.roles import NotUnderstood
+from whyso.reader.outright.roles import Cast, NotUnderstood, cast
 from whyso.reader.outright.states import States, states_of
 from whyso.reader.outright.structure import Structure, read_structure
 from whyso.reader.parsing import quoted
@@ -33,7 +33,7 @@ _ADVICE = (
 
 class Outright(NamedTuple):
     reading: Reading
-    sure_of_names: bool  # no two names look like one variable
+    decisive: bool  # sorting the phrases by their meaning could add nothing
 
 
 class Declined(Exception):
@@ -73,10 +73,15 @@ def read_outright(text: str) -> Outright:
         doubts = names.doubts(together, listed=explicit or reading.closed)
     except Unreadable as fault:
         own_kind = layout.options or 2 * sum(bool(e.state) and not e.loose for e in events) > max(len(events), 2)
-        known = [s for s in layout.questions if quoted(s) not in str(fault) and all(w.cue for w in _words(parts[s]))]
-        raise Declined(fault, [*understood, *(parts if own_kind else known)]) from None
+        known = [sentence for sentence, own in parts.items() if all(word.cue for word in _words(own))]
+        if own_kind:
+            raise Declined(fault, [*understood, *parts]) from None
+        blameless = [sentence for sentence in known if quoted(sentence) not in str(fault)]
+        raise Declined(fault, [*understood, *blameless] if len(parts) - len(known) < 2 else ()) from None
     reading.guesses += doubts
-    return Outright(reading, not doubts)
+    # Names that look alike may be one variable. And beside probabilities, "X" and "no X" read as well either way.
+    only_phrases = bool(reading.chances) and not any(event.state for event in events)
+    return Outright(reading, not doubts and not only_phrases)
 
 
 def _structures(layout: Layout, links: Links) -> tuple[list[Structure], list[str]]:
@@ -112,8 +117,11 @@ def _reading(
             with _declining(sentence, parts[sentence]):
                 raise NotUnderstood
     states = _states(names, [parts[sentence] for sentence in counted], [parts[s] for s in [*leading, question]])
-    wording = " ".join([*leading, question, *(f"{label}: {text}" for label, text in layout.options)])
-    with _declining(wording, []):
+    with _declining(" ".join(leading), []):
+        reports = [sentence for sentence in leading if _only_reports(parts[sentence])]
+    asking = [sentence for sentence in leading if sentence not in reports]
+    wording = " ".join([*asking, question, *(f"{label}: {text}" for label, text in layout.options)])
+    with _declining(" ".join([*reports, wording]), []):
         if any("?" in sentence and _mentions(parts[sentence]) for sentence in also_asked):
             raise NotUnderstood
         asked = _asked([parts[sentence] for sentence in leading], parts[question], layout, names, states)
@@ -126,6 +134,10 @@ def _reading(
     for sentence, clause in clauses:
         with _declining(sentence, []):
             _add_chance(reading, sentence, clause, states)
+    for sentence in reports:
+        seen = [State(e.variable, states[e.variable].value(e)) for e in parts[sentence] if isinstance(e, Event)]
+        details = [reading.notation(*seen)]
+        reading.steps.append(Step(step="read", summary="Read what was observed.", details=details, text=sentence))
     summary = "Set aside a request about the form of the reply."
     reading.steps += [Step(step="set_aside", summary=summary, text=text) for text in layout.requests]
     check_coherent(reading)
@@ -148,6 +160,11 @@ def _words(parts: list[Part]) -> list[Words]:
 
 def _has_a_number(parts: list[Part]) -> bool:
     return any(word.cue == "number" for word in _words(parts))
+
+
+def _only_reports(parts: list[Part]) -> bool:
+    roles = {part.role for part in cast(parts) if isinstance(part, Cast)}
+    return roles == {"given"} and not any(word.cue == "quantity" for word in _words(parts))
 
 
 def _mentions(parts: list[Part]) -> bool:
