@@ -1,7 +1,7 @@
 """Questions that the graph alone answers."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 from whyso.engine.flaws import cut_below, flaw, on_causal_paths, uncaused
@@ -134,9 +134,3 @@ def _minimal(items: _Names, largest: Callable[[_Names], _Names | None], deadline
 
 def _forbidden(graph: Graph[str], cause: str, effect: str) -> set[str]:
     return graph.descendants(on_causal_paths(graph, cause, effect))
-
-
-def _adjusts(graph: Graph[str], cause: str, effect: str, given: Collection[str]) -> bool:
-    """The adjustment criterion of Shpitser, VanderWeele and Robins (2010), which is complete."""
-    back_doors = graph.without({(cause, node) for node in on_causal_paths(graph, cause, effect)})
-    return _forbidden(graph, cause, effect).isdisjoint(given) and back_doors.separated([cause], [effect], given)
