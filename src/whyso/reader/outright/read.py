@@ -62,6 +62,8 @@ def read_outright(text: str) -> Outright:
     parts: dict[str, list[Part]] = {}
     for before, sentence in pairwise(["", *others, *layout.questions]):
         parts[sentence] = parts_of(sentence, names, parts.get(before, ()))
+        if len(parts) == 2 and all(map(_is_in_free_words, parts.values())):
+            raise Declined
     if any(is_about_the_graph(bare_parts_of(question, names)) for question in layout.questions):
         parts |= {sentence: bare_parts_of(sentence, names) for sentence in parts if not _has_a_number(parts[sentence])}
     events = [part for own in parts.values() for part in own if isinstance(part, Event)]
@@ -160,6 +162,12 @@ def _words(parts: list[Part]) -> list[Words]:
 
 def _has_a_number(parts: list[Part]) -> bool:
     return any(word.cue == "number" for word in _words(parts))
+
+
+def _is_in_free_words(parts: list[Part]) -> bool:
+    """Whether a figure comes with unknown words and no named state, so that reading on would only waste time."""
+    named = any(isinstance(part, Event) and part.state and not part.loose for part in parts)
+    return not named and _has_a_number(parts) and not all(word.cue for word in _words(parts))
 
 
 def _only_reports(parts: list[Part]) -> bool:

@@ -39,6 +39,7 @@ _CONNECTIVE = re.compile(
     r"so|then|further",
     re.I,
 )
+_A_FIGURE = re.compile(r"%|\d\.\d")
 _LONGEST_LEAD = 240
 _MOST_LEADS = 8
 _NODES = re.compile(
@@ -78,6 +79,8 @@ class Structure:
 
 def read_structure(sentence: str, links: Links) -> Structure | None:
     """None unless every word of the sentence is about the graph."""
+    if _A_FIGURE.search(sentence):
+        return None
     body = sentence.rstrip(".!;:, ")
     scene = _scene(sentence, body)
     if scene and (
