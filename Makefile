@@ -1,16 +1,17 @@
 # The first Python on the path that is new enough. To choose one: make test PYTHON=python3.13
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
-# The folder that holds paper-sample.jsonl, v1/ and v1.5.csv.
+# The folder that holds paper-sample.jsonl, v1/ and v1.5.csv. The other benchmarks' files lie beside it.
 CLADDER ?= ../shared/data/cladder
 
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 DOWHY := .venv-dowhy
+PGMPY := .venv-pgmpy
 SERVE := .venv-serve
 
 .PHONY: demo install test test-agents test-http test-model test-page test-runs test-sandbox screenshot lint
-.PHONY: accuracy bench bench-model bench-sandbox constraints
+.PHONY: accuracy bench bench-intervals bench-model bench-sandbox constraints
 .NOTPARALLEL:
 # The tests start whyso hundreds of times, and it should not be compiled each time.
 unexport PYTHONDONTWRITEBYTECODE
@@ -62,17 +63,21 @@ accuracy: $(INSTALLED)
 	$(BIN)/python benchmarks/accuracy.py --data $(CLADDER)
 
 # Every benchmark runs, and the target fails if any of them missed.
-bench: $(INSTALLED) $(DOWHY)/.installed
+bench: $(INSTALLED) $(DOWHY)/.installed $(PGMPY)/.installed
 	@status=0; \
 	for benchmark in accuracy http_latency throughput hard_load server_memory; do \
 		$(BIN)/python benchmarks/$$benchmark.py --data $(CLADDER) || status=1; done; \
-	for benchmark in model_speed crowd kills; do $(BIN)/python benchmarks/$$benchmark.py || status=1; done; \
+	for benchmark in model_speed crowd kills scale; do $(BIN)/python benchmarks/$$benchmark.py || status=1; done; \
 	$(BIN)/python benchmarks/engine_speed.py --data $(CLADDER) --dowhy $(DOWHY)/bin/python || status=1; \
 	$(BIN)/python benchmarks/cold_start.py --dowhy $(DOWHY)/bin/python || status=1; \
 	exit $$status
 
 bench-model: $(INSTALLED)
 	$(BIN)/python benchmarks/model_speed.py
+
+# Apart from `bench`, because it takes a quarter of an hour.
+bench-intervals: $(INSTALLED)
+	$(BIN)/python benchmarks/interval_coverage.py
 
 # Apart from `bench`, because it needs Docker.
 bench-sandbox: $(INSTALLED)
@@ -95,6 +100,11 @@ $(INSTALLED): pyproject.toml constraints.txt
 $(DOWHY)/.installed: | $(INSTALLED)
 	$(BIN)/python -m venv $(DOWHY)
 	$(DOWHY)/bin/python -m pip install --quiet dowhy==0.14
+	touch $@
+
+$(PGMPY)/.installed: | $(INSTALLED)
+	$(BIN)/python -m venv $(PGMPY)
+	$(PGMPY)/bin/python -m pip install --quiet pgmpy==1.1.2
 	touch $@
 
 # torch goes first, or transformers would choose its version.

@@ -223,3 +223,10 @@ def test_the_evaluation_scores_the_answer_yes(tmp_path):
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert [summary["metrics"][name] for name in ("precision", "recall", "f1")] == [66.6667, 50, 57.1429]
     assert summary["groups"]["num_variables"]["4"]["questions"] == 5
+
+
+def test_the_sentence_that_was_not_read_is_blamed_and_not_the_question():
+    text = "A correlates with B. So the almanac has it. It has said so for years. Does it follow that A causes B?"
+    answer = whyso.ask(text)
+    assert answer.status == "unreadable"
+    assert answer.explanation.startswith('"So the almanac has it."')

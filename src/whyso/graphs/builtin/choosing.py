@@ -66,13 +66,12 @@ class _Judge:
         self._pair = f"{self._cause} -> {self._effect}"
         self._deadline = monotonic() + limits.SOLVE_SECONDS
 
-    def _solve(self, line: str, *, cut_below: Members = ()) -> Answer:
+    def _solve(self, line: str) -> Answer:
         if monotonic() > self._deadline:
             raise LimitExceeded(
                 f"Judging these sets takes more than {limits.SOLVE_SECONDS:g} seconds, which is the limit."
             )
-        edges = tuple(edge for edge in self._frame.edges if edge[0] not in cut_below)
-        return replace(self._frame, query=Query(line), edges=edges).solve()
+        return replace(self._frame, query=Query(line)).solve()
 
     def minimal_sets(self) -> Answer:
         return self._solve(self._frame.query.line)
@@ -102,31 +101,18 @@ class _Judge:
             return f"{ends[0]} is the {'cause' if ends[0] == cause else 'outcome'} itself"
         if hidden := [name for name in members if name in self._frame.unobserved]:
             return f"{listed(hidden)} cannot be measured"
-        if purpose == "instrument":
-            instruments = self.minimal_sets().sets or []
-            others = [name for name in members if [name] not in instruments]
-            fault = f"is not tied to {cause}, or is tied to {effect} other than through it, with nothing conditioned on"
-            return f"{others[0]} {fault}" if others else "" if members else "it is empty"
-        if purpose == "frontdoor":
-            return self._front_door_fault(members)
+        if purpose in ("instrument", "frontdoor"):
+            tried = members if purpose == "instrument" else [", ".join(members)]
+            flaws = (self._flaw(f"{purpose}({self._pair} by {each})") for each in tried)
+            return next(filter(None, flaws), "") if members else "it is empty"
         below = descendants(self._frame.edges, cause)
         if purpose == "backdoor" and (caused := [name for name in members if name in below]):
             return f"{cause} affects {listed(caused)}"
-        answer = self._solve(adjusts(State(cause, 1), State(effect, 1), members))
-        return "" if answer.answer == "yes" else answer.explanation.partition(": ")[2].rstrip(".") or "it leaves a bias"
+        return self._flaw(adjusts(State(cause, 1), State(effect, 1), members))
 
-    def _front_door_fault(self, members: Members) -> str:
-        cause, effect = self._cause, self._effect
-        if not members or self._solve(f"causes({self._pair})").answer == "no":
-            return "it lies on no causal path"
-        if self._solve(f"causes({self._pair})", cut_below=members).answer == "yes":
-            return f"a causal path from {cause} to {effect} passes it by"
-        for name in members:
-            if self._solve(f"independent({cause}, {name})", cut_below=(cause,)).answer == "no":
-                return f"a back-door path from {cause} to {name} is open"
-            if self._solve(f"independent({name}, {effect} | {cause})", cut_below=members).answer == "no":
-                return f"{cause} leaves a back-door path from {name} to {effect} open"
-        return ""
+    def _flaw(self, line: str) -> str:
+        answer = self._solve(line)
+        return "" if answer.answer == "yes" else answer.explanation.partition(": ")[2].rstrip(".") or "it leaves a bias"
 
     def wrong_size(self, members: Members) -> str:
         if self._asked.size == "minimal":

@@ -110,7 +110,7 @@ def _read(parts: tuple[str, ...]) -> Premises:
             askings.append((part, asking))
         else:
             unread.append(part)
-    if not premises.relations or len(unread) > len(parts) - len(unread) - len(askings):
+    if not premises.relations:
         raise _OtherKind
     if unread:
         raise Unreadable(f'"{unread[0][:240]}" was not understood. {_HOW_TO_STATE}')
