@@ -75,3 +75,9 @@ def sandbox(docker_engine):
     pool = shared_sandbox()
     asyncio.run(pool.ready())
     return pool
+
+
+@pytest.fixture
+def install(monkeypatch):
+    """Makes a sandbox the process's own."""
+    return lambda sandbox: monkeypatch.setattr("whyso.sandbox.pool.shared_sandbox", lambda: sandbox)

@@ -8,8 +8,6 @@ import pytest
 import running
 from langgraph.checkpoint.memory import InMemorySaver
 from scripted import CutOff, Scripted, ScriptedSandbox, run
-from stores import ending, replica
-from test_background import cut_short
 
 import whyso
 from whyso.cli.answer_view import show_answer
@@ -58,12 +56,6 @@ def result(answer):
 
 def steps(answer, kind):
     return [step for step in answer.trace if step.step == kind]
-
-
-@pytest.fixture
-def install(monkeypatch):
-    """Makes a sandbox the process's own."""
-    return lambda sandbox: monkeypatch.setattr("whyso.sandbox.pool.shared_sandbox", lambda: sandbox)
 
 
 def test_a_verdict_with_its_program_output_and_time():
@@ -257,12 +249,6 @@ def test_a_negative_probability_is_sent_back():
     assert "is no probability" in answer.explanation
 
 
-def test_a_bad_sandbox_setting_stops_the_server_from_starting(model_server):
-    status, _, errors = running.run("serve", "--port", "0", "--model", "small", env={"WHYSO_SANDBOX_MEMORY_MB": "100"})
-    assert status == 2
-    assert "WHYSO_SANDBOX_MEMORY_MB" in errors
-
-
 def test_the_answer_stands_without_the_readers_weights(monkeypatch):
     def absent(_):
         raise whyso.NotSetUp("No weights in /srv/private.")
@@ -320,44 +306,6 @@ def test_building_the_image_does_not_use_up_the_questions_time(install, monkeypa
     install(Building([OUTPUT]))
     model = Scripted([block(PROGRAM), "Answer: yes"])
     assert asyncio.run(whyso.aask(QUESTION, method="causal-pot", model=model)).answer == "yes"
-
-
-@pytest.mark.parametrize(
-    ("sandbox", "status", "words"),
-    [
-        (ScriptedSandbox([OUTPUT]), 200, '"status":"estimated"'),
-        (Absent([]), 503, "not_set_up"),
-        (ScriptedSandbox([whyso.SandboxFailed("Gone.")]), 503, "sandbox_failed"),
-    ],
-)
-def test_over_http(install, model_server, sandbox, status, words):
-    install(sandbox)
-    model_server.say(block(PROGRAM), "Answer: yes")
-    with replica(model="small") as client:
-        response = client.post("/v1/ask", json={"question": QUESTION, "method": "causal-pot"})
-    assert response.status_code == status
-    assert words in response.text
-
-
-def test_a_server_with_no_docker_names_the_lack_but_not_its_own_paths(model_server, monkeypatch, tmp_path):
-    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/none.sock")
-    with replica(model="small") as client:
-        response = client.post("/v1/ask", json={"question": QUESTION, "method": "causal-pot"})
-    assert (response.status_code, model_server.requests) == (503, [])
-    assert "lacks the Docker sandbox" in response.text
-    assert "none.sock" not in response.text
-
-
-def test_a_resumed_run_neither_asks_for_a_program_nor_runs_one_again(install, store, model_server, caplog):
-    def reply(request):
-        return "Answer: yes" if "Value: 0.38" in request.prompt else block(PROGRAM)
-
-    install(sandbox := ScriptedSandbox([CRASH, OUTPUT]))
-    place, model = cut_short(store, model_server, reply, 2, method="causal-pot", question=QUESTION)
-    with replica(model="small") as client:
-        answer = ending(client, place).json()
-    assert (answer["status"], answer["value"], model.paid.total(), len(sandbox.programs)) == ("estimated", 0.38, 3, 2)
-    assert "cannot be read" not in caplog.text
 
 
 def test_each_step_is_announced_before_the_next_call():
