@@ -104,7 +104,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
 
     def do_POST(self) -> None:
-        content = self.rfile.read(int(self.headers.get("content-length", 0)))
+        content = self.rfile.read(length := int(self.headers.get("content-length", 0)))
+        if len(content) < length:  # Its client was killed.
+            return
         headers = {name.lower(): value for name, value in self.headers.items()}
         try:
             body = json.loads(content)

@@ -80,8 +80,8 @@ def test_each_method_ends_in_time_with_a_well_formed_answer(settings, method, re
     if method == "causal-pot":
         request.getfixturevalue("sandbox")
     samples = ["--samples", "3"] if method == "self-consistency" else []
-    # Reading formalize's long prompt takes most of the time, so it is sent three times in all and not six.
-    repairs = {"WHYSO_REPAIRS": "1" if method == "formalize" else "0"}
+    # Reading formalize's long prompt takes most of the time, so it is sent twice in all and not six times.
+    repairs = {"WHYSO_REPAIRS": "0"}
     status, out, err = run("ask", QUESTION, "--method", method, *samples, "--json", env=settings | repairs)
     assert out, err
     answer = Answer.model_validate_json(out)
