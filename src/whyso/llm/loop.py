@@ -7,9 +7,8 @@ them. It is also how a synchronous caller runs a graph, even from inside a loop 
 import asyncio
 import os
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from concurrent.futures import Future
-from contextvars import copy_context
 from functools import cache
 from typing import Any, TypeVar
 
@@ -38,21 +37,6 @@ def wait_for(work: Coroutine[Any, Any, Result]) -> Result:
 def is_running() -> bool:
     """Whether the caller is on this loop."""
     return threading.current_thread().name == _THREAD
-
-
-async def in_thread(work: Callable[[], Result]) -> Result:
-    """Unlike `asyncio.to_thread`, this waits for no free worker, and work that hangs does not hold up the exit."""
-    future: Future[Result] = Future()
-
-    def run() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(work())
-            except Exception as error:
-                future.set_exception(error)
-
-    threading.Thread(target=copy_context().run, args=[run], daemon=True).start()
-    return await asyncio.wrap_future(future)
 
 
 @cache

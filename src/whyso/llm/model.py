@@ -14,6 +14,7 @@ from whyso.llm.faults import Fault, fault_of
 from whyso.llm.redaction import Redactor
 from whyso.llm.settings import ModelSettings
 from whyso.problem.errors import WhysoError
+from whyso.threads import in_thread
 
 Prompt = Sequence[tuple[str, str]]
 
@@ -73,7 +74,7 @@ class OwnModel:
             model = model.model_copy(update=parameters)
         if loop.is_running() and isinstance(_unwrapped(model), BaseChatModel):
             # Its async connections belong to the caller's loop, and break when another loop uses them.
-            message = await within(seconds, loop.in_thread(lambda: model.invoke(list(prompt))))
+            message = await within(seconds, in_thread(lambda: model.invoke(list(prompt))))
         else:
             message = await within(seconds, model.ainvoke(list(prompt)))
         if not isinstance(message, str | BaseMessage):

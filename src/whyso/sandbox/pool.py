@@ -1,21 +1,18 @@
 """The warm containers that a process shares."""
 
-import asyncio
 import os
 import threading
-from collections.abc import Callable, Mapping
-from concurrent.futures import Future
+from collections.abc import Mapping
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from whyso.sandbox.jobs import pack
 from whyso.sandbox.run import Run, Sandbox
 from whyso.sandbox.settings import SandboxSettings
+from whyso.threads import in_thread
 
 if TYPE_CHECKING:
     from whyso.sandbox.fleet import Fleet
-
-Result = TypeVar("Result")
 
 _choosing = threading.Lock()
 
@@ -43,13 +40,13 @@ class Pool:
         self._loaded: Fleet | None = None
 
     async def ready(self) -> None:
-        await _on_a_thread(lambda: self._fleet().ready())
+        await in_thread(lambda: self._fleet().ready())
 
     async def run(self, program: str, files: Mapping[str, bytes] | None = None) -> Run:
         job = pack(program, files or {}, self._settings)
         cancelled = threading.Event()
         try:
-            return await _on_a_thread(lambda: self._fleet().run(job, cancelled))
+            return await in_thread(lambda: self._fleet().run(job, cancelled))
         finally:
             cancelled.set()
 
@@ -64,18 +61,3 @@ class Pool:
         with self._loading:
             self._loaded = self._loaded or Fleet(self._settings, self._environment)
             return self._loaded
-
-
-async def _on_a_thread(work: Callable[[], Result]) -> Result:
-    """Not an executor's thread, which the process would wait for at exit, through a whole build if need be."""
-    future: Future[Result] = Future()
-
-    def settle() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(work())
-            except BaseException as error:
-                future.set_exception(error)
-
-    threading.Thread(target=settle, name="whyso-sandbox", daemon=True).start()
-    return await asyncio.wrap_future(future)
