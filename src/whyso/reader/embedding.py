@@ -5,6 +5,7 @@ import sys
 import threading
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,9 @@ class _Encoder:
         # Phrases are a few tokens long, so more threads would only spin.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         try:
-            self.tokenizer = Tokenizer.from_file(str(vocabulary)).compile()
+            tokenizer: Any = Tokenizer.from_file(str(vocabulary))
+            # transformers, which some extras need, holds tokenizers below 1.0, where there is nothing to compile.
+            self.tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
             self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # Neither library has a base class for its errors.
             raise NotSetUp(
@@ -36,7 +39,8 @@ class _Encoder:
             ) from None
 
     def __call__(self, text: str) -> NDArray[np.float32]:
-        ids = np.array([self.tokenizer.encode(text, padding=None).ids[:_MOST_TOKENS]], dtype=np.int64)
+        padded = self.tokenizer.encode(text)
+        ids = np.array([padded.ids[: min(sum(padded.attention_mask), _MOST_TOKENS)]], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         mean: NDArray[np.float32] = self._session.run(None, inputs)[0][0].mean(axis=0)
         return mean / np.float32(np.linalg.norm(mean))
