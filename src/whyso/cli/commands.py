@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from whyso.cli.eval_commands import eval_app
+from whyso.cli.options import AnswerAsJson, MethodOption, ModelOption, Samples, Strict
 from whyso.cli.setting_up import doctor, sandbox_app
 from whyso.decoding import parse_json, read_file, read_stream
-from whyso.evaluation.settings import DEFAULT_TOLERANCE, Settings
 from whyso.problem import limits
 from whyso.problem.errors import InvalidInput
-from whyso.problem.methods import METHODS, Method
+from whyso.problem.methods import Method
 
 if TYPE_CHECKING:
-    from whyso.evaluation.benchmark import Benchmark
     from whyso.problem.answer import Answer
 
 # Plain help, because loading Rich to draw it takes longer than everything else together.
@@ -25,30 +25,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-eval_app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Score a file of questions.")
 app.add_typer(eval_app, name="eval")
 app.add_typer(sandbox_app, name="sandbox")
 
 _STANDARD_INPUT = "Standard input"
 _MOST_BYTES_IN_A_CHARACTER = 4
 _TRY_A_MODEL = "A language model can read freer wording. Name one with WHYSO_MODEL or --model."
-
-AnswerAsJson = Annotated[bool, typer.Option("--json", help="Print the Answer as JSON, and nothing else.")]
-SummaryAsJson = Annotated[bool, typer.Option("--json", help="Print summary.json in place of the table.")]
-MethodOption = Annotated[Method, typer.Option(metavar="NAME", help=f"How to answer: {', '.join(METHODS)}.")]
-ModelOption = Annotated[
-    str | None, typer.Option(metavar="NAME", help="A language model at OPENAI_BASE_URL. Default: WHYSO_MODEL, or none.")
-]
-Samples = Annotated[
-    int | None,
-    typer.Option(
-        min=1, max=limits.SAMPLES, metavar="N", help="Chains of self-consistency (5), drafts of formalize (1)."
-    ),
-]
-Strict = Annotated[bool, typer.Option("--strict", help="Add no conventional assumption.")]
-Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Folder for the results. Default: a new one in runs/.")]
-Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Ask only the first N questions.")]
-Concurrency = Annotated[int, typer.Option(min=1, metavar="N", help="Answer up to N questions at a time.")]
 
 
 def _print_version(wanted: bool) -> None:
@@ -142,109 +124,6 @@ def mcp(
 app.command()(doctor)
 
 
-@eval_app.command("calm")
-def eval_calm(
-    path: Annotated[Path, typer.Argument(metavar="PATH", help="One of CaLM's files, or a folder of them.")],
-    out: Out = None,
-    method: MethodOption = "auto",
-    model: ModelOption = None,
-    samples: Samples = None,
-    strict: Strict = False,
-    limit: Limit = None,
-    concurrency: Concurrency = 1,
-    as_json: SummaryAsJson = False,
-) -> None:
-    """Score the CaLM benchmark."""
-    from whyso.evaluation.calm import TOLERANCE, read_calm
-
-    _evaluate(read_calm(path), Settings(method, strict, limit, concurrency, TOLERANCE, model, samples), out, as_json)
-
-
-@eval_app.command("counterbench")
-def eval_counterbench(
-    path: Annotated[Path, typer.Argument(metavar="PATH", help="CounterBench as JSON Lines or a JSON list.")],
-    out: Out = None,
-    method: MethodOption = "auto",
-    model: ModelOption = None,
-    samples: Samples = None,
-    strict: Strict = False,
-    limit: Limit = None,
-    concurrency: Concurrency = 1,
-    as_json: SummaryAsJson = False,
-) -> None:
-    """Score the CounterBench benchmark."""
-    from whyso.evaluation.counterbench import read_counterbench
-
-    settings = Settings(method, strict, limit, concurrency, model=model, samples=samples)
-    _evaluate(read_counterbench(path), settings, out, as_json)
-
-
-@eval_app.command("cladder")
-def eval_cladder(
-    path: Annotated[
-        Path | None,
-        typer.Argument(metavar="PATH", help="v1 as JSON, a folder or a zip, or v1.5 as CSV. Default: download v1.5."),
-    ] = None,
-    question_set: Annotated[
-        str | None, typer.Option("--set", metavar="NAME", help="Which question file of a v1 folder or zip.")
-    ] = None,
-    out: Out = None,
-    method: MethodOption = "auto",
-    model: ModelOption = None,
-    samples: Samples = None,
-    strict: Strict = False,
-    limit: Limit = None,
-    concurrency: Concurrency = 1,
-    as_json: SummaryAsJson = False,
-) -> None:
-    """Score the CLadder benchmark."""
-    from whyso.evaluation.cladder import read_cladder
-
-    settings = Settings(method, strict, limit, concurrency, model=model, samples=samples)
-    _evaluate(read_cladder(path, question_set), settings, out, as_json)
-
-
-@eval_app.command("questions")
-def eval_questions(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="JSON Lines or CSV with a `question` column.")],
-    out: Out = None,
-    method: MethodOption = "auto",
-    model: ModelOption = None,
-    samples: Samples = None,
-    strict: Strict = False,
-    limit: Limit = None,
-    concurrency: Concurrency = 1,
-    tolerance: Annotated[
-        float, typer.Option(metavar="X", help="How far a number may be from its `value` label.")
-    ] = DEFAULT_TOLERANCE,
-    as_json: SummaryAsJson = False,
-) -> None:
-    """Score your own questions."""
-    from whyso.evaluation.questions import read_questions
-
-    settings = Settings(method, strict, limit, concurrency, tolerance, model, samples)
-    _evaluate(read_questions(file), settings, out, as_json)
-
-
-@eval_app.command("corr2cause")
-def eval_corr2cause(
-    path: Annotated[Path, typer.Argument(metavar="PATH", help="CSV with the columns `input` and `label`.")],
-    out: Out = None,
-    method: MethodOption = "auto",
-    model: ModelOption = None,
-    samples: Samples = None,
-    strict: Strict = False,
-    limit: Limit = None,
-    concurrency: Concurrency = 1,
-    as_json: SummaryAsJson = False,
-) -> None:
-    """Score the Corr2Cause benchmark."""
-    from whyso.evaluation.corr2cause import read_corr2cause
-
-    settings = Settings(method, strict, limit, concurrency, model=model, samples=samples)
-    _evaluate(read_corr2cause(path), settings, out, as_json)
-
-
 def _read_standard_input(most_bytes: int) -> str:
     if sys.stdin is None:
         raise InvalidInput("Standard input is closed.")
@@ -259,20 +138,4 @@ def _print_answer(answer: "Answer", as_json: bool, advice: str = "") -> None:
 
         show_answer(answer, advice)
     if answer.status in ("unreadable", "inconsistent"):
-        raise typer.Exit(1)
-
-
-def _evaluate(benchmark: "Benchmark", settings: Settings, out: Path | None, as_json: bool) -> None:
-    from whyso.cli.evaluation_view import show_progress, show_summary
-    from whyso.evaluation.folder import unused_folder
-    from whyso.evaluation.runner import evaluate
-
-    folder = unused_folder(out, benchmark.name)
-    with show_progress(benchmark.source) as on_result:
-        summary = evaluate(benchmark, settings, folder, on_result)
-    if as_json:
-        typer.echo(summary.model_dump_json(indent=2, ensure_ascii=True))
-    else:
-        show_summary(summary, folder)
-    if summary.counts.failed:
         raise typer.Exit(1)

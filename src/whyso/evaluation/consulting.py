@@ -46,7 +46,11 @@ class _Run:
                 raise self._stop
             try:
                 answer = await entry.aask(
-                    text, method=settings.method, model=settings.model, strict=settings.strict, samples=settings.samples
+                    text,
+                    method=settings.methods[0],
+                    model=settings.models[0],
+                    strict=settings.strict,
+                    samples=settings.samples,
                 )
             except (ModelUnusable, NotSetUp) as error:
                 self._stop = type(error)(f"{error}\nThe run was stopped, because every question would meet this.")
@@ -58,9 +62,9 @@ class _Run:
                     self._stop = type(error)(
                         f"{error}\nThe run was stopped after {MOST_FAILURES_IN_A_ROW} failures of the {part} in a row."
                     )
-                return Attempt.ending_in(error, settings.method)
+                return Attempt.ending_in(error, settings.methods[0])
             except Exception as error:  # One question must not cost the rest of the run.
-                return Attempt.ending_in(error, settings.method)
+                return Attempt.ending_in(error, settings.methods[0])
             if answer.usage.model_calls:
                 self._failures_in_a_row = 0
             return Attempt(answer)

@@ -7,11 +7,9 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
+from whyso.evaluation.stored import RESULTS, SUMMARY
 from whyso.evaluation.summary import Summary
 from whyso.problem.errors import InvalidInput, WhysoError
-
-_RESULTS = "results.jsonl"
-_SUMMARY = "summary.json"
 
 
 def unused_folder(wanted: Path | None, benchmark_name: str) -> Path:
@@ -22,7 +20,7 @@ def unused_folder(wanted: Path | None, benchmark_name: str) -> Path:
         with _writing_to(Path("runs")):
             return next(folder for folder in folders if not folder.exists())
     with _writing_to(wanted):
-        if (wanted / _RESULTS).exists() or (wanted / _SUMMARY).exists():
+        if (wanted / RESULTS).exists() or (wanted / SUMMARY).exists():
             raise InvalidInput(f"{wanted} already holds results. Choose another --out, or delete them first.")
     return wanted
 
@@ -33,14 +31,14 @@ def results_file(folder: Path) -> Iterator[BinaryIO]:
     with _writing_to(folder):
         is_new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)
-        stream = (folder / _RESULTS).open("xb")
+        stream = (folder / RESULTS).open("xb")
         try:
             with stream:
                 yield stream
         except BaseException:
             # So that the same command works once a wrong key is mended.
-            if not (folder / _RESULTS).stat().st_size:
-                (folder / _RESULTS).unlink()
+            if not (folder / RESULTS).stat().st_size:
+                (folder / RESULTS).unlink()
                 if is_new:
                     folder.rmdir()
             raise
@@ -49,9 +47,9 @@ def results_file(folder: Path) -> Iterator[BinaryIO]:
 def write_summary(folder: Path, summary: Summary) -> None:
     """Write summary.json whole or not at all, because its presence is what marks a finished run."""
     with _writing_to(folder):
-        draft = folder / f".{_SUMMARY}.part"
+        draft = folder / f".{SUMMARY}.part"
         draft.write_text(summary.model_dump_json(indent=2) + "\n", encoding="utf-8")
-        draft.replace(folder / _SUMMARY)
+        draft.replace(folder / SUMMARY)
 
 
 @contextmanager

@@ -7,12 +7,15 @@ from pydantic import BaseModel
 
 from whyso.evaluation.answering import Attempt
 from whyso.evaluation.benchmark import Question
+from whyso.evaluation.settings import Cell
 from whyso.problem.answer import Answer, Verdict
+from whyso.problem.methods import Method
 
 Outcome = Literal["right", "wrong", "declined", "failed", "unlabelled"]
 
 # So that a difference of exactly the tolerance does not turn on binary rounding.
 _FLOAT_NOISE = 1e-9
+_NO_GRID = Cell("auto")
 
 
 class Expected(BaseModel):
@@ -27,6 +30,11 @@ class Result(BaseModel):
 
     format_version: Literal[1] = 1
     id: str | int
+    # The first folders lack these three, and `stored.open_folder` fills them in.
+    position: int = 0
+    """From 1, among the questions asked. Unlike `id`, it is never shared by two questions."""
+    method: Method = "auto"
+    model: str | None = None
     outcome: Outcome
     expected: Expected
     groups: dict[str, str]
@@ -34,11 +42,18 @@ class Result(BaseModel):
     error: str | None
     result: Answer
 
+    @property
+    def cell(self) -> Cell:
+        return Cell(self.method, self.model)
 
-def score(question: Question, attempt: Attempt, tolerance: float) -> Result:
+
+def score(question: Question, attempt: Attempt, tolerance: float, cell: Cell = _NO_GRID, position: int = 1) -> Result:
     """Right means that every label is met, and wrong that one is contradicted."""
     return Result(
         id=question.id,
+        position=position,
+        method=cell.method,
+        model=cell.model,
         outcome=_outcome(question, attempt, tolerance),
         expected=Expected(answer=question.answer, value=question.value),
         groups=dict(question.groups),

@@ -1,16 +1,14 @@
 """The counts and percentages of a run."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from importlib.metadata import version
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from whyso.evaluation.benchmark import Benchmark
 from whyso.evaluation.scoring import Outcome, Result
-from whyso.evaluation.settings import Settings
+from whyso.evaluation.settings import Cell, Price, Settings
 from whyso.problem.answer import Usage
+from whyso.problem.methods import Method
 
 _BLANK = "(none)"
 
@@ -30,22 +28,43 @@ class Counts(BaseModel):
     accuracy: float | None = Field(description="Right, in percent of all that have a label.")
 
 
-class Summary(BaseModel):
-    """summary.json."""
+class Scores(BaseModel):
+    """How a run, or one cell of its grid, came out."""
+
+    model: str | None = None
+    usage: Usage = Field(default_factory=Usage, description="The sum over the questions.")
+    cost: float | None = Field(default=None, description="Null where a model has no price.")
+    metrics: dict[str, float | None] = Field(description="In percent of the questions that have a label.")
+    counts: Counts
+    statuses: dict[str, int]
+    groups: dict[str, dict[str, Counts]]
+
+
+class CellScores(Scores):
+    """One method with one model."""
+
+    method: Method
+
+    @property
+    def cell(self) -> Cell:
+        return Cell(self.method, self.model)
+
+
+class Summary(Scores):
+    """summary.json. Its own scores are over all cells together."""
 
     format_version: Literal[1] = 1
     whyso_version: str
     benchmark: str
     source: str
+    data_sha256: str | None = Field(default=None, description="Of the questions asked, with their labels and groups.")
+    seed: int | None = None
     settings: Settings
-    model: str | None = None
     model_settings: dict[str, Any] = Field(default={}, description="Those that shape the model's answers.")
-    usage: Usage = Field(default_factory=Usage, description="The sum over the questions.")
+    prices: dict[str, Price] = Field(default={}, description="By model.")
     seconds: float
-    metrics: dict[str, float | None] = Field(description="In percent of the questions that have a label.")
-    counts: Counts
-    statuses: dict[str, int]
-    groups: dict[str, dict[str, Counts]]
+    unanswered: int = Field(default=0, description="Results that are still to come, after a budget stopped the run.")
+    cells: list[CellScores] = []
 
 
 class Tally:
@@ -69,24 +88,15 @@ class Tally:
         for name, value in result.groups.items():
             self._groups[name][value or _BLANK][outcome] += 1
 
-    def summary(
-        self, benchmark: Benchmark, settings: Settings, model_settings: Mapping[str, Any], seconds: float
-    ) -> Summary:
-        return Summary(
-            whyso_version=version("whyso"),
-            benchmark=benchmark.name,
-            source=benchmark.source,
-            settings=settings,
-            model=settings.model,
-            model_settings=dict(model_settings),
+    def scores(self, reports_f1: bool) -> Scores:
+        return Scores(
             usage=Usage.model_validate(self._usage),
-            seconds=round(seconds, 2),
             metrics={
                 "accuracy": _percent(self._outcomes, "right"),
                 "wrong": _percent(self._outcomes, "wrong"),
                 "declined": _percent(self._outcomes, "declined"),
                 "failed": _percent(self._outcomes, "failed"),
-                **(_f1(self._yeses) if benchmark.reports_f1 else {}),
+                **(_f1(self._yeses) if reports_f1 else {}),
             },
             counts=_counts(self._outcomes),
             statuses=dict(self._statuses.most_common()),

@@ -1,0 +1,26 @@
+"""Options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from whyso.problem import limits
+from whyso.problem.methods import METHODS, Method
+
+AnswerAsJson = Annotated[bool, typer.Option("--json", help="Print the Answer as JSON, and nothing else.")]
+SummaryAsJson = Annotated[bool, typer.Option("--json", help="Print summary.json in place of the table.")]
+MethodOption = Annotated[Method, typer.Option(metavar="NAME", help=f"How to answer: {', '.join(METHODS)}.")]
+ModelOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A language model at OPENAI_BASE_URL. Default: WHYSO_MODEL, or none.")
+]
+Samples = Annotated[
+    int | None,
+    typer.Option(
+        min=1, max=limits.SAMPLES, metavar="N", help="Chains of self-consistency (5), drafts of formalize (1)."
+    ),
+]
+Strict = Annotated[bool, typer.Option("--strict", help="Add no conventional assumption.")]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Folder for the results. Default: a new one in runs/.")]
+Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Ask only the first N questions.")]
+Concurrency = Annotated[int, typer.Option(min=1, metavar="N", help="Answer up to N questions at a time.")]
