@@ -25,9 +25,9 @@ def judge(name: str, results: list[dict[str, Any]], least_right: float, most_wro
 
 
 def judge_corr2cause(path: Path, flags: list[str]) -> bool:
-    pairs = [(row["expected"]["answer"], row["result"]["answer"]) for row in evaluate("corr2cause", path, *flags)]
-    f1 = 200 * pairs.count(("yes", "yes")) / max(sum(pair.count("yes") for pair in pairs), 1)
-    return check("Corr2Cause", f"F1 {f1:.1f} on {len(pairs):,}", f"F1 {LEAST_F1}", f1 >= LEAST_F1)
+    _, summary = evaluate("corr2cause", path, *flags)
+    f1 = summary["metrics"]["f1"] or 0
+    return check("Corr2Cause", f"F1 {f1:.1f} on {summary['counts']['questions']:,}", f"F1 {LEAST_F1}", f1 >= LEAST_F1)
 
 
 def main() -> bool:
@@ -36,21 +36,21 @@ def main() -> bool:
     options = parser.parse_args()
     flags = ["--concurrency", "2", *(["--limit", options.limit] if options.limit else [])]
 
-    sample = evaluate("questions", options.data / "paper-sample.jsonl", *flags)
+    sample, _ = evaluate("questions", options.data / "paper-sample.jsonl", *flags)
     sound = [result for result in sample if not result["groups"]["defect"]]
     met = []
     for variant, least_right in LEAST_RIGHT_BY_VARIANT.items():
         results = [result for result in sound if result["groups"]["variant"] == variant]
         met.append(judge(f"paper's sample, {variant}, no defect", results, least_right, MOST_WRONG_IN_A_VARIANT))
     for name in ("v1", "v1.5.csv"):
-        results = evaluate("cladder", options.data / name, *flags)
+        results, _ = evaluate("cladder", options.data / name, *flags)
         met.append(judge(f"CLadder {name}, all rows", results, LEAST_RIGHT_OVER_ALL_ROWS))
     met.append(judge_corr2cause(options.data.parent / "corr2cause.csv", flags))
-    calm = evaluate("calm", options.data.parent / "calm", *flags)
+    calm, _ = evaluate("calm", options.data.parent / "calm", *flags)
     for families in ("effects", "bounds"), ("identification", "sets"):
         if results := [result for result in calm if result["groups"]["family"] in families]:
             met.append(judge(f"CaLM {' and '.join(families)}", results, LEAST_RIGHT_IN_CALM, MOST_WRONG_IN_CALM))
-    results = evaluate("counterbench", options.data.parent / "counterbench.jsonl", *flags)
+    results, _ = evaluate("counterbench", options.data.parent / "counterbench.jsonl", *flags)
     met.append(judge("CounterBench", results, LEAST_RIGHT_IN_COUNTERBENCH))
     return all(met)
 

@@ -41,7 +41,7 @@ def main() -> bool:
     models = {model["model_id"]: model for model in json.loads((folder / "cladder-v1-meta-models.json").read_text())}
 
     # Another process reads the questions and each problem is solved once, so no cache here has met it before.
-    results = evaluate("cladder", folder, *(["--limit", options.limit] if options.limit else []))
+    results, _ = evaluate("cladder", folder, *(["--limit", options.limit] if options.limit else []))
     problems = {row: result["result"]["problem"] for row, result in enumerate(results) if result["result"]["problem"]}
     whyso.solve({"graph": ["A -> B"], "query": "ATE(A -> B)"})
     ours = {row: time_engine(problem) for row, problem in problems.items()}

@@ -50,13 +50,14 @@ def shuffled_questions(data: Path) -> list[str]:
     return texts
 
 
-def evaluate(*command: str | Path) -> list[dict[str, Any]]:
-    """The lines of results.jsonl from `whyso eval`, run as a user runs it."""
+def evaluate(*command: str | Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    """The lines of results.jsonl, and the summary, from `whyso eval` run as a user runs it."""
     with tempfile.TemporaryDirectory() as out:
-        run = subprocess.run([WHYSO, "eval", *command, "--out", out], capture_output=True, text=True)
+        run = subprocess.run([WHYSO, "eval", *command, "--out", out, "--json"], capture_output=True, text=True)
         if run.returncode:
             sys.exit(run.stderr)
-        return [json.loads(line) for line in Path(out, "results.jsonl").read_text().splitlines()]
+        results = [json.loads(line) for line in Path(out, "results.jsonl").read_text().splitlines()]
+        return results, json.loads(run.stdout)
 
 
 @contextmanager

@@ -39,6 +39,9 @@ def v1_questions(text="Does it?", model_id=4):
         "Question\n" + CLEAN.replace("\n", ",,\n"),
         '{"ID": "a", "topic": "t", "Question": "One, then?", "answer": true, "value": 0.5, "meta": {"x": 1}}\r\n\r\n'
         '{"id": "b", "topic": "t", "question": "Two?", "answer": "No", "value": null}',
+        '\n[\n{"ID": "a", "topic": "t", "Question": "One, then?", "answer": 1, "value": 0.5},\n'
+        '{"id": "b", "topic": "t", "question": "Two?", "answer": false}]',
+        "\n" * 40 + "[Draft] questions\n" + CLEAN,
     ],
 )
 def test_files_as_people_save_them(tmp_path, content):
@@ -64,6 +67,9 @@ def test_a_column_that_differs_in_nearly_every_row_is_no_group(tmp_path):
     ("content", "message"),
     [
         ("", "is empty"),
+        ("[]", "is an empty list"),
+        ('[{"question": "Why?"}, 3]', "item 2: this is not an object"),
+        (b"question\rWhy?\rCaf\xe9?\r", "line 3: this is not UTF-8"),
         ("question,answer\n", "holds no questions"),
         ("text,answer\nWhy?,yes\n", 'no header row with a "question" column'),
         ("question,answer\nWhy?,yes\nHow?,maybe\n", "line 3: the label 'maybe'"),

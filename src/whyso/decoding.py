@@ -3,11 +3,13 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
 from whyso.problem.errors import InvalidInput, LimitExceeded
 
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
@@ -20,11 +22,28 @@ def read_file(path: Path, most_bytes: int) -> str:
         raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from None
 
 
+def file_lines(path: Path, most_bytes: int) -> Iterator[str]:
+    """`read_file`, a line at a time. Every kind of line ending becomes a line feed."""
+    try:
+        with path.open(encoding="utf-8-sig", errors="surrogateescape") as stream:
+            # A pipe has no size, so what has come is counted too.
+            size, read = path.stat().st_size, 0
+            for number, line in enumerate(iter(lambda: stream.readline(most_bytes + 1), ""), 1):
+                read += len(line)
+                if max(size, read) > most_bytes:
+                    raise _too_large(str(path), most_bytes)
+                if not line.isascii() and _UNDECODED_BYTE.search(line):
+                    raise _not_utf8(str(path), number)
+                yield line
+    except OSError as error:
+        raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from None
+
+
 def read_stream(stream: IO[bytes], source: str, most_bytes: int) -> str:
     """The text of a stream, which is not read past the limit. `source` names it in messages."""
     data = stream.read(most_bytes + 1)
     if len(data) > most_bytes:
-        raise LimitExceeded(f"{source} is larger than the limit of {most_bytes:,} bytes.")
+        raise _too_large(source, most_bytes)
     return decode(data, source)
 
 
@@ -33,8 +52,7 @@ def decode(data: bytes, source: str) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InvalidInput(f"{source}, line {line}: this is not UTF-8 text. Save it with the UTF-8 encoding.") from None
+        raise _not_utf8(source, error.object.count(b"\n", 0, error.start) + 1) from None
 
 
 def parse_json(text: str, source: str, *, line: int | None = None) -> Any:
@@ -58,6 +76,14 @@ def parse_json(text: str, source: str, *, line: int | None = None) -> Any:
     except ValueError:
         raise InvalidInput(f"{place}: a number has too many digits.") from None
     return value
+
+
+def _too_large(source: str, most_bytes: int) -> LimitExceeded:
+    return LimitExceeded(f"{source} is larger than the limit of {most_bytes:,} bytes.")
+
+
+def _not_utf8(source: str, line: int) -> InvalidInput:
+    return InvalidInput(f"{source}, line {line}: this is not UTF-8 text. Save it with the UTF-8 encoding.")
 
 
 def _object_of_distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -9,9 +9,11 @@ from typing import Any
 
 from whyso.decoding import parse_json, read_file, read_stream
 from whyso.evaluation.benchmark import FILE_BYTES, Benchmark, Question
+from whyso.evaluation.labelled_rows import groups_in, labelled_question
 from whyso.evaluation.labels import id_of, text_of, verdict_of
 from whyso.evaluation.questions import read_questions
 from whyso.evaluation.rows import read_rows
+from whyso.evaluation.spool import Spool
 from whyso.problem.errors import InvalidInput, NotSetUp
 
 _DATA_SET = "causal-nlp/CLadder"
@@ -19,14 +21,15 @@ _DATA_FILE = "data/full_v1.5_default.csv"
 _MODELS_ENDING = "meta-models.json"
 _DEFAULT_SET = "balanced"
 _GROUPS = ("rung", "query_type", "graph_id", "story_id", "question_property")
+_VARIANTS = {"anticommonsense": "anticommonsensical", "nonsense": "nonsensical"}
 
 
-def read_cladder(path: Path | None, question_set: str | None = None) -> Benchmark:
+def read_cladder(path: Path | None, question_set: str | None = None, default_set: str = _DEFAULT_SET) -> Benchmark:
     """Read v1 or v1.5 from `path`, or download v1.5. `question_set` chooses a file in a v1 folder or zip."""
     if path and path.is_dir():
-        return _read_folder(path, question_set)
+        return _read_folder(path, question_set, default_set)
     if path and path.suffix.lower() == ".zip":
-        return _read_zip(path, question_set)
+        return _read_zip(path, question_set, default_set)
     if question_set:
         raise InvalidInput("--set chooses a question file in a v1 folder or zip. Give one as PATH.")
     if path is None:
@@ -56,17 +59,9 @@ def _read_csv(path: Path, source: str) -> Benchmark:
     rows = read_rows(path, "prompt", ("id", "label", *_GROUPS))
     if rows and not any("label" in row.cells for row in rows):
         raise InvalidInput(f'{source} has no "label" column, so it is not CLadder v1.5.')
-    questions = [
-        Question(
-            id=id_of(row.cells.get("id"), position),
-            place=row.place,
-            text=text_of(row.cells.get("prompt")),
-            answer=verdict_of(row.cells.get("label"), row.place),
-            value=None,
-            groups=_groups(row.cells),
-        )
-        for position, row in enumerate(rows, 1)
-    ]
+    questions = Spool(
+        labelled_question(row, position, "prompt", _groups(row.cells)) for position, row in enumerate(rows, 1)
+    )
     return Benchmark("cladder", source, questions)
 
 
@@ -78,12 +73,12 @@ def _read_json(path: Path) -> Benchmark:
     return _read_v1(records, _json_file(models), str(path), models)
 
 
-def _read_folder(folder: Path, question_set: str | None) -> Benchmark:
-    questions, models = _choose_files(_json_files_in(folder), str(folder), question_set)
+def _read_folder(folder: Path, question_set: str | None, default_set: str) -> Benchmark:
+    questions, models = _choose_files(_json_files_in(folder), str(folder), question_set, default_set)
     return _read_v1(_json_file(questions), _json_file(models), questions, models)
 
 
-def _read_zip(path: Path, question_set: str | None) -> Benchmark:
+def _read_zip(path: Path, question_set: str | None, default_set: str) -> Benchmark:
     try:
         with zipfile.ZipFile(path) as archive:
 
@@ -91,7 +86,7 @@ def _read_zip(path: Path, question_set: str | None) -> Benchmark:
                 with archive.open(name) as stream:
                     return parse_json(read_stream(stream, f"{path}: {name}", FILE_BYTES), f"{path}: {name}")
 
-            questions, models = _choose_files(archive.namelist(), str(path), question_set)
+            questions, models = _choose_files(archive.namelist(), str(path), question_set, default_set)
             return _read_v1(member(questions), member(models), f"{path}: {questions}", f"{path}: {models}")
     except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
         raise InvalidInput(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
@@ -119,7 +114,7 @@ def _models_file(names: Collection[str], where: str) -> str:
     return found[0]
 
 
-def _choose_files(names: Collection[str], where: str, question_set: str | None) -> tuple[str, str]:
+def _choose_files(names: Collection[str], where: str, question_set: str | None, default_set: str) -> tuple[str, str]:
     """The questions file and the models file."""
     models = _models_file(names, where)
     files = _named(names, lambda base: base.endswith(".json") and not base.endswith(_MODELS_ENDING))
@@ -128,7 +123,7 @@ def _choose_files(names: Collection[str], where: str, question_set: str | None) 
     if len(files) == 1 and not question_set:
         return files[0], models
     sets = {PurePosixPath(name).stem.removeprefix("cladder-v1-").removeprefix("q-"): name for name in files}
-    wanted = question_set or _DEFAULT_SET
+    wanted = question_set or (default_set if default_set in sets else _DEFAULT_SET)
     if wanted not in sets:
         raise InvalidInput(f'{where} has no question set "{wanted}". Choose one with --set: {", ".join(sets)}.')
     return sets[wanted], models
@@ -137,6 +132,7 @@ def _choose_files(names: Collection[str], where: str, question_set: str | None) 
 def _read_v1(records: Any, models: Any, source: str, models_source: str) -> Benchmark:
     try:
         backgrounds = {model["model_id"]: model["background"] for model in models}
+        flags = {model["model_id"]: model for model in models if "story_id" in model}
     except (KeyError, TypeError):
         raise InvalidInput(f'{models_source} is not a list of models with "model_id" and "background".') from None
     if not isinstance(records, list):
@@ -155,9 +151,14 @@ def _read_v1(records: Any, models: Any, source: str, models_source: str) -> Benc
             raise InvalidInput(
                 f'{place}: a CLadder v1 question has "given_info", "question", "answer" and "meta" with "model_id".'
             ) from None
-        questions.append(Question(id_of(record.get("question_id"), position), place, text, answer, None, _groups(meta)))
+        groups = _groups(meta, flags.get(meta["model_id"]))
+        questions.append(Question(id_of(record.get("question_id"), position), place, text, answer, None, groups))
     return Benchmark("cladder", source, questions)
 
 
-def _groups(cells: Mapping[str, Any]) -> dict[str, str]:
-    return {name: text_of(cells[name]) for name in _GROUPS if name in cells}
+def _groups(cells: Mapping[str, Any], model: Mapping[str, Any] | None = None) -> dict[str, str]:
+    """v1.5 tells the variant by a question's property, and v1 by a flag on its model."""
+    groups = groups_in(cells, _GROUPS)
+    if flags := {groups["question_property"]: True} if groups.get("question_property") else model:
+        groups["variant"] = next((name for flag, name in _VARIANTS.items() if flags.get(flag)), "commonsensical")
+    return groups

@@ -2,24 +2,18 @@
 
 from pathlib import Path
 
-from whyso.evaluation.benchmark import Benchmark, Question
-from whyso.evaluation.labels import id_of, text_of, verdict_of
+from whyso.evaluation.benchmark import Benchmark
+from whyso.evaluation.labelled_rows import groups_in, labelled_question
 from whyso.evaluation.rows import read_rows
+from whyso.evaluation.spool import Spool
 
 _GROUPS = ("num_variables", "template")
 
 
 def read_corr2cause(path: Path) -> Benchmark:
     """Read `input`, the premise with its hypothesis, and `label`, which is 1 where the hypothesis follows."""
-    questions = [
-        Question(
-            id=id_of(row.cells.get("id"), position),
-            place=row.place,
-            text=text_of(row.cells.get("input")),
-            answer=verdict_of(row.cells.get("label"), row.place),
-            value=None,
-            groups={name: text_of(row.cells[name]) for name in _GROUPS if name in row.cells},
-        )
-        for position, row in enumerate(read_rows(path, "input", ("id", "label", *_GROUPS)), 1)
-    ]
+    rows = enumerate(read_rows(path, "input", ("id", "label", *_GROUPS)), 1)
+    questions = Spool(
+        labelled_question(row, position, "input", groups_in(row.cells, _GROUPS)) for position, row in rows
+    )
     return Benchmark("corr2cause", str(path), questions, reports_f1=True)

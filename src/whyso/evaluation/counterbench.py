@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-from whyso.decoding import parse_json, read_file
-from whyso.evaluation.benchmark import FILE_BYTES, Benchmark, Question
+from whyso.evaluation.benchmark import Benchmark, Question
 from whyso.evaluation.labels import id_of, text_of, verdict_of
-from whyso.evaluation.rows import Row, read_rows
-from whyso.problem.errors import InvalidInput
+from whyso.evaluation.rows import read_rows
 
 
 def read_counterbench(path: Path) -> Benchmark:
@@ -20,16 +18,6 @@ def read_counterbench(path: Path) -> Benchmark:
             value=None,
             groups={"task": text_of(row.cells.get("type"))},
         )
-        for position, row in enumerate(_rows(path), 1)
+        for position, row in enumerate(read_rows(path, "given_info", ("question", "answer", "type")), 1)
     ]
     return Benchmark("counterbench", str(path), questions)
-
-
-def _rows(path: Path) -> list[Row]:
-    text = read_file(path, FILE_BYTES)
-    if not text.lstrip().startswith("["):
-        return read_rows(path, "given_info", ("question", "answer", "type"))
-    rows = [Row(f"{path}, item {number}", item) for number, item in enumerate(parse_json(text, str(path)), 1)]
-    if stray := next((row for row in rows if not isinstance(row.cells, dict)), None):
-        raise InvalidInput(f"{stray.place}: this is not an object.")
-    return rows

@@ -1,21 +1,23 @@
-"""The rows of a CSV or JSON Lines file, as people save them."""
+"""The rows of a CSV, JSON Lines or JSON file, as people save them."""
 
 import csv
-import io
+import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import chain, islice, product
 from pathlib import Path
 from typing import Any
 
-from whyso.decoding import parse_json, read_file
+from whyso.decoding import file_lines, parse_json
 from whyso.evaluation.benchmark import FILE_BYTES
+from whyso.evaluation.spool import Spool
 from whyso.problem.errors import InvalidInput
 
 # The first stands for none: in a file of one column, a spreadsheet may have left the commas unquoted.
 _SEPARATORS = "\x1f,;\t|"
 _ROWS_SEARCHED_FOR_A_HEADER = 30
+_JSON_LIST = re.compile(r"\[\s*[]{]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,23 +35,48 @@ class Row:
         return cell.strip()
 
 
-def read_rows(path: Path, required: str, optional: Collection[str]) -> list[Row]:
+def read_rows(path: Path, required: str, optional: Collection[str]) -> Sequence[Row]:
     """The rows that are not blank. The columns that the caller knows tell a header from a title."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise InvalidInput(f"{path} is a workbook. Save it as CSV with the UTF-8 encoding.")
-    text = io.StringIO(read_file(path, FILE_BYTES), newline=None).read()
-    if not text.strip():
+    rest = file_lines(path, FILE_BYTES)
+    opening = _opening(rest)
+    lines, start = chain(opening, rest), "".join(opening).lstrip()
+    if not start:
         raise InvalidInput(f"{path} is empty.")
-    if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith("{"):
-        rows = list(_json_rows(text, str(path)))
-        if not any(required in row.cells for row in rows):
-            raise InvalidInput(f'{rows[0].place}: there is no "{required}" key, here or on any other line.')
-        return rows
-    return list(_table_rows(text, str(path), required, optional))
+    is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json")
+    if _JSON_LIST.match(start) or (is_json and start.startswith("[")):
+        rows = Spool(_listed_rows("".join(lines), str(path)))
+    elif is_json or start.startswith("{"):
+        rows = Spool(_json_rows(lines, str(path)))
+    else:
+        return Spool(_table_rows(lines, _find_header(opening, str(path), required, optional), str(path)))
+    if not rows:
+        raise InvalidInput(f"{path} is an empty list.")
+    if not any(required in row.cells for row in rows):
+        raise InvalidInput(f'{rows[0].place}: there is no "{required}" key, here or anywhere after it.')
+    return rows
 
 
-def _json_rows(text: str, source: str) -> Iterator[Row]:
-    for number, line in enumerate(text.split("\n"), 1):
+def _opening(lines: Iterator[str]) -> list[str]:
+    """The lines that are searched for a header, and any blank ones before them."""
+    opening = []
+    for line in lines:
+        opening.append(line)
+        if line.strip():
+            break
+    return [*opening, *islice(lines, _ROWS_SEARCHED_FOR_A_HEADER - 1)]
+
+
+def _listed_rows(text: str, source: str) -> Iterator[Row]:
+    for number, item in enumerate(parse_json(text, source), 1):
+        if not isinstance(item, dict):
+            raise InvalidInput(f"{source}, item {number}: this is not an object.")
+        yield _row_of(item, f"{source}, item {number}")
+
+
+def _json_rows(lines: Iterable[str], source: str) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         place = f"{source}, line {number}"
@@ -57,15 +84,17 @@ def _json_rows(text: str, source: str) -> Iterator[Row]:
             raise InvalidInput(
                 f'{place}: JSON Lines needs one whole object on each line, such as {{"question": "..."}}.'
             )
-        members = parse_json(line, source, line=number)
-        yield Row(place, dict(zip(_column_names(list(members), place), members.values(), strict=True)))
+        yield _row_of(parse_json(line.removesuffix("\n"), source, line=number), place)
 
 
-def _table_rows(text: str, source: str, required: str, optional: Collection[str]) -> Iterator[Row]:
-    csv.field_size_limit(FILE_BYTES)  # One overlong question is declined; it does not make the file unreadable.
-    separator, header_line, header = _find_header(text, source, required, optional)
+def _row_of(members: dict[str, Any], place: str) -> Row:
+    return Row(place, dict(zip(_column_names(list(members), place), members.values(), strict=True)))
+
+
+def _table_rows(lines: Iterable[str], found: tuple[str, int, list[str]], source: str) -> Iterator[Row]:
+    separator, header_line, header = found
     names = _column_names(header, f"{source}, line {header_line}")
-    for line, cells in _records(text, separator, source, header_line):
+    for line, cells in _records(lines, separator, source, header_line):
         if not any(cell.strip() for cell in cells):
             continue
         place = f"{source}, line {line}"
@@ -77,13 +106,15 @@ def _table_rows(text: str, source: str, required: str, optional: Collection[str]
         yield Row(place, {name: cell for name, cell in zip(names, cells, strict=False) if name})
 
 
-def _find_header(text: str, source: str, required: str, optional: Collection[str]) -> tuple[str, int, list[str]]:
+def _find_header(
+    opening: Sequence[str], source: str, required: str, optional: Collection[str]
+) -> tuple[str, int, list[str]]:
     """The separator, line and cells of the first row that names the most known columns."""
+    csv.field_size_limit(FILE_BYTES)  # One overlong question is declined; it does not make the file unreadable.
     known = {required, *optional}
     candidates = []
     # Line by line, because a title above the header need not be valid CSV.
-    opening = enumerate(islice(io.StringIO(text), _ROWS_SEARCHED_FOR_A_HEADER), 1)
-    for (line, row), separator in product(opening, _SEPARATORS):
+    for (line, row), separator in product(enumerate(opening, 1), _SEPARATORS):
         cells = next(csv.reader([row], delimiter=separator, skipinitialspace=True), [])
         names = {_column_name(cell) for cell in cells}
         if required in names:
@@ -91,16 +122,14 @@ def _find_header(text: str, source: str, required: str, optional: Collection[str
     if not candidates:
         raise InvalidInput(
             f'{source} has no header row with a "{required}" column in its first {_ROWS_SEARCHED_FOR_A_HEADER} rows. '
-            f"It begins {text.lstrip().partition(chr(10))[0][:80]!r}."
+            f"It begins {next(filter(None, map(str.strip, opening)))[:80]!r}."
         )
     return max(candidates, key=lambda candidate: candidate[0])[1:]
 
 
-def _records(text: str, separator: str, source: str, header_line: int) -> Iterator[tuple[int, list[str]]]:
+def _records(lines: Iterable[str], separator: str, source: str, header_line: int) -> Iterator[tuple[int, list[str]]]:
     """Each record below the header, with the line that it starts on."""
-    reader = csv.reader(
-        islice(io.StringIO(text), header_line, None), delimiter=separator, skipinitialspace=True, strict=True
-    )
+    reader = csv.reader(islice(lines, header_line, None), delimiter=separator, skipinitialspace=True, strict=True)
     line = header_line + 1
     try:
         for cells in reader:
