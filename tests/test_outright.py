@@ -276,3 +276,22 @@ def subject(probability: str) -> tuple[str, set[str]]:
     """Its variable and conditions, since either state of the variable would do."""
     event, _, given = probability[2:].partition(")")[0].partition(" | ")
     return event.partition("=")[0], set(given.split(", "))
+
+
+@pytest.mark.parametrize(
+    ("holding", "value"),
+    [
+        ("If fog is kept present", 0.1),
+        ("Holding fog fixed at present", 0.1),
+        ("Holding fog at true", 0.1),
+        ("If fog is kept absent", 0.5),
+        ("Holding fog constant", 0.4),
+    ],
+)
+def test_a_mediator_held_present_is_controlled_and_not_left_natural(holding, value):
+    answer = whyso.ask(
+        "Rain -> fog -> delay, rain -> delay. P(fog | no rain) = 0.25. P(delay | rain, fog) = 0.9. "
+        "P(delay | no rain, fog) = 0.8. P(delay | rain, no fog) = 0.7. P(delay | no rain, no fog) = 0.2. "
+        f"{holding}, will rain increase the chance of delay?"
+    )
+    assert answer.value == pytest.approx(value)

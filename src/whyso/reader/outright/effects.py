@@ -127,7 +127,7 @@ class _Question:
             raise NotUnderstood
         wants_number = "what" in self._cues or ("probability" in self._cues and not self._direction)
         asked = Asked("probability", effects, None, None, given, (), self._direction, wants_number, end=self._end())
-        mediated = through or natural or any(not event.state and not event.negated for event in held if contrast)
+        mediated = through or natural or any(not (e.state or e.negated or e.happens) for e in held if contrast)
         if self._quantity in _CAUSATION:
             asked = self._causation(
                 asked, named_cause, settings, asks_outcome=bool(outcomes), extra=held + natural + through

@@ -30,6 +30,7 @@ class Event:
     loose: bool = False  # nothing but its place marks `state` as a state, as in "high demand"
     has_verb: bool = False
     former: "Event | None" = None  # as in "from low to high" and "high rather than low"
+    happens: bool = False  # it is said to occur, and so is not only named
 
 
 Part = Words | Event
@@ -171,7 +172,7 @@ class _Scanner:
         marks = marks if found else marks[:kept]
         negated = denied ^ (sum(mark in ("not", "absent") for mark in marks) % 2 == 1)
         moods = frozenset(mood for mood in get_args(Mood) if mood in marks)
-        event = Event(variable, state, negated, moods, bool(state) and not joined, bool(marks), former)
+        event = Event(variable, state, negated, moods, bool(state) and not joined, bool(marks), former, ended)
         return self._with_former(event, end) if state else (event, end)
 
     def _with_former(self, event: Event, place: int) -> tuple[Event, int]:
