@@ -23,6 +23,13 @@ def numbers_in(text: str) -> list[re.Match[str]]:
     return list(_NUMBER.finditer(text))
 
 
+def figures_in(text: str) -> list[float]:
+    """35% and 0.35 are the same figure."""
+    written = (number[0].replace(" ", "") for number in numbers_in(text))
+    plain = (number for number in written if re.fullmatch(r"-?\d{0,15}\.?\d{1,15}%?", number))
+    return [round(float(number.rstrip("%")) / (100 if "%" in number else 1), 9) for number in plain]
+
+
 def check_original(question: Question, answer: Answer) -> None:
     """A variant of a question that was misread would carry the misreading, under a label that no longer fits."""
     if answer.status != "solved":

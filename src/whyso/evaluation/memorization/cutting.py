@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from whyso.evaluation.benchmark import Question
-from whyso.evaluation.making.checking import numbers_in
+from whyso.evaluation.making.checking import figures_in, numbers_in
 from whyso.problem import limits
 from whyso.problem.errors import InvalidInput
 
@@ -24,13 +24,6 @@ class Cut:
     @property
     def text(self) -> str:
         return f"{self.opening} {self.ending}"
-
-
-def figures_in(text: str) -> list[float]:
-    """35% and 0.35 are the same figure."""
-    written = (number[0].replace(" ", "") for number in numbers_in(text))
-    plain = (number for number in written if re.fullmatch(r"-?\d{0,15}\.?\d{1,15}%?", number))
-    return [round(float(number.rstrip("%")) / (100 if "%" in number else 1), 9) for number in plain]
 
 
 def chosen(questions: Sequence[Question], count: int, seed: int) -> list[tuple[Cut, list[Cut]]]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from random import Random
 
-from whyso.evaluation.memorization.cutting import Cut, figures_in
+from whyso.evaluation.making.checking import figures_in
+from whyso.evaluation.memorization.cutting import Cut
 
 _SHUFFLES = 1999
 _WORD = re.compile(r"\d+(?:\.\d+)?|\w+")

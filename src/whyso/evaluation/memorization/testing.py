@@ -12,7 +12,8 @@ from pydantic import BaseModel, Field
 
 from whyso.evaluation.benchmark import Benchmark
 from whyso.evaluation.in_order import in_order
-from whyso.evaluation.memorization.cutting import Cut, chosen, figures_in
+from whyso.evaluation.making.checking import figures_in
+from whyso.evaluation.memorization.cutting import Cut, chosen
 from whyso.evaluation.memorization.overlap import by_luck, hidden_figures, recalled, word_overlap, words
 from whyso.graphs.prompting.cleaning import without_thinking
 from whyso.graphs.prompting.templates import fenced, load_template
