@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from whyso.cli.eval_commands import eval_app
+from whyso.cli.making_commands import generate, memorization, perturb
 from whyso.cli.options import AnswerAsJson, MethodOption, ModelOption, Samples, Strict
 from whyso.cli.setting_up import doctor, sandbox_app
 from whyso.decoding import parse_json, read_file, read_stream
@@ -121,6 +122,9 @@ def mcp(
     serve_stdio(method, model)
 
 
+app.command()(generate)
+app.command()(perturb)
+app.command()(memorization)
 app.command()(doctor)
 
 

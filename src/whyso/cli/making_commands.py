@@ -28,7 +28,9 @@ Layout = Literal["questions", "cladder", "calm", "counterbench", "corr2cause"]
 Source = Annotated[Path, typer.Argument(metavar="FILE", help="The questions, as `whyso eval` takes them.")]
 BenchmarkOption = Annotated[
     Layout,
-    typer.Option("--benchmark", metavar="NAME", help="FILE's format: questions, cladder, calm, counterbench, corr2cause."),
+    typer.Option(
+        "--benchmark", metavar="NAME", help="FILE's format: questions, cladder, calm, counterbench, corr2cause."
+    ),
 ]
 NewFile = Annotated[Path, typer.Option(metavar="FILE", help="The new question file, ending in .jsonl.")]
 
@@ -93,7 +95,8 @@ def memorization(
     benchmark: BenchmarkOption = "questions",
     model: ModelOption = None,
     name: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="The data set's published name. Default: the benchmark's or file's.")
+        str | None,
+        typer.Option(metavar="TEXT", help="The data set's published name. Default: the benchmark's or file's."),
     ] = None,
     about: Annotated[str, typer.Option(metavar="TEXT", help="Its address and description, to jog the model.")] = "",
     limit: Annotated[

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from whyso.evaluation.truth import Truth
 from whyso.problem.answer import Verdict
 from whyso.problem.errors import InvalidInput
 
@@ -20,6 +21,7 @@ class Question:
     value: float | None
     groups: Mapping[str, str]
     multiple_choice: bool = False  # `value` is then the number of the right option
+    truth: Truth | None = None
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import logging
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -14,6 +15,7 @@ from whyso.evaluation.labels import id_of, text_of, verdict_of
 from whyso.evaluation.questions import read_questions
 from whyso.evaluation.rows import read_rows
 from whyso.evaluation.spool import Spool
+from whyso.evaluation.truth import truth_in_reasoning
 from whyso.problem.errors import InvalidInput, NotSetUp
 
 _DATA_SET = "causal-nlp/CLadder"
@@ -60,7 +62,8 @@ def _read_csv(path: Path, source: str) -> Benchmark:
     if rows and not any("label" in row.cells for row in rows):
         raise InvalidInput(f'{source} has no "label" column, so it is not CLadder v1.5.')
     questions = Spool(
-        labelled_question(row, position, "prompt", _groups(row.cells)) for position, row in enumerate(rows, 1)
+        _with_truth(labelled_question(row, position, "prompt", _groups(row.cells)), row.cells.get("reasoning"))
+        for position, row in enumerate(rows, 1)
     )
     return Benchmark("cladder", source, questions)
 
@@ -152,8 +155,16 @@ def _read_v1(records: Any, models: Any, source: str, models_source: str) -> Benc
                 f'{place}: a CLadder v1 question has "given_info", "question", "answer" and "meta" with "model_id".'
             ) from None
         groups = _groups(meta, flags.get(meta["model_id"]))
-        questions.append(Question(id_of(record.get("question_id"), position), place, text, answer, None, groups))
+        question = Question(id_of(record.get("question_id"), position), place, text, answer, None, groups)
+        questions.append(_with_truth(question, record.get("reasoning"), flags.get(meta["model_id"])))
     return Benchmark("cladder", source, questions)
+
+
+def _with_truth(question: Question, reasoning: Any, model: Mapping[str, Any] | None = None) -> Question:
+    """The worked solution is one text in v1.5, and an object of steps in v1."""
+    steps = map(text_of, reasoning.values() if isinstance(reasoning, dict) else [reasoning])
+    kind, states = question.groups.get("query_type", ""), (model or {}).get("variable_mapping")
+    return replace(question, truth=truth_in_reasoning(steps, kind, question.text, states))
 
 
 def _groups(cells: Mapping[str, Any], model: Mapping[str, Any] | None = None) -> dict[str, str]:

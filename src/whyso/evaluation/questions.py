@@ -7,6 +7,7 @@ from whyso.evaluation.benchmark import Benchmark, Question
 from whyso.evaluation.labels import id_of, number_of, text_of, verdict_of
 from whyso.evaluation.rows import Row, read_rows
 from whyso.evaluation.spool import Spool
+from whyso.evaluation.truth import truth_of
 
 _OPTIONAL = ("id", "answer", "value")
 _NEARLY_EVERY_ROW = 0.9
@@ -24,6 +25,7 @@ def read_questions(path: Path) -> Benchmark:
             answer=verdict_of(row.cells.get("answer"), row.place),
             value=number_of(row.cells.get("value"), row.place),
             groups={name: text_of(row.cells.get(name)) for name in groups},
+            truth=truth_of(row.cells.get("truth"), row.place),
         )
         for position, row in enumerate(rows, 1)
     )
@@ -35,7 +37,7 @@ def _grouping_columns(rows: Sequence[Row]) -> list[str]:
     left_out = {"question", *_OPTIONAL}
     for row in rows:
         for name, cell in row.cells.items():
-            if isinstance(cell, dict | list):
+            if isinstance(cell, dict | list) or (name == "truth" and truth_of(cell, row.place)):
                 left_out.add(name)
             elif name not in left_out and (value := text_of(cell)):
                 values.setdefault(name, set()).add(hash(value))  # Not the text, which may be long.

@@ -3,11 +3,12 @@
 import re
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from whyso.evaluation.answering import Attempt
 from whyso.evaluation.benchmark import Question
 from whyso.evaluation.settings import Cell
+from whyso.evaluation.truth import Truth
 from whyso.problem.answer import Answer, Verdict
 from whyso.problem.methods import Method
 
@@ -41,6 +42,8 @@ class Result(BaseModel):
     question: str
     error: str | None
     result: Answer
+    truth: Truth | None = Field(default=None, exclude_if=lambda truth: truth is None)
+    """Kept with a wrong answer, for error analysis."""
 
     @property
     def cell(self) -> Cell:
@@ -49,17 +52,19 @@ class Result(BaseModel):
 
 def score(question: Question, attempt: Attempt, tolerance: float, cell: Cell = _NO_GRID, position: int = 1) -> Result:
     """Right means that every label is met, and wrong that one is contradicted."""
+    outcome = _outcome(question, attempt, tolerance)
     return Result(
         id=question.id,
         position=position,
         method=cell.method,
         model=cell.model,
-        outcome=_outcome(question, attempt, tolerance),
+        outcome=outcome,
         expected=Expected(answer=question.answer, value=question.value),
         groups=dict(question.groups),
         question=question.text,
         error=attempt.error and f"{question.place}: {attempt.error}",
         result=attempt.answer,
+        truth=question.truth if outcome == "wrong" else None,
     )
 
 

@@ -17,7 +17,7 @@ _EDGE = re.compile(r"(\w+) ?-> ?(?=(\w+))")
 class Truth(BaseModel):
     """The `truth` of a question. Any part may be left out."""
 
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(allow_inf_nan=False)
 
     variables: dict[str, list[str]] = Field(default={}, description="The text's words for each symbol, its name first.")
     graph: list[str] = Field(default=[], description="Such as `X -> Y`.")
@@ -35,13 +35,15 @@ def truth_of(cell: Any, place: str) -> Truth | None:
     """A `truth` cell: an object, or in CSV the same as JSON. Any other text is no more than a column of that name."""
     if isinstance(cell, str) and cell.lstrip().startswith("{"):
         cell = parse_json(cell, f'{place}, "truth"')
-    if not isinstance(cell, dict) or not cell.keys() & Truth.model_fields.keys():
+    if not isinstance(cell, dict) or not cell.keys() & {"graph", "query_type", "data"}:
         return None
     try:
         return Truth.model_validate(cell)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise InvalidInput(f'{place}: "truth" is malformed at {".".join(map(str, fault["loc"]))}: {fault["msg"]}.') from None
+        raise InvalidInput(
+            f'{place}: "truth" is malformed at {".".join(map(str, fault["loc"]))}: {fault["msg"]}.'
+        ) from None
 
 
 def truth_in_reasoning(
@@ -57,7 +59,9 @@ def truth_in_reasoning(
     return Truth(
         variables=variables,
         graph=[f"{cause} -> {effect}" for cause, effect in _EDGE.findall(edges)],
-        unobserved=[symbol for symbol, words in variables.items() if f"{words[0]} is unobserved".lower() in text.lower()],
+        unobserved=[
+            symbol for symbol, words in variables.items() if f"{words[0]} is unobserved".lower() in text.lower()
+        ],
         query_type=query_type,
         data=[line for line in rest if re.fullmatch(r"P\([^()]*\) = [\d.]+", line)],
     )

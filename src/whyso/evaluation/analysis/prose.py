@@ -90,7 +90,7 @@ def _only_a_symbol(aside: re.Match[str]) -> str:
 
 
 def _node(piece: str, legend: dict[str, list[str]]) -> str:
-    words = re.findall(r"[^\W\d][\w']*(?:-\w+)*|\d+(?<=\w\w)", piece)
+    words: list[str] = re.findall(r"[^\W\d][\w']*(?:-\w+)*|\d+(?<=\w\w)", piece)
     symbols = [word for word in words if word in legend]
     if len(symbols) == 1:
         return symbols[0]

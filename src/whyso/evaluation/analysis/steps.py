@@ -43,7 +43,7 @@ def first_wrong_step(answer: Answer, truth: Truth, question: str) -> str | None:
 def _checks(working: Working, truth: Truth, question: str) -> Iterator[tuple[str, bool | None]]:
     """Those that the truth allows."""
     if truth.edges():
-        yield "graph", working.graph and is_true_graph(working.graph, truth, question)
+        yield "graph", is_true_graph(working.graph, truth, question) if working.graph else None
     if (kind := truth.query_type) in KNOWN_KINDS:
         yield "query type", None if working.kinds is None else kind in working.kinds
     if kind in KNOWN_KINDS - _NO_FORMULA:

@@ -36,7 +36,9 @@ def check_original(question: Question, answer: Answer) -> None:
         raise NotConverted(f"the question is {answer.status}", answer.explanation)
     if question.answer and answer.answer != question.answer:
         raise NotConverted("whyso's answer is not the label", f"It answers {_result(answer)}.")
-    if question.value is not None and (answer.value is None or abs(answer.value - question.value) > DEFAULT_TOLERANCE + 1e-9):
+    if question.value is not None and (
+        answer.value is None or abs(answer.value - question.value) > DEFAULT_TOLERANCE + 1e-9
+    ):
         raise NotConverted("whyso's answer is not the label", f"Its value is {answer.value}.")
 
 

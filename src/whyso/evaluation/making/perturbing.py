@@ -121,8 +121,8 @@ def _rows(question: Question, variants: dict[str, Variant]) -> Iterator[dict[str
 
 def _row(question: Question) -> dict[str, Any]:
     labels = {"answer": question.answer, "value": question.value}
-    truth = question.truth and question.truth.model_dump(exclude_defaults=True)
-    row = {"id": question.id, "question": question.text, **labels, **question.groups, "truth": truth}
+    truth = {"truth": question.truth.model_dump(exclude_defaults=True)} if question.truth else {}
+    row = {"id": question.id, "question": question.text, **labels, **question.groups, **truth}
     return {name: cell for name, cell in row.items() if cell is not None}
 
 

@@ -81,7 +81,11 @@ def _unrelated(rng: Random, text: str, mentions: Mapping[str, Mentioned], count:
     topics = sorted({word for own in mentions.values() for phrase in own.phrases for word in words_of(phrase)})
     found: list[str] = []
     for name in rng.sample(EVERYDAY, len(EVERYDAY)):
-        if len(found) < count and not any(akin(name, word) for word in used) and closest_pair([name], topics) < _RELATED:
+        if (
+            len(found) < count
+            and not any(akin(name, word) for word in used)
+            and closest_pair([name], topics) < _RELATED
+        ):
             found.append(name)
     return found
 

@@ -94,7 +94,11 @@ def probe(benchmark: Benchmark, how: Probe, on_reply: Callable[[int, int], None]
         source=benchmark.source,
         model=how.model,
         seed=how.seed,
-        finding="memorized" if p_value < _SIGNIFICANT else "no evidence" if hidden >= _FEWEST_NUMBERS else "too few numbers",
+        finding="memorized"
+        if p_value < _SIGNIFICANT
+        else "no evidence"
+        if hidden >= _FEWEST_NUMBERS
+        else "too few numbers",
         p_value=p_value,
         metrics={
             "exact": _percent(sum(own.exact for own in done), len(done)),
