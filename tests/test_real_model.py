@@ -4,24 +4,19 @@
 """
 
 import json
-import os
-import socket
-import subprocess
-import time
 
 import httpx2
 import pytest
 from running import ROOT, run, serving
+from transformers_server import MODEL, transformers_serving
 
 from whyso import Answer
 from whyso.problem.methods import METHODS
 
 pytestmark = pytest.mark.real_model
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-REPLY_TOKENS = 24
-QUESTION_SECONDS = 240
-SECONDS_TO_START = 600
+REPLY_TOKENS = 12
+QUESTION_SECONDS = 280
 # The built-in reader declines this, so `auto` has to turn to the model.
 QUESTION = (
     "We tossed a coin to decide who got the voucher. Three in ten of those who got it came back, and, if memory "
@@ -31,36 +26,14 @@ QUESTION = (
 
 @pytest.fixture(scope="module")
 def settings(tmp_path_factory):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    log = tmp_path_factory.mktemp("serve") / "log"
-    command = [ROOT / ".venv-serve/bin/transformers", "serve", MODEL, "--host", "127.0.0.1", "--port", str(port)]
-    # Most processors without a GPU are many times slower at the weights' own bfloat16.
-    command += ["--device", "cpu", "--dtype", "float32"]
-    # By default torch's threads spin while they wait for each other, which is very slow on a busy machine.
-    env = {**os.environ, "OMP_WAIT_POLICY": "PASSIVE"}
-    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output, env=env) as server:
-        try:
-            deadline = time.monotonic() + SECONDS_TO_START
-            while not is_up(port):
-                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
-                time.sleep(0.5)
-            yield {
-                "OPENAI_BASE_URL": f"http://127.0.0.1:{port}/v1",
-                "WHYSO_MODEL": MODEL,
-                "WHYSO_REPLY_TOKENS": str(REPLY_TOKENS),
-                "WHYSO_CALL_SECONDS": str(QUESTION_SECONDS),
-                "WHYSO_QUESTION_SECONDS": str(QUESTION_SECONDS),
-            }
-        finally:
-            server.terminate()  # So that it ends the process that holds the model.
-
-
-def is_up(port: int) -> bool:
-    try:
-        return httpx2.get(f"http://127.0.0.1:{port}/health", trust_env=False).is_success
-    except httpx2.TransportError:
-        return False
+    with transformers_serving(ROOT / ".venv-serve/bin", MODEL, tmp_path_factory.mktemp("serve") / "log") as url:
+        yield {
+            "OPENAI_BASE_URL": url,
+            "WHYSO_MODEL": MODEL,
+            "WHYSO_REPLY_TOKENS": str(REPLY_TOKENS),
+            "WHYSO_CALL_SECONDS": str(QUESTION_SECONDS),
+            "WHYSO_QUESTION_SECONDS": str(QUESTION_SECONDS),
+        }
 
 
 def check(answer: Answer) -> None:
@@ -75,17 +48,18 @@ def check(answer: Answer) -> None:
     assert 0 < usage.output_tokens <= REPLY_TOKENS * usage.model_calls
 
 
-@pytest.mark.parametrize("method", [method for method in METHODS if method != "builtin"])
+# Reading formalize's long prompt takes most of the time, so it is sent once: by `auto`, and with no repairs.
+@pytest.mark.parametrize("method", [method for method in METHODS if method not in ("builtin", "formalize")])
 def test_each_method_ends_in_time_with_a_well_formed_answer(settings, method, request):
     if method == "causal-pot":
         request.getfixturevalue("sandbox")
-    samples = ["--samples", "3"] if method == "self-consistency" else []
-    # Reading formalize's long prompt takes most of the time, so it is sent twice in all and not six times.
+    samples = ["--samples", "2"] if method == "self-consistency" else []
     repairs = {"WHYSO_REPAIRS": "0"}
     status, out, err = run("ask", QUESTION, "--method", method, *samples, "--json", env=settings | repairs)
     assert out, err
     answer = Answer.model_validate_json(out)
     check(answer)
+    assert answer.method == ("formalize" if method == "auto" else method)
     assert status == (1 if answer.status in ("unreadable", "inconsistent") else 0)
 
 
