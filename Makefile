@@ -9,8 +9,13 @@ INSTALLED := .venv/.installed
 DOWHY := .venv-dowhy
 PGMPY := .venv-pgmpy
 SERVE := .venv-serve
+# To install many times faster, with uv: make test UV=1. It reads none of pip's settings.
+UV ?=
+get-uv = $(if $(UV),test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet uv==0.13.15)
+# $(call install-in,FOLDER) PACKAGES. Python compiles the few modules that get imported, so pip need not compile all.
+install-in = $(if $(UV),$(BIN)/uv pip install --python $1/bin/python,$1/bin/python -m pip install --no-compile) --quiet
 
-.PHONY: demo install test test-agents test-http test-model test-page test-runs test-sandbox screenshot lint
+.PHONY: demo install test test-agents test-finetune test-http test-model test-page test-runs test-sandbox screenshot lint
 .PHONY: accuracy bench bench-intervals bench-model bench-sandbox constraints
 .NOTPARALLEL:
 # The tests start whyso hundreds of times, and it should not be compiled each time.
@@ -46,6 +51,10 @@ test-runs: $(INSTALLED)
 test-model: $(INSTALLED) $(SERVE)/.installed
 	$(BIN)/pytest -q -m real_model --durations=0 tests/test_real_model.py
 
+# A few steps of training, a kill, and the result behind `transformers serve`.
+test-finetune: $(SERVE)/.installed
+	OMP_NUM_THREADS=1 $(SERVE)/bin/pytest -q -m finetune tests/test_finetune_training.py
+
 # The page, in the Chromium that is on the PATH.
 test-page: $(INSTALLED)
 	$(BIN)/pytest -q -m browser tests/browser
@@ -61,6 +70,7 @@ lint: $(INSTALLED)
 
 accuracy: $(INSTALLED)
 	$(BIN)/python benchmarks/accuracy.py --data $(CLADDER)
+	$(BIN)/python benchmarks/conditionals.py $(CLADDER)/../code_alpaca_2k.json
 
 # Every benchmark runs, and the target fails if any of them missed.
 bench: $(INSTALLED) $(DOWHY)/.installed $(PGMPY)/.installed
@@ -93,7 +103,8 @@ constraints:
 $(INSTALLED): pyproject.toml constraints.txt
 	$(if $(PYTHON),,$(error whyso needs Python 3.11 or later. Install one, or name it with PYTHON=))
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(get-uv)
+	$(call install-in,.venv) --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
 # DoWhy is about 1 GB and pins older libraries, so it gets an environment of its own.
@@ -107,9 +118,10 @@ $(PGMPY)/.installed: | $(INSTALLED)
 	$(PGMPY)/bin/python -m pip install --quiet pgmpy==1.1.2
 	touch $@
 
-# torch goes first, or transformers would choose its version.
-$(SERVE)/.installed: | $(INSTALLED)
-	$(BIN)/python -m venv $(SERVE)
-	$(SERVE)/bin/python -m pip install --quiet torch==2.13.0
-	$(SERVE)/bin/python -m pip install --quiet 'transformers[serving]==5.27.1'
+# whyso with the extras that need torch.
+$(SERVE)/.installed: pyproject.toml constraints.txt | $(INSTALLED)
+	$(get-uv)
+	$(BIN)/python -m venv $(if $(UV),--without-pip) $(SERVE)
+	$(call install-in,$(SERVE)) --constraint constraints.txt --editable '.[finetune]' \
+		torch==2.13.0 transformers==5.27.1 accelerate==1.16.0 peft==0.22.0 pytest
 	touch $@

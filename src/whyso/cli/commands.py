@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from whyso.cli.eval_commands import eval_app
+from whyso.cli.finetuning import finetune
 from whyso.cli.making_commands import generate, memorization, perturb
 from whyso.cli.options import AnswerAsJson, MethodOption, ModelOption, Samples, Strict
 from whyso.cli.setting_up import doctor, sandbox_app
@@ -125,6 +126,7 @@ def mcp(
 app.command()(generate)
 app.command()(perturb)
 app.command()(memorization)
+app.command()(finetune)
 app.command()(doctor)
 
 

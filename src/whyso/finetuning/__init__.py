@@ -1,0 +1,1 @@
+"""Fine-tunes a language model on code that has conditional statements."""
