@@ -113,9 +113,10 @@ def test_the_command_prints_a_table_and_never_overwrites(tmp_path):
     assert "By topic" in out
     first = stored(tmp_path)
 
-    status, _, err = run("eval", "questions", EXAMPLES, "--out", tmp_path)
+    assert run("eval", "questions", EXAMPLES, "--out", tmp_path)[:2] == (0, out)
+    status, _, err = run("eval", "questions", EXAMPLES, "--out", tmp_path, "--strict")
     assert status == 2
-    assert "already holds results" in err
+    assert "strict was False and is now True" in err
     assert stored(tmp_path) == first
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from whyso.cli.eval_options import RunOptions, with_run_options
-from whyso.evaluation.settings import DEFAULT_TOLERANCE
+from whyso.evaluation.settings import DEFAULT_TOLERANCE, Preset
 
 eval_app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Score a file of questions.")
 
@@ -47,19 +47,25 @@ def eval_cladder(
     question_set: Annotated[
         str | None, typer.Option("--set", metavar="NAME", help="Which question file of a v1 folder or zip.")
     ] = None,
+    preset: Annotated[
+        Preset | None,
+        typer.Option(
+            metavar="paper", help="The paper's protocol: 1,000 commonsensical questions, no backdoor ones, no graph."
+        ),
+    ] = None,
     *,
     options: RunOptions,
 ) -> None:
     """Score the CLadder benchmark."""
     from whyso.evaluation.cladder import read_cladder
 
-    options.run(read_cladder(path, question_set))
+    options.run(read_cladder(path, question_set, "commonsense" if preset else "balanced"), preset=preset)
 
 
 @eval_app.command("questions")
 @with_run_options
 def eval_questions(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="JSON Lines or CSV with a `question` column.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, JSON Lines or JSON with a `question` column.")],
     tolerance: Annotated[
         float, typer.Option(metavar="X", help="How far a number may be from its `value` label.")
     ] = DEFAULT_TOLERANCE,

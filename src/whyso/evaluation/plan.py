@@ -11,6 +11,8 @@ from pydantic import BaseModel
 from whyso.evaluation.benchmark import Benchmark, Question
 from whyso.evaluation.settings import Settings
 
+_FREE_TO_CHANGE = ("concurrency", "cache")
+
 
 class Plan(BaseModel):
     """Written before the first question."""
@@ -24,6 +26,29 @@ class Plan(BaseModel):
     data_sha256: str
     settings: Settings
     model_settings: dict[str, Any]
+    seconds: float = 0.0
+    """Spent on the run so far, less any sitting that was killed."""
+
+    @property
+    def results(self) -> int:
+        return self.questions * len(self.settings.cells)
+
+    def differences(self, earlier: "Plan") -> list[str]:
+        """In words, whatever could change a result."""
+        then, now = earlier._terms(), self._terms()
+        changed = [
+            f"{name} was {_shown(value)} and is now {_shown(now[name])}"
+            for name, value in then.items()
+            if name in now and value != now[name]
+        ]
+        # Another limit or seed means other questions, which goes without saying.
+        return changed or (["the questions have changed"] if self.data_sha256 != earlier.data_sha256 else [])
+
+    def _terms(self) -> dict[str, Any]:
+        document = self.model_dump(mode="json")
+        terms = {"benchmark": self.benchmark, **document["model_settings"], **document["settings"]}
+        terms["samples"] = self.model_settings.get("samples")
+        return {name: value for name, value in terms.items() if name not in _FREE_TO_CHANGE}
 
 
 def plan_of(
@@ -44,3 +69,9 @@ def plan_of(
         settings=settings,
         model_settings=dict(model_settings),
     )
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return ",".join(map(str, value))
+    return "not set" if value is None else str(value)

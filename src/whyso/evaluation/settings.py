@@ -56,7 +56,7 @@ class Settings:
     method: Method | tuple[Method, ...] = "auto"
     strict: bool = False
     limit: int | None = None
-    concurrency: int = 1
+    concurrency: int | None = None
     tolerance: float = DEFAULT_TOLERANCE
     model: str | tuple[str, ...] | None = None
     samples: int | None = None

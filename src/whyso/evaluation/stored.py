@@ -50,6 +50,11 @@ def open_folder(folder: Path) -> Stored:
     return Stored(folder, cells, summary)
 
 
+def is_final(summary: Summary) -> bool:
+    """Whether running it again would ask nothing."""
+    return not (summary.unanswered or summary.counts.failed)
+
+
 def read_document(path: Path, kind: type[Record]) -> Record | None:
     """None where there is no such file."""
     try:

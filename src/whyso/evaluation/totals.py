@@ -19,7 +19,7 @@ class Totals:
         self._whole.add(result)
         self._cells[result.cell].add(result)
 
-    def summary(self, plan: Plan, prices: Mapping[str, Price], seconds: float) -> Summary:
+    def summary(self, plan: Plan, prices: Mapping[str, Price]) -> Summary:
         cells = []
         for cell, tally in self._cells.items():
             scores = tally.scores(plan.reports_f1)
@@ -39,7 +39,7 @@ class Totals:
             settings=plan.settings,
             model_settings=plan.model_settings,
             prices=dict(prices),
-            seconds=round(seconds, 2),
-            unanswered=plan.questions * len(cells) - whole.counts.questions,
+            seconds=round(plan.seconds, 2),
+            unanswered=plan.results - whole.counts.questions,
             cells=cells,
         )

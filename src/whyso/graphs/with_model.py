@@ -1,6 +1,6 @@
 """Runs a method that may use a model."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from time import perf_counter
 from typing import Any
@@ -30,14 +30,20 @@ async def ask_model(
     strict: bool,
     options: Mapping[str, Any],
     recovery: Recovery | None = None,
+    open_chat: Callable[[], Chat] | None = None,
 ) -> Answer:
-    """The method's answer and its cost. However this ends, no call to the model outlives it."""
+    """The method's answer and its cost. However this ends, no call to the model outlives it.
+
+    `open_chat` is for a caller that has checked the model, and sets its own limits on the calls.
+    """
     graph, chosen = graph_of(method), Options.read(**options)
     if method == "causal-pot":
         # Before the chat starts the question's clock, because the first use builds the sandbox's image.
-        _check_model(model)
+        if not open_chat:
+            _check_model(model)
         await default_sandbox().ready()
-    chat, start = Chat(model, journal=recovery.journal if recovery else None), perf_counter()
+    chat = open_chat() if open_chat else Chat(model, journal=recovery.journal if recovery else None)
+    start = perf_counter()
     context = Context(chat, chosen)
     try:
         request = Input(question=question, strict=strict)
