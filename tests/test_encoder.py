@@ -1,5 +1,6 @@
 """Where the reader's encoder comes from."""
 
+import os
 import shutil
 
 from running import QUESTION, run, without_weights
@@ -24,3 +25,9 @@ def test_without_a_network_it_says_what_to_do(tmp_path):
     status, output, errors = run("ask", QUESTION, env=without_weights(tmp_path))
     assert (status, output) == (1, "")
     assert "WHYSO_READER_DIR" in errors and "whyso solve" in errors
+
+
+def test_the_runtimes_telemetry_is_off(monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    embedding._Encoder(*map(embedding._fetch, embedding._FILES))
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"

@@ -22,6 +22,7 @@ _loading = threading.Lock()
 
 class _Encoder:
     def __init__(self, weights: Path, vocabulary: Path) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Its published builds report to Microsoft otherwise.
         import onnxruntime
         from tokenizers import Tokenizer
 
