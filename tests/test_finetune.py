@@ -138,10 +138,18 @@ def test_no_verdict_is_paid_for_twice(tmp_path, model_server, monkeypatch):
         drawn(CODE, tmp_path, "--judge", "small")
     with (tmp_path / "verdicts.jsonl").open("a") as verdicts:
         verdicts.write('\n{"format_version":1,"sha2')
-    with pytest.raises(InvalidInput, match="started with --judge small"):
-        drawn(CODE, tmp_path, "--judge", "large")
     assert set(drawn(CODE, tmp_path, "--judge", "small")) == {RECORDS[0]["output"], RECORDS[2]["output"]}
     assert len(model_server.requests) == len(RECORDS) + 1
+
+
+def test_verdicts_outlive_a_refused_draw_and_belong_to_their_judge(tmp_path, model_server):
+    file, out = corpus(tmp_path / "code.json", 4, 2), tmp_path / "out"
+    model_server.say(lambda request: "yes" if "stop()" in request.prompt else "no")
+    for judge in "small", "large":
+        with pytest.raises(InvalidInput, match="Use a --fraction"):
+            drawn(file, out, "--judge", judge, "--corpus", "unconditional")
+    assert len(drawn(file, out, "--judge", "small", "--corpus", "unconditional", "--fraction", 0.5)) == 2
+    assert len(model_server.requests) == 12
 
 
 def test_the_papers_format_and_settings():

@@ -41,9 +41,9 @@ class Folder:
             raise WhysoError(f"Cannot write to {self.path}: {error.strerror or error}.") from None
 
     def record_for(self, data_sha256: str, draw: Draw, recipe: Recipe | None) -> Record:
-        """The record so far. Settings bind a folder from the first piece of work that was done under them."""
+        """The record so far. A draw binds the folder once it is made, and a recipe once it has taken a step."""
         record = self._read()
-        if not record or not (record.selection or self.verdicts.exists()):
+        if not record or not record.selection:
             return Record(data_sha256=data_sha256, draw=draw)
         if record.data_sha256 != data_sha256:
             raise InvalidInput(f"{self.path} was started on other data. {_ANOTHER}")

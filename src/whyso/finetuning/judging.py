@@ -40,7 +40,7 @@ def judge(codes: Collection[str], model: str, file: Path, say: Callable[[str], N
     """A verdict on each, or None where the reply was neither yes nor no."""
     settings = ModelSettings.read()
     kept = _read(file)
-    verdicts: dict[str, bool | None] = {code: kept[key] for code in codes if (key := _digest(code)) in kept}
+    verdicts: dict[str, bool | None] = {code: kept[key] for code in codes if (key := _digest(model, code)) in kept}
     waiting = iter([code for code in codes if code not in verdicts])
 
     async def ask_in_turn() -> None:
@@ -50,7 +50,7 @@ def judge(codes: Collection[str], model: str, file: Path, say: Callable[[str], N
             if verdict is not None:
                 # The line break comes first, to end any line that a kill cut short.
                 with file.open("a", encoding="utf-8") as stream:
-                    stream.write("\n" + _Verdict(sha256=_digest(code), conditional=verdict).model_dump_json())
+                    stream.write("\n" + _Verdict(sha256=_digest(model, code), conditional=verdict).model_dump_json())
 
     async def ask_all() -> None:
         askers = [asyncio.create_task(ask_in_turn()) for _ in range(settings.concurrent_calls)]
@@ -87,8 +87,8 @@ def _verdict_in(reply: Reply) -> bool | None:
     return verdict == "yes" if verdict else None
 
 
-def _digest(code: str) -> str:
-    return hashlib.sha256(code.encode()).hexdigest()
+def _digest(model: str, code: str) -> str:
+    return hashlib.sha256(f"{model}\n{code}".encode()).hexdigest()
 
 
 def _read(file: Path) -> dict[str, bool]:
