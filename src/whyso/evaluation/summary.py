@@ -10,7 +10,7 @@ from whyso.evaluation.settings import Cell, Price, Settings
 from whyso.problem.answer import Usage
 from whyso.problem.methods import Method
 
-_BLANK = "(none)"
+BLANK = "(none)"
 
 # Each outcome, with whether the question has a label: one that has none can still fail.
 Outcomes = Counter[tuple[Outcome, bool]]
@@ -86,7 +86,7 @@ class Tally:
             labelled, given = result.expected.answer == "yes", result.result.answer == "yes"
             self._yeses.update(labelled=int(labelled), given=int(given), both=int(labelled and given))
         for name, value in result.groups.items():
-            self._groups[name][value or _BLANK][outcome] += 1
+            self._groups[name][value or BLANK][outcome] += 1
 
     def scores(self, reports_f1: bool) -> Scores:
         return Scores(

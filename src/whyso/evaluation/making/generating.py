@@ -24,7 +24,7 @@ def generated(count: int, seed: int, rungs: Sequence[int] = tuple(KINDS)) -> Ite
         rung = rungs[place]
         kind = list(KINDS[rung])[turn % len(KINDS[rung])]
         is_yes = Random(f"{seed} pair {pair}").randrange(2) == second
-        yield {"id": f"{seed}-{position + 1}", **_row(Random(f"{seed} {position}"), rung, kind, is_yes)}
+        yield {"id": f"s{seed}-q{position + 1}", **_row(Random(f"{seed} {position}"), rung, kind, is_yes)}
 
 
 def _row(rng: Random, rung: int, kind: str, is_yes: bool) -> dict[str, Any]:
