@@ -8,7 +8,7 @@ import typer
 
 from whyso.cli.eval_commands import eval_app
 from whyso.cli.finetuning import finetune
-from whyso.cli.making_commands import generate, memorization, perturb
+from whyso.cli.making_commands import generate, memorization, perturb, report
 from whyso.cli.options import AnswerAsJson, MethodOption, ModelOption, Samples, Strict
 from whyso.cli.setting_up import doctor, sandbox_app
 from whyso.decoding import parse_json, read_file, read_stream
@@ -126,6 +126,7 @@ def mcp(
 app.command()(generate)
 app.command()(perturb)
 app.command()(memorization)
+app.command()(report)
 app.command()(finetune)
 app.command()(doctor)
 

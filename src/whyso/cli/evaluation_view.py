@@ -17,6 +17,7 @@ from whyso.cli.printable import printable
 from whyso.evaluation.runner import OnResult
 from whyso.evaluation.scoring import Result
 from whyso.evaluation.settings import Cell
+from whyso.evaluation.stored import PAGE
 from whyso.evaluation.summary import Counts, Summary
 
 if TYPE_CHECKING:
@@ -91,7 +92,7 @@ def show_summary(summary: Summary, folder: Path) -> None:
                 add_row(f"  {value}", row)
         console.print(table)
         notes += [f"summary.json also groups by {', '.join(too_long)}."] if too_long else []
-    notes += [*_notes(summary), f"Results are in {folder}"]
+    notes += [*_notes(summary), f"The report is {folder / PAGE}", f"Results are in {folder}"]
     console.print(_plain("\n".join(notes)), soft_wrap=True)
 
 

@@ -1,4 +1,4 @@
-"""`generate`, `perturb` and `memorization`. Each imports what it needs when it runs."""
+"""`generate`, `perturb`, `memorization` and `report`. Each imports what it needs when it runs."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -129,6 +129,15 @@ def memorization(
         show_findings(findings)
     if any(completion.error for completion in findings.completions):
         raise typer.Exit(1)
+
+
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of an evaluation, finished or not.")],
+) -> None:
+    """Write an evaluation's report again, from its stored results."""
+    from whyso.evaluation.report.writing import write_report
+
+    typer.echo(printable(f"The report is {write_report(folder)}"))
 
 
 def _read(path: Path, layout: Layout) -> "Benchmark":

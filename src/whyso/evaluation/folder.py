@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from whyso.evaluation.plan import Plan
 from whyso.evaluation.scoring import Result
 from whyso.evaluation.settings import Cell, Price
-from whyso.evaluation.stored import PLAN, RESULTS, SUMMARY, is_final, read_document, read_lines
+from whyso.evaluation.stored import PLAN, REPORTS, RESULTS, SUMMARY, is_final, read_document, read_lines
 from whyso.evaluation.summary import Summary
 from whyso.evaluation.totals import Totals
 from whyso.llm.journal import PaidCall
@@ -50,7 +50,7 @@ def unused_folder(wanted: Path | None, benchmark_name: str) -> Path:
         with writing_to(_RUNS):
             return next(folder for folder in folders if not folder.exists())
     with writing_to(wanted):
-        if any((wanted / name).exists() for name in (RESULTS, SUMMARY, PLAN, CALLS)):
+        if any((wanted / name).exists() for name in (RESULTS, SUMMARY, PLAN, CALLS, *REPORTS)):
             raise InvalidInput(f"{wanted} already holds results. Choose another --out, or delete them first.")
     return wanted
 
@@ -227,7 +227,7 @@ def _holds_work(folder: Path) -> bool:
 def _remove_if_unused(folder: Path, is_new: bool) -> None:
     with suppress(OSError):  # It must not hide the error that ended the run.
         if not _holds_work(folder):
-            for name in (RESULTS, CALLS, SUMMARY, PLAN, _LOCK):
+            for name in (RESULTS, CALLS, SUMMARY, PLAN, *REPORTS, _LOCK):
                 (folder / name).unlink(missing_ok=True)
             if is_new:
                 folder.rmdir()

@@ -12,6 +12,7 @@ from whyso.evaluation.answering import Attempt, attempts
 from whyso.evaluation.benchmark import Benchmark, Question
 from whyso.evaluation.folder import SAMPLE, Call, RunFolder, earlier_plan, opened, write_whole
 from whyso.evaluation.preparing import Prepared, model_settings, prepare
+from whyso.evaluation.report.writing import write_report
 from whyso.evaluation.scoring import Result, score
 from whyso.evaluation.settings import Cell, Settings
 from whyso.evaluation.spending import Budget, Meter
@@ -99,6 +100,7 @@ class _Sitting:
         summary = self._folder.finish(self._budget.prices)
         if self._settings.preset:
             write_whole(self._folder.path / SAMPLE, map(_line_of, self._questions))
+        write_report(self._folder.path)
         return summary
 
     def _jobs(self, cells: Sequence[Cell], paid: dict[tuple[Cell, int], list[PaidCall]]) -> Iterator["Job"]:
@@ -128,5 +130,12 @@ class _Sitting:
 
 def _line_of(question: Question) -> bytes:
     """In the format of `whyso eval questions`."""
-    row = {"id": question.id, "question": question.text, "answer": question.answer, **question.groups}
+    row: dict[str, object] = {
+        "id": question.id,
+        "question": question.text,
+        "answer": question.answer,
+        **question.groups,
+    }
+    if question.truth:
+        row["truth"] = question.truth.model_dump(exclude_defaults=True)
     return json.dumps(row).encode() + b"\n"

@@ -16,6 +16,7 @@ from whyso.problem.errors import InvalidInput
 RESULTS = "results.jsonl"
 SUMMARY = "summary.json"
 PLAN = "run.json"
+REPORTS = PAGE, MARKDOWN, SCORES, RESULT_ROWS = "report.html", "report.md", "report.csv", "report-results.csv"
 
 Record = TypeVar("Record", bound=BaseModel)
 

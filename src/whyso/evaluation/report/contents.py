@@ -41,8 +41,13 @@ def _the_run(findings: Findings) -> Section:
     if (about := findings.about) is None:
         return Section("")
     facts = {"whyso": about.whyso_version, "benchmark": about.benchmark, "data, SHA-256": about.data_sha256}
-    settings = asdict(about.settings) | {name: value for name, value in about.model_settings.items() if value is not None}
-    prices = {f"price of {model}": f"{own.input:g} in and {own.output:g} out, for a million tokens" for model, own in findings.prices.items()}
+    settings = asdict(about.settings) | {
+        name: value for name, value in about.model_settings.items() if value is not None
+    }
+    prices = {
+        f"price of {model}": f"{own.input:g} in and {own.output:g} out, for a million tokens"
+        for model, own in findings.prices.items()
+    }
     seconds = {"seconds": amount(about.seconds)} if isinstance(about, Summary) else {}
     rows = [
         Row([name, ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)])

@@ -34,12 +34,22 @@ def _first_wrong_steps(findings: Findings) -> Table:
         for own in cells
     ]
     theirs = [
-        Row([f"{method} with {published.BASE_MODEL}", NONE, str(sum(steps.values())), *(str(steps.get(step, NONE)) for step in STEPS)], published=True)
+        Row(
+            [
+                f"{method} with {published.BASE_MODEL}",
+                NONE,
+                str(sum(steps.values())),
+                *(str(steps.get(step, NONE)) for step in STEPS),
+            ],
+            published=True,
+        )
         for method, steps in published.FIRST_WRONG_STEPS.items()
         if findings.is_like_the_papers and any(own.cell.method == method for own in cells)
     ]
     note = _STEPS_NOTE + f" The published rows are tables 6 and 9 of {published.SOURCE}." * bool(theirs)
-    return Table("The first wrong step", ["Method", "Wrong", "Compared", *map(str.capitalize, STEPS)], rows + theirs, note)
+    return Table(
+        "The first wrong step", ["Method", "Wrong", "Compared", *map(str.capitalize, STEPS)], rows + theirs, note
+    )
 
 
 def _votes(findings: Findings, own: CellFindings) -> Table:
@@ -66,5 +76,7 @@ def _programs(findings: Findings, own: CellFindings) -> Table:
     note = "A program that is refused may be mended, so it need not lose its question."
     if rows and findings.is_like_the_papers:
         rows += [Row([kind, NONE, str(count)], published=True) for kind, count in published.PROGRAM_ERRORS.items()]
-        note += f" The published rows are a sample of {published.BASE_MODEL}'s errors, from table 10 of {published.SOURCE}."
+        note += (
+            f" The published rows are a sample of {published.BASE_MODEL}'s errors, from table 10 of {published.SOURCE}."
+        )
     return Table(f"Failures of {own.cell}", ["Kind", "Programs refused", "Questions lost"], rows, note)

@@ -1,4 +1,4 @@
-"""report.csv, with the scores, and results.csv, with a row for each result."""
+"""report.csv, with the scores, and report-results.csv, with a row for each result."""
 
 import codecs
 import csv
@@ -64,7 +64,11 @@ def score_rows(findings: Findings) -> Iterator[Values]:
         yield _padded([*_score(own, "", "", own.score), *_spent(own.usage, own.cell.model, findings)])
         for name in findings.groups:
             scores = own.groups[name]
-            yield from (_padded(_score(own, name, value, scores[value])) for value in findings.values_of(name) if value in scores)
+            yield from (
+                _padded(_score(own, name, value, scores[value]))
+                for value in findings.values_of(name)
+                if value in scores
+            )
         if {"variant", "rung"} <= set(findings.groups):
             yield from (_padded(_score(own, *_group(key), own.ladder[key])) for key in sorted(own.ladder) if all(key))
     for row in published_rows() if findings.is_like_the_papers else ():

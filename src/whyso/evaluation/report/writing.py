@@ -15,9 +15,8 @@ from whyso.evaluation.report.markdown import markdown
 from whyso.evaluation.report.packing import Packer
 from whyso.evaluation.report.page import page_around_data
 from whyso.evaluation.report.spreadsheet import Values, encoded, result_header, result_row, score_rows
-from whyso.evaluation.stored import PLAN, Stored, open_folder, read_document
+from whyso.evaluation.stored import MARKDOWN, PAGE, PLAN, RESULT_ROWS, SCORES, Stored, open_folder, read_document
 
-PAGE, MARKDOWN, SCORES, RESULT_ROWS = "report.html", "report.md", "report.csv", "results.csv"
 _BYTES_AT_A_TIME = 1_000_000
 
 
@@ -41,8 +40,10 @@ def write_report(folder: Path) -> Path:
 
 
 def _one_pass(stored: Stored, findings: Findings, packer: Packer) -> Iterator[Values]:
-    """The rows of results.csv. On the way, each result is counted and packed."""
-    groups = list(stored.summary.groups if stored.summary else {name: None for own in stored.results() for name in own.groups})
+    """The rows of report-results.csv. On the way, each result is counted and packed."""
+    groups = list(
+        stored.summary.groups if stored.summary else {name: None for own in stored.results() for name in own.groups}
+    )
     yield result_header(groups)
     for result in stored.results():
         diagnosis = diagnose(result)
