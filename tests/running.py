@@ -24,6 +24,16 @@ def run(*arguments, stdin: bytes = b"", env: Mapping[str, str] | None = None, cw
     return done.returncode, done.stdout.decode(), done.stderr.decode()
 
 
+def invoked(*arguments) -> tuple[int, str]:
+    """The exit status and standard output of a command run in this process, which is quicker. Errors are raised."""
+    from typer.testing import CliRunner
+
+    from whyso.cli.commands import app
+
+    done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    return done.exit_code, done.stdout
+
+
 def without_weights(folder: Path) -> dict[str, str]:
     """Settings under which nothing has been downloaded and nothing can be."""
     return {"HF_HUB_CACHE": str(folder), "HF_HOME": str(folder), "WHYSO_HOME": str(folder), "HF_HUB_OFFLINE": "1"}

@@ -56,6 +56,8 @@ def diagnosed(method, replies, sandbox=None, truth=TRUTH, **options):
         ({1: "A -> B, A -> C, B -> C"}, "later step"),
         ({1: "Mulch -> Clay, Clay -> Survival, Mulch -> Survival", 2: "A marginal probability."}, "graph"),
         ({1: "Let X = clay, Y = mulch, Z = survival.\nY -> X -> Z, Y -> Z"}, "graph"),
+        ({1: "X = clay\nY = mulch and Z = survival\nY -> X -> Z, Y -> Z"}, "graph"),
+        ({1: "X = clay\nY = mulch and Z = survival\nX -> Y -> Z, X -> Z"}, "later step"),
         ({1: "Mulch -> Survival"}, "graph"),
         ({1: f"{STEPS[1]}, Luck -> Clay"}, "graph"),
         ({2: "A conditional probability, not an average treatment effect.", 4: "None."}, "query type"),

@@ -7,12 +7,13 @@ import sys
 from collections import Counter
 
 import pytest
-from running import run
+from running import invoked
 
 import whyso
 from whyso.evaluation.making.enumeration import AsIn, Mechanism, chance
 from whyso.evaluation.making.generating import MARGIN, generated
 from whyso.evaluation.questions import read_questions
+from whyso.problem.errors import InvalidInput
 
 MEDIATED = {
     "X": Mechanism((), {(): 40}),
@@ -73,7 +74,7 @@ def test_neither_the_kind_nor_the_wording_nor_the_place_gives_the_answer_away():
 
 def test_the_command_writes_a_file_that_eval_reads_and_a_seed_repeats(tmp_path):
     first, second = tmp_path / "new" / "first.jsonl", tmp_path / "second.jsonl"
-    status, said, _ = run("generate", "--out", first, "--count", "6", "--rung", "3", "--rung", "1")
+    status, said = invoked("generate", "--out", first, "--count", "6", "--rung", "3", "--rung", "1")
     seed = int(re.search(r"seed (\d+)", said)[1])
     assert status == 0
     assert [json.loads(line) for line in first.read_text().splitlines()] == list(generated(20, seed, [1, 3]))[:6]
@@ -81,5 +82,6 @@ def test_the_command_writes_a_file_that_eval_reads_and_a_seed_repeats(tmp_path):
     assert (question.groups, question.truth.query_type) == ({"rung": "1", "query_type": "marginal"}, "marginal")
 
     second.write_text("mine")
-    status, _, error = run("generate", "--out", second)
-    assert (status, second.read_text()) == (2, "mine") and "already exists" in error
+    with pytest.raises(InvalidInput, match="already exists"):
+        invoked("generate", "--out", second)
+    assert second.read_text() == "mine"

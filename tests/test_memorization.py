@@ -5,14 +5,14 @@ import re
 
 import pytest
 from model_server import error
-from running import run
+from running import invoked
 
 from whyso.evaluation.benchmark import Benchmark, Question
 from whyso.evaluation.making.generating import generated
 from whyso.evaluation.memorization.cutting import chosen
 from whyso.evaluation.memorization.overlap import word_overlap
 from whyso.evaluation.memorization.testing import Probe, probe
-from whyso.problem.errors import InvalidInput, ModelUnusable
+from whyso.problem.errors import InvalidInput, ModelUnusable, NotSetUp
 
 TEXTS = [row["question"] for row in generated(14, seed=2, rungs=[2])]
 
@@ -77,7 +77,7 @@ def test_the_command(model_server, tmp_path):
     model_server.say(learned)
     path = tmp_path / "mine.jsonl"
     path.write_text("\n".join(json.dumps({"question": text}) for text in TEXTS))
-    status, said, _ = run("memorization", path, "--model", "m", "--limit", "8")
+    status, said = invoked("memorization", path, "--model", "m", "--limit", "8")
     assert status == 0 and said.startswith("Signs of memorization") and "Calls to m: 9" in said
-    status, _, said = run("memorization", path)
-    assert status == 1 and "needs a language model" in said
+    with pytest.raises(NotSetUp, match="needs a language model"):
+        invoked("memorization", path)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 from model_server import error
-from running import run
+from running import invoked
 
 from whyso.evaluation.benchmark import Question
 from whyso.evaluation.making import variants
@@ -113,11 +113,11 @@ def test_the_file_has_each_question_with_its_variants_and_the_rest_are_listed(tm
     ]
 
 
-def test_the_command_reports_what_it_left_and_uses_no_model_unasked(tmp_path):
+def test_the_command_reports_what_it_left_and_uses_no_model_unasked(tmp_path, monkeypatch):
     source = tmp_path / "mine.csv"
     source.write_text(f"\ufeffQuestion;Answer\n{COURSE};TRUE\nWhy?;no\n", encoding="utf-8")
-    arguments = "perturb", source, "--out", tmp_path / "out.jsonl", "--variant", NONSENSE
-    status, said, _ = run(*arguments, env={"WHYSO_MODEL": "absent"})
+    monkeypatch.setenv("WHYSO_MODEL", "absent")
+    status, said = invoked("perturb", source, "--out", tmp_path / "out.jsonl", "--variant", NONSENSE)
     assert status == 0 and "Converted 1 of 2" in said and "mine.csv, line 3" in said
     assert [row["variant"] for row in rows_in(tmp_path / "out.jsonl")] == ["commonsensical", NONSENSE]
 

@@ -47,6 +47,8 @@ def show_perturbed(outcome: "Outcome", out: Path) -> None:
     skipped = outcome.reasons.total()
     lines = [f"Converted {outcome.converted:,} of {outcome.converted + skipped:,} questions."]
     lines.append(f"They and their variants are in {out}" if outcome.converted else f"{out} was not written.")
+    if outcome.converted:
+        lines.append("Only what whyso answers rightly is kept, so the file is no test of builtin, auto or formalize.")
     if skipped:
         lines.append(f"\nNot converted, and listed in {outcome.skipped_file}:")
     for reason, count in outcome.reasons.most_common():

@@ -16,10 +16,11 @@ _BETWEEN_EDGES = re.compile(
     r"[,;:.\"]| - |^- |\b(?:and|is|are|be|as|have|so|thus|graph|edges?|because|which|since|where|meaning)\b(?!\))"
 )
 _SYMBOL = r"[A-Z][A-Z]?_?\d?"
+_WORDS = rf"(?P<words>(?:(?!\b{_SYMBOL} ?=)[^,;.:()>→\n]){{1,80}})"
 _LEGEND = (
-    re.compile(rf"\b(?P<symbol>{_SYMBOL}) ?(?:=|:|be\b|denotes?\b|represents?\b|stands? for) ?(?P<words>[^,;.()>→]+)"),
-    re.compile(rf"\b(?P<symbol>{_SYMBOL}) \((?P<words>[^()]+)\)"),
-    re.compile(rf"(?P<words>[^,;.:()>→]+) \((?P<symbol>{_SYMBOL})\)"),
+    re.compile(rf"\b(?P<symbol>{_SYMBOL}) ?(?:=|:|be\b|denotes?\b|represents?\b|stands? for) ?{_WORDS}"),
+    re.compile(rf"\b(?P<symbol>{_SYMBOL}) \((?P<words>[^()\n]{{1,80}})\)"),
+    re.compile(rf"{_WORDS} \((?P<symbol>{_SYMBOL})\)"),
 )
 _MOST_WORDS_IN_A_NODE = 7
 

@@ -34,6 +34,11 @@ def _warnings(findings: Findings) -> list[str]:
             f"Failed results: {failed:,}. They are not wrong answers, but they hold accuracy down until the same "
             "command is run again."
         )
+    if findings.is_perturbed and any(own.cell.method in ("auto", "builtin", "formalize") for own in findings.cells):
+        warnings.append(
+            "whyso perturb made these variants, and it keeps only what whyso answers rightly. So they flatter "
+            "builtin, auto and formalize."
+        )
     return warnings
 
 

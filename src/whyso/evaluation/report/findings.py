@@ -88,6 +88,7 @@ class Findings:
         self.about = about
         self.prices: Mapping[str, Price] = about.prices if isinstance(about, Summary) else {}
         self.variants: dict[str, Positions] = defaultdict(Positions)
+        self.is_perturbed = False
         self._cells = {cell: CellFindings(cell, number) for number, cell in enumerate(cells)}
         self._values: dict[str, set[str]] = defaultdict(set)
 
@@ -138,6 +139,7 @@ class Findings:
             own.right.add(result.position)
         if variant:
             self.variants[variant].add(result.position)
+            self.is_perturbed |= str(result.id).endswith(f"-{variant}")  # as `whyso perturb` names them
         own.steps.update(filter(None, [diagnosis.step]))
         own.lost_to.update(filter(None, [diagnosis.lost_to]))
         own.sent_back.update(diagnosis.sent_back)

@@ -20,10 +20,10 @@ def by_variant_and_rung(findings: Findings) -> Section:
         return Section("")
     paper = published_rows() if findings.is_like_the_papers else []
     tables = []
-    for title, cells in _slices(findings.cells):
+    for title, cells, folded in _slices(findings.cells):
         rows = [Row([str(own.cell), *(_ours(own, key) for key in keys)]) for own in cells]
         rows += [_theirs(row, keys) for row in _beside(cells, paper, findings.chains)]
-        tables.append(_table(title, keys, rows))
+        tables.append(_table(title, keys, rows, folded=folded))
     for number, what in ((2, "models"), (4, "methods")) if paper else ():
         keys = list(paper[0].accuracy)
         rows = [_theirs(row, keys) for row in paper if row.table == number]
@@ -31,33 +31,30 @@ def by_variant_and_rung(findings: Findings) -> Section:
     return Section("By variant and rung", tables, f"{_RUNGS} {CAVEAT} {EARLIER}" if paper else _RUNGS)
 
 
-def _slices(cells: list[CellFindings]) -> list[tuple[str, list[CellFindings]]]:
-    """A table of models for each method, and a table of methods for each model."""
+def _slices(cells: list[CellFindings]) -> list[tuple[str, list[CellFindings], bool]]:
+    """A table of models for each method, and one of methods for each model. All but the first of each are folded."""
     models = list(dict.fromkeys(own.cell.model for own in cells if own.cell.model))
     methods = list(dict.fromkeys(own.cell.method for own in cells if own.cell.model))
-    free = [own for own in cells if not own.cell.model]
-    slices = [
-        (f"Models with {method}, as in table 2", [own for own in cells if own.cell.method == method] + free)
-        for method in (methods if len(models) > 1 else ())
-    ]
-    slices += [
-        (f"Methods with {model}, as in table 4", [own for own in cells if own.cell.model == model] + free)
-        for model in (models if len(methods) > 1 else ())
-    ]
-    return slices or [("", cells)]
+    slices = []
+    for place, method in enumerate(methods if len(models) > 1 else ()):
+        chosen = [own for own in cells if own.cell.method == method or not own.cell.model]
+        slices.append((f"Models with {method}, as in table 2", chosen, place > 0))
+    for place, model in enumerate(models if len(methods) > 1 else ()):
+        chosen = [own for own in cells if own.cell.model in (model, None)]
+        slices.append((f"Methods with {model}, as in table 4", chosen, place > 0))
+    return sorted(slices, key=lambda own: own[2]) or [("", cells, False)]
 
 
 def _beside(cells: list[CellFindings], paper: list[Published], chains: int) -> list[Published]:
     """For each cell, the paper's row for its method: with its model if there is one, and else with GPT-4o."""
-    chosen = {}
+    chosen: dict[str, Published] = {}
     for own in cells:
         same = [row for row in paper if row.method == own.cell.method]
         same = [row for row in same if row.samples == chains] or same
-        # Of a method that the paper lacks, the question is how it stands to the paper's plainest and best.
-        same = same or [row for row in paper if row.method in ("io", "causal-pot") and row.table == 4]
         exact = [row for row in same if row.is_of(own.cell.model or "")]
         chosen |= {str(row): row for row in exact or [row for row in same if row.model == BASE_MODEL]}
-    return list(chosen.values())
+    # Methods that the paper lacks are set beside its plainest and its best.
+    return list(chosen.values()) or [row for row in paper if row.method in ("io", "causal-pot") and row.table == 4]
 
 
 def _ours(own: CellFindings, key: Key) -> Entry:

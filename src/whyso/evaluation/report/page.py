@@ -50,7 +50,8 @@ def _anchor(section: Section) -> str:
 
 def _section(section: Section, figure: str) -> str:
     name, tables = _anchor(section), "\n".join(map(_table, section.tables))
-    return f'<section aria-labelledby="{name}"><h2 id="{name}">{section.title}</h2>{tables}{_note(section.note)}{figure}</section>'
+    heading = f'<h2 id="{name}">{section.title}</h2>{_note(section.note)}'
+    return f'<section aria-labelledby="{name}">{heading}{tables}{figure}</section>'
 
 
 def _note(text: str) -> str:
@@ -98,4 +99,5 @@ def _bar(score: Score) -> str:
         for place, outcome in enumerate(OUTCOMES)
         if counts[place]
     )
-    return f'<svg class="bar" viewBox="0 0 {sum(counts)} 1" preserveAspectRatio="none" aria-hidden="true">{"".join(parts)}</svg>'
+    box = f'viewBox="0 0 {sum(counts)} 1" preserveAspectRatio="none"'
+    return f'<svg class="bar" {box} aria-hidden="true">{"".join(parts)}</svg>'

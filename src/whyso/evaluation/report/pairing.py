@@ -12,7 +12,8 @@ _MOST_VARIANTS = 6
 _COLUMNS = ["A", "B", "Pairs", "Only A right", "Only B right", "A less B", "95% interval", "p", "Adjusted p"]
 _NOTE = (
     "McNemar's exact test on the questions that both were scored on, so failed ones are left out. Differences are in "
-    "percentage points. Holm's adjustment allows for the number of rows in a table, and bold rows are below 0.05."
+    "percentage points, with an approximate interval. "
+    "Holm's adjustment allows for the number of rows in a table, and bold rows are below 0.05."
 )
 _NOT_INDEPENDENT = (
     " Variants of one question are not independent, so where they are pooled the p-values and intervals are too "

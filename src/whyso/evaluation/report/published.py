@@ -10,7 +10,7 @@ CAVEAT = (
     f"Rows marked published are from {SOURCE}, on their own 1,000 CLadder questions with no graph text, with their "
     "own prompts and variants. whyso did not measure them."
 )
-EARLIER = "That paper also cites Jin et al. (2023) for GPT-4 on all of CLadder: 62.03%, and 70.40% with CausalCoT."
+EARLIER = "That paper also cites Jin et al. (2023) for GPT-4 on CLadder: 62.03%, and 70.40% with CausalCoT."
 BASE_MODEL = "GPT-4o"
 
 # Tables 6 and 9: GPT-4o's first wrong step, in 50 errors of each method.

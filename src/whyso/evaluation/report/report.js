@@ -181,6 +181,7 @@ async function show() {
 
 const block = (value) => element("pre", {}, typeof value === "string" ? value : JSON.stringify(value, null, 2));
 const folded = (name, value, open = false) => element("details", { open }, element("summary", {}, name), block(value));
+const otherMethod = (row) => element("span", { className: "other" }, linkTo(row, cells[row.cell]), " ", outcomeOf(row));
 const heading = (text) => element("h3", {}, text);
 
 function stepOf(step) {
@@ -211,7 +212,7 @@ async function detailOf(row) {
     element("p", {}, outcomeOf(row), `  Label: ${row.expected || "none"}.  Answer: ${row.given || "none"}.`),
     element("p", { className: "note" }, facts.join(" · ")),
     block(await texts.at(textAt.get(row.position))),
-    others.length > 0 && element("p", {}, ...others.flatMap((own) => [linkTo(own, cells[own.cell]), " ", outcomeOf(own), "   "])),
+    others.length > 0 && element("p", {}, ...others.map(otherMethod)),
   ];
   if (row.trace === null) {
     return [...opening, element("p", { className: "warning" }, `This trace is in results.jsonl, at position ${row.position}.`)];
