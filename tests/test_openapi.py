@@ -20,6 +20,7 @@ PROMISED = {
     ("/v1/ask", "strict"): {"answer": "yes", "assumptions": []},
     ("/v1/ask", "stream"): {"answer": "yes"},
     ("/v1/ask", "background"): {"kind": "ask", "state": "queued"},
+    ("/v1/evaluations", "labelled"): {"total": 1},
     ("/v1/solve", "confounded"): {"answer": "yes", "value": pytest.approx(0.1)},
     ("/v1/solve", "bounds"): {"status": "undetermined", "bounds": pytest.approx([-0.29, 0.71])},
     ("/v1/solve", "graph"): {"sets": [["season"]]},

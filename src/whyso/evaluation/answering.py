@@ -8,12 +8,12 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from whyso.graphs import entry
 from whyso.problem.answer import Answer, Usage
-from whyso.problem.errors import InvalidInput, ModelFailed, NotSetUp, SandboxFailed, WhysoError
+from whyso.problem.errors import InvalidInput, ModelFailed, NotSetUp, SandboxFailed, WhysoError, without_internals
 from whyso.problem.methods import Method
 
 # Starting a process costs about as much as answering this many questions.
@@ -29,6 +29,7 @@ class Attempt:
     answer: Answer
     error: str | None = None
     failed: bool = False
+    public_error: str | None = None
 
     @classmethod
     def ending_in(cls, error: Exception, method: Method) -> "Attempt":
@@ -37,7 +38,23 @@ class Attempt:
         message = str(error) if expected else f"whyso failed: {type(error).__name__}: {error}"
         usage = (error.usage if isinstance(error, ModelFailed | SandboxFailed) else None) or Usage()
         answer = Answer(method=method, status="unreadable", explanation=message, usage=usage)
-        return cls(answer, message, failed=not isinstance(error, InvalidInput))
+        return cls(answer, message, not isinstance(error, InvalidInput), public_words(error))
+
+    def for_clients(self) -> "Attempt":
+        if not self.public_error:
+            return self
+        return replace(
+            self, error=self.public_error, answer=self.answer.model_copy(update={"explanation": self.public_error})
+        )
+
+
+def public_words(error: Exception) -> str:
+    """What a server's client may read: no address or folder of the server, and none of a provider's words."""
+    if isinstance(error, InvalidInput | ModelFailed | NotSetUp):
+        return without_internals(error)
+    return (
+        "The sandbox could not run the program." if isinstance(error, SandboxFailed) else "whyso failed on the server."
+    )
 
 
 def attempts(texts: Sequence[str], method: Method, strict: bool, concurrency: int) -> Generator[Attempt]:

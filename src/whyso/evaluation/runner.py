@@ -37,13 +37,22 @@ def evaluate(benchmark: Benchmark, settings: Settings, folder: Path, on_result: 
 
 
 def run(
-    prepared: Prepared, folder: Path, budget: Budget, *, ray: str | None = None, on_result: OnResult | None = None
+    prepared: Prepared,
+    folder: Path,
+    budget: Budget,
+    *,
+    ray: str | None = None,
+    on_result: OnResult | None = None,
+    for_clients: bool = False,
 ) -> Summary:
-    """Ask each question that has no result yet, write the results as they come, and then write summary.json."""
+    """Ask each question that has no result yet, write the results as they come, and then write summary.json.
+
+    `for_clients` keeps the server's addresses and the provider's words out of the results.
+    """
     settings = prepared.plan.settings
     earlier_plan(folder, prepared.plan)  # So that not even a lock is left in a folder that is refused.
     with ExitStack() as stack:
-        sitting = _Sitting(prepared, stack.enter_context(opened(folder, prepared.plan)), budget, on_result)
+        sitting = _Sitting(prepared, stack.enter_context(opened(folder, prepared.plan)), budget, on_result, for_clients)
         unfinished = [cell for cell in settings.cells if sitting.positions_left(cell)]
         # Models first, so that a wrong key stops the run at once.
         paid, free = [cell for cell in unfinished if cell.model], [cell for cell in unfinished if not cell.model]
@@ -70,9 +79,12 @@ def run(
 class _Sitting:
     """One process's share of a run."""
 
-    def __init__(self, prepared: Prepared, folder: RunFolder, budget: Budget, on_result: OnResult | None) -> None:
+    def __init__(
+        self, prepared: Prepared, folder: RunFolder, budget: Budget, on_result: OnResult | None, for_clients: bool
+    ) -> None:
         self._questions, self._options, self._settings = prepared.questions, prepared.options, prepared.plan.settings
         self._folder, self._budget, self._on_result = folder, budget, on_result
+        self._for_clients = for_clients
 
     def positions_left(self, cell: Cell) -> Sequence[int]:
         return Spool(position for position in range(1, len(self._questions) + 1) if self._folder.lacks(cell, position))
@@ -122,6 +134,7 @@ class _Sitting:
         self._folder.add_call(Call(cell=cell, position=position, call=call))
 
     def _store(self, cell: Cell, position: int, question: Question, attempt: Attempt) -> None:
+        attempt = attempt.for_clients() if self._for_clients else attempt
         result = score(question, attempt, self._settings.tolerance, cell, position)
         self._folder.add(result)
         if self._on_result:

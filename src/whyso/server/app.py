@@ -1,20 +1,21 @@
 """The routes."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request, Response
-from pydantic import BaseModel, ValidationError
-from starlette.concurrency import run_in_threadpool
+from pydantic import BaseModel
 
-from whyso.decoding import decode, parse_json
 from whyso.problem.answer import Answer
-from whyso.problem.errors import InvalidInput
 from whyso.problem.methods import Method
 from whyso.problem.problem import Problem
 from whyso.problem.runs import AskRequest, MethodList, Run
 from whyso.server import mcp_route, metrics, run_routes
+from whyso.server.bodies import body_schema, parsed, validated
+from whyso.server.evaluations import routes as evaluation_routes
+from whyso.server.evaluations.shelf import Shelf
+from whyso.server.evaluations.working import working_on_evaluations
 from whyso.server.guards import guard
 from whyso.server.openapi import documented_app
 from whyso.server.page.routes import add_page
@@ -24,7 +25,6 @@ from whyso.server.settings import ServerSettings
 from whyso.server.streaming import stream
 from whyso.server.waiting import while_connected
 
-_BODY = "The request body"
 _ERRORS = {413: "Past a size limit", 422: "A malformed request or notation"}
 _ERRORS_OF_ASK = {409: "The run was cancelled", 502: "The model failed"}
 _EVENT = {
@@ -36,9 +36,6 @@ _OTHER_FORMS = {
     200: {"content": {"text/event-stream": {"schema": _EVENT}}},
     202: {"model": Run, "description": "With `background`"},
 }
-_QUICK_TO_PARSE_BYTES = 20_000
-
-Body = TypeVar("Body")
 
 _router = APIRouter()
 
@@ -48,8 +45,10 @@ def create_app(method: Method = "auto", model: str | None = None, settings: Serv
     settings = settings or ServerSettings.read(model=model)
     app = documented_app(lifespan=_lifespan)
     app.state.service = Service(method, settings)
+    app.state.shelf = Shelf(settings)
     app.include_router(_router)
     app.include_router(run_routes.router)
+    app.include_router(evaluation_routes.router)
     app.include_router(metrics.router)
     app.include_router(mcp_route.router)
     add_page(app)
@@ -59,24 +58,18 @@ def create_app(method: Method = "auto", model: str | None = None, settings: Serv
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    async with app.state.service.running():
+    async with app.state.service.running(), working_on_evaluations(app.state.shelf):
         yield
 
 
 def _described(body: type[BaseModel], responses: dict[int | str, Any]) -> dict[str, Any]:
-    # The routes read their own bodies, to parse them as the command line does.
-    content = {"application/json": {"schema": body.model_json_schema()}}
-    return {
-        "response_model": Answer,
-        "responses": responses,
-        "openapi_extra": {"requestBody": {"required": True, "content": content}},
-    }
+    return {"response_model": Answer, "responses": responses, "openapi_extra": body_schema(body)}
 
 
 @_router.post("/v1/ask", **_described(AskRequest, described(_ERRORS | _ERRORS_OF_ASK) | _OTHER_FORMS))
 async def ask(request: Request, service: TheService) -> Response:
     """Answer a question written in English."""
-    asked = await _parsed(_asked, request)
+    asked = await parsed(validated(AskRequest, '{"question": "..."}'), request)
     if asked.background:
         return accepted(await service.submit(service.order(asked)))
     if asked.stream:
@@ -87,7 +80,7 @@ async def ask(request: Request, service: TheService) -> Response:
 @_router.post("/v1/solve", **_described(Problem, described(_ERRORS)))
 async def solve(request: Request, service: TheService) -> Response:
     """Solve a problem written in the notation."""
-    return _sent(await service.solve(await _parsed(Problem.of, request)))
+    return _sent(await service.solve(await parsed(Problem.of, request)))
 
 
 @_router.get("/v1/methods")
@@ -101,25 +94,6 @@ async def list_methods(service: TheService) -> MethodList:
 async def healthz() -> dict[str, str]:
     """Show that the server is up. It never waits for a worker thread."""
     return {"status": "ok"}
-
-
-def _asked(document: Any) -> AskRequest:
-    try:
-        return AskRequest.model_validate(document)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        if not fault["loc"]:
-            raise InvalidInput(f'{_BODY} must be a JSON object, such as {{"question": "..."}}.') from None
-        raise InvalidInput(f"This is not a valid request. {fault['loc'][0]}: {fault['msg']}.") from None
-
-
-async def _parsed(read: Callable[[Any], Body], request: Request) -> Body:
-    body = await request.body()
-
-    def parse() -> Body:
-        return read(parse_json(decode(body, _BODY), _BODY))
-
-    return parse() if len(body) <= _QUICK_TO_PARSE_BYTES else await run_in_threadpool(parse)
 
 
 def _sent(answer: Answer) -> Response:

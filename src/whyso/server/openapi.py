@@ -39,6 +39,12 @@ _EXAMPLES: dict[str, dict[str, dict[str, Any]]] = {
         "stream": {"summary": "Steps as server-sent events", "value": {"question": _RAIN, "stream": True}},
         "background": {"summary": "A run to fetch later", "value": {"question": _RAIN, "background": True}},
     },
+    "/v1/evaluations": {
+        "labelled": {
+            "summary": "One labelled question, to follow and fetch later",
+            "value": {"questions": [{"question": _RAIN, "answer": "yes"}], "methods": ["builtin"]},
+        },
+    },
     "/v1/solve": {
         "confounded": {
             "summary": "Adjust for a measured cause: yes, by 0.1",
