@@ -2,14 +2,15 @@
 
 import json
 import os
-import socket
+import secrets
 import subprocess
 import sys
 import tempfile
 import threading
 from collections import Counter
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from itertools import count
+from subprocess import PIPE
 
 import psutil
 import pytest
@@ -24,6 +25,8 @@ pytestmark = pytest.mark.ray
 ON_LOOPBACK = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # On any system, this keeps Ray on 127.0.0.1.
     "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_AUTH_MODE": "token",
+    "RAY_AUTH_TOKEN": secrets.token_hex(),
     "RAY_health_check_initial_delay_ms": "0",
     "RAY_health_check_period_ms": "1000",
 }
@@ -31,34 +34,20 @@ ON_LOOPBACK = {
 OF_THE_RUN = ("OPENAI_BASE_URL", "OPENAI_API_KEY")
 
 
-@contextmanager
-def node(*options):
-    """The process of a node that has one CPU and has started."""
-    command = [sys.executable, "-u", ROOT / "tests/ray_node.py", "start", "--block", "--num-cpus=1", "--num-gpus=0"]
-    command += ["--node-ip-address=127.0.0.1", "--object-store-memory=80000000", *options]
-    env = {name: value for name, value in os.environ.items() if name not in OF_THE_RUN} | ON_LOOPBACK
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
-        try:
-            said = ""
-            while "Ray runtime started" not in said:
-                line = process.stdout.readline()
-                assert line, said
-                said += line
-            yield psutil.Process(process.pid)
-        finally:
-            kill(psutil.Process(process.pid))
+def family(ids):
+    return [member for id in ids for member in (psutil.Process(id), *psutil.Process(id).children(recursive=True))]
 
 
-def kill(root):
-    for process in [*root.children(recursive=True), root]:
+def kill(processes):
+    for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.kill()
 
 
-def workers_of(root):
+def workers_among(processes):
     """Ray names a process after the actor that it holds."""
     found = []
-    for process in root.children(recursive=True):
+    for process in processes:
         with suppress(psutil.NoSuchProcess):
             found += [process] if "".join(process.cmdline()).startswith("ray::Worker") else []
     return found
@@ -66,15 +55,18 @@ def workers_of(root):
 
 @pytest.fixture
 def cluster():
-    """Its address, and the node that is not the head."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with ExitStack() as stack:
-        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True))
-        stack.enter_context(
-            node("--head", f"--port={port}", f"--temp-dir={scratch}", "--include-dashboard=false", "--no-monitor")
-        )
-        yield f"127.0.0.1:{port}", stack.enter_context(node(f"--address=127.0.0.1:{port}"))
+    """Its address, and the processes of the node that is not the head."""
+    env = {name: value for name, value in os.environ.items() if name not in OF_THE_RUN} | ON_LOOPBACK
+    command = [sys.executable, ROOT / "tests/ray_cluster.py"]
+    # Not tmp_path, which is too long for the names of Ray's sockets.
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        subprocess.Popen(command, env=env | {"RAY_TMPDIR": scratch}, stdin=PIPE, stdout=PIPE) as process,
+    ):
+        try:
+            yield json.loads(process.stdout.readline())
+        finally:
+            kill(family([process.pid]))
 
 
 def comparable(folder):
@@ -97,8 +89,8 @@ def test_a_node_is_killed_midway_and_the_results_are_those_of_a_local_run(cluste
         if not places.acquire(blocking=False):
             crowded.append(request)
         if next(calls) == 75:
-            killed.extend(eventually(lambda: workers_of(second)))
-            kill(second)
+            killed.extend(eventually(lambda: workers_among(family(second))))
+            kill(family(second))
         threading.Event().wait(0.02)  # So that calls overlap.
         places.release()
         return obliging(request)
