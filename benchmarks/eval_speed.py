@@ -60,13 +60,15 @@ def short_questions(count: int) -> Iterator[str]:
     for number in range(count):
         first, second = divmod(number, 997)
         yield (
-            f"The probability of traffic given rain is {first / 10 + 40:.1f}%. The probability of traffic given no rain "
-            f"is {second / 10 + 0.1:.1f}%. Is the chance of traffic larger when observing rain?"
+            f"The probability of traffic given rain is {first / 10 + 40:.1f}%. The probability of traffic given no "
+            f"rain is {second / 10 + 0.1:.1f}%. Is the chance of traffic larger when observing rain?"
         )
 
 
 def rate(scratch: Path, data: Path, count: int) -> bool:
-    run = measure(islice(cycle(shuffled_questions(data)), count), scratch / "rate", "--method=builtin", "--concurrency=2")
+    run = measure(
+        islice(cycle(shuffled_questions(data)), count), scratch / "rate", "--method=builtin", "--concurrency=2"
+    )
     figure = f"{run.seconds:.0f} s, {run.processor_seconds:.0f} s of processor time"
     most = MOST_SECONDS * count / QUESTIONS
     return check(f"{count:,} CLadder questions", figure, f"{most:g} s", run.seconds <= most)
@@ -78,7 +80,7 @@ def model(scratch: Path) -> bool:
         options = "--method=io", f"--model={MODEL_SECONDS}", f"--concurrency={CONCURRENCY}"
         run = measure(short_questions(count), scratch / "model", *options, OPENAI_BASE_URL=url, WHYSO_CACHE="0")
     share = 100 * ROUNDS * MODEL_SECONDS / run.seconds
-    figure = f"{share:.0f}% of the ideal rate, start and report included; {run.processor_seconds:.0f} s of processor time"
+    figure = f"{share:.0f}% of the ideal rate, from start to exit; {run.processor_seconds:.0f} s of processor time"
     return check(f"{count:,} questions for a mock model", figure, f"{LEAST_SHARE}%", share >= LEAST_SHARE)
 
 

@@ -1,10 +1,12 @@
 """Puts questions to methods that may use a model, several at a time. Nothing here sees a label."""
 
 import asyncio
+import gc
 import threading
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from whyso.evaluation.answering import Attempt
@@ -20,6 +22,8 @@ from whyso.problem.errors import ModelFailed, ModelUnusable, NotSetUp, SandboxFa
 
 MOST_FAILURES_IN_A_ROW = 25
 _SECONDS_TO_WIND_DOWN = 5
+# Questions that start together stay in step, and the model then idles while all their replies are read.
+_SECONDS_BETWEEN_STARTS, _SECONDS_FOR_ALL_STARTS = 0.016, 1.0
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,12 @@ class Job:
 def consult(jobs: Iterator[Job], ask: Ask, concurrency: int, settings: ModelSettings, meter: Meter) -> None:
     """Work until the jobs or the budget run out. Raises an error that the remaining questions would all meet."""
     run = _Run(jobs, ask, settings, meter)
-    _see_through(_together([run.work] * concurrency))
+    gap = min(_SECONDS_BETWEEN_STARTS, _SECONDS_FOR_ALL_STARTS / concurrency)
+    gc.freeze()  # Searching the libraries' objects for garbage would hold up every call at once.
+    try:
+        _see_through(_together([partial(run.work, place * gap) for place in range(concurrency)]))
+    finally:
+        gc.unfreeze()
 
 
 class _MeteredChat(Chat):
@@ -60,7 +69,8 @@ class _Run:
         self._jobs, self._ask, self._settings, self._meter = jobs, ask, settings, meter
         self._failures_in_a_row: Counter[Cell] = Counter()
 
-    async def work(self) -> None:
+    async def work(self, delay: float) -> None:
+        await asyncio.sleep(delay)
         for job in self._jobs:
             cell = job.asked.cell
             try:

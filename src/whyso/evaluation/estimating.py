@@ -111,7 +111,7 @@ class _Listener(Chat):
 
 async def _foreseen(text: str, cell: Cell, prepared: Prepared) -> Usage:
     """The real first prompts, and the calls that follow them when every reply is understood."""
-    listener, options = _Listener(cell.model or ""), Options.read(**prepared.options)
+    listener, options = _Listener(cell.model or ""), prepared.options or Options.read()
     try:
         entry.admit(text, cell.method, cell.model)
         request = Input(question=text, strict=prepared.plan.settings.strict)

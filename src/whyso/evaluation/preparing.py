@@ -12,6 +12,7 @@ from whyso.graphs import entry
 from whyso.problem.errors import InvalidInput
 
 if TYPE_CHECKING:
+    from whyso.graphs.context import Options
     from whyso.llm.settings import ModelSettings
 
 
@@ -21,7 +22,7 @@ class Prepared:
 
     plan: Plan
     questions: Sequence[Question]
-    options: dict[str, Any]
+    options: "Options | None"
 
 
 def prepare(benchmark: Benchmark, settings: Settings) -> Prepared:
@@ -38,13 +39,13 @@ def prepare(benchmark: Benchmark, settings: Settings) -> Prepared:
         method=methods if len(methods) > 1 else methods[0],
         model=models if len(models) > 1 else next(iter(models), None),
     )
-    options: dict[str, Any] = {}
+    options = None
     recorded: dict[str, Any] = {}
     if models:
         from whyso.graphs.context import Options
         from whyso.graphs.with_model import read_settings
 
-        options = Options.read(samples=settings.samples).model_dump()
+        options = Options.read(samples=settings.samples)
         recorded = read_settings(settings.samples) | {"temperature": model_settings(settings).temperature}
     questions = chosen_questions(benchmark, settings)
     return Prepared(plan_of(benchmark, questions, settings, recorded), questions, options)

@@ -28,7 +28,7 @@ async def ask_model(
     method: Method,
     model: Choice,
     strict: bool,
-    options: Mapping[str, Any],
+    options: Mapping[str, Any] | Options,
     recovery: Recovery | None = None,
     open_chat: Callable[[], Chat] | None = None,
 ) -> Answer:
@@ -36,7 +36,7 @@ async def ask_model(
 
     `open_chat` is for a caller that has checked the model, and sets its own limits on the calls.
     """
-    graph, chosen = graph_of(method), Options.read(**options)
+    graph, chosen = graph_of(method), options if isinstance(options, Options) else Options.read(**options)
     if method == "causal-pot":
         # Before the chat starts the question's clock, because the first use builds the sandbox's image.
         if not open_chat:
