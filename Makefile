@@ -9,6 +9,7 @@ INSTALLED := .venv/.installed
 DOWHY := .venv-dowhy
 PGMPY := .venv-pgmpy
 SERVE := .venv-serve
+RAY := .venv-ray
 # To install many times faster, with uv: make test UV=1. It reads none of pip's settings.
 UV ?=
 get-uv = $(if $(UV),test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet uv==0.13.15)
@@ -16,7 +17,7 @@ get-uv = $(if $(UV),test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet uv
 install-in = $(if $(UV),$(BIN)/uv pip install --python $1/bin/python,$1/bin/python -m pip install --no-compile) --quiet
 
 .PHONY: demo install test test-agents test-finetune test-http test-model test-page test-runs test-sandbox screenshot lint
-.PHONY: accuracy bench bench-intervals bench-model bench-sandbox constraints
+.PHONY: test-ray accuracy bench bench-intervals bench-model bench-sandbox constraints
 .NOTPARALLEL:
 # The tests start whyso hundreds of times, and it should not be compiled each time.
 unexport PYTHONDONTWRITEBYTECODE
@@ -47,6 +48,10 @@ test-http: $(INSTALLED)
 test-runs: $(INSTALLED)
 	$(BIN)/pytest -q -m durability
 
+# An evaluation on two Ray nodes on loopback. Ray goes beside .venv, so that every other check runs without it.
+test-ray: $(INSTALLED) $(RAY)/.installed
+	PYTHONPATH=$(CURDIR)/$(RAY) $(BIN)/pytest -q -m ray tests/test_ray.py
+
 # Every method against a small real model on loopback.
 test-model: $(INSTALLED) $(SERVE)/.installed
 	$(BIN)/pytest -q -m real_model --durations=0 tests/test_real_model.py
@@ -75,7 +80,7 @@ accuracy: $(INSTALLED)
 # Every benchmark runs, and the target fails if any of them missed.
 bench: $(INSTALLED) $(DOWHY)/.installed $(PGMPY)/.installed
 	@status=0; \
-	for benchmark in accuracy http_latency throughput hard_load server_memory; do \
+	for benchmark in accuracy http_latency throughput hard_load server_memory eval_speed; do \
 		$(BIN)/python benchmarks/$$benchmark.py --data $(CLADDER) || status=1; done; \
 	for benchmark in model_speed crowd kills scale; do $(BIN)/python benchmarks/$$benchmark.py || status=1; done; \
 	$(BIN)/python benchmarks/engine_speed.py --data $(CLADDER) --dowhy $(DOWHY)/bin/python || status=1; \
@@ -111,6 +116,11 @@ $(INSTALLED): pyproject.toml constraints.txt
 $(DOWHY)/.installed: | $(INSTALLED)
 	$(BIN)/python -m venv $(DOWHY)
 	$(DOWHY)/bin/python -m pip install --quiet dowhy==0.14
+	touch $@
+
+$(RAY)/.installed: constraints.txt | $(INSTALLED)
+	$(get-uv)
+	$(call install-in,.venv) --upgrade --target $(RAY) --constraint constraints.txt ray==2.61.0
 	touch $@
 
 $(PGMPY)/.installed: | $(INSTALLED)

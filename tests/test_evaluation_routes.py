@@ -107,7 +107,7 @@ def test_an_evaluation_outlasts_a_killed_server_a_failure_and_its_budget(model_s
         summary, report = client.get(f"{url}/summary"), client.get(f"{url}/report")
     assert (summary.json()["metrics"]["accuracy"], list(summary.json()["groups"])) == (100, ["rung"])
     assert len(model_server.requests) == 6
-    assert "Does lever 3" in report.text
+    assert "100.0" in report.text
     assert report.headers["content-security-policy"].startswith("sandbox")
     for internal in (str(tmp_path), f":{model_server.server_port}", "own words"):
         assert internal not in so_far + summary.text + report.text

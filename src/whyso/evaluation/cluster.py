@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib.util import find_spec
 from itertools import count
 from typing import Any
 
@@ -27,14 +26,14 @@ _MOST_MESSAGES_AT_ONCE = 10_000
 @contextmanager
 def connected(address: str, cells: Sequence[Cell], most_workers: int | None) -> Iterator["Cluster"]:
     """A worker for each of the cluster's CPUs. They end with this process, however it ends."""
-    if not find_spec("ray"):
-        raise NotSetUp("--ray needs Ray, which is an extra. Install it here and on each node: pip install 'whyso[ray]'")
+    try:
+        import ray
+    except ImportError:
+        raise NotSetUp("--ray needs an extra, here and on each node: pip install 'whyso[ray]'") from None
     if address.strip() in ("", "local"):  # Ray would start a cluster of its own.
         raise InvalidInput("--ray takes the address of a running cluster, such as 10.0.0.5:6379, or auto.")
     for model in {cell.model for cell in cells if cell.model}:
         endpoint(model, ModelSettings.read()).check()
-    import ray
-
     try:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
@@ -67,17 +66,21 @@ class Cluster:
 
     async def ask(self, asked: Asked, open_chat: OpenChat) -> Answer:
         """As `ask_here` would answer."""
+        chat = None
         for _ in range(_MOST_WORKERS_FOR_A_QUESTION):
             worker = await self._least_busy()
+            chat = open_chat() if asked.cell.model else None
             self._loads[worker] += 1
             try:
-                return await self._converse(worker, asked, open_chat() if asked.cell.model else None)
+                return await self._converse(worker, asked, chat)
             except self._ray.exceptions.RayError:
                 self._replace(worker)
             finally:
                 if worker in self._loads:
                     self._loads[worker] -= 1
-        raise WhysoError(f"{_MOST_WORKERS_FOR_A_QUESTION} of the cluster's workers died while they had this question.")
+        lost = SandboxFailed(f"The cluster lost {_MOST_WORKERS_FOR_A_QUESTION} workers that had this question.")
+        lost.usage = chat.usage if chat else None
+        raise lost
 
     async def close(self) -> None:
         for task in self._starting:
