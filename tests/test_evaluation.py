@@ -9,6 +9,7 @@ from whyso.evaluation import answering
 from whyso.evaluation.questions import read_questions
 from whyso.evaluation.runner import evaluate
 from whyso.evaluation.settings import Settings
+from whyso.evaluation.spool import Spool
 from whyso.graphs import entry
 from whyso.problem.answer import Answer
 from whyso.problem.errors import InvalidInput
@@ -95,7 +96,7 @@ def test_results_are_on_disk_as_they_come(scored, tmp_path):
 def test_several_processes_give_the_same_results_in_the_same_order(monkeypatch):
     monkeypatch.setattr(answering, "_QUESTIONS_WORTH_A_PROCESS", 1)
     monkeypatch.setattr(answering, "_usable_cores", lambda: 2)
-    texts = ["", *(question.text for question in read_questions(EXAMPLES).questions)] * 30
+    texts = Spool(["", *(question.text for question in read_questions(EXAMPLES).questions)] * 30)
 
     def results(concurrency):
         return [

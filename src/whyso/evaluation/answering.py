@@ -84,7 +84,7 @@ def _attempts_in_processes(texts: Sequence[str], method: Method, strict: bool, p
     # Spawned, because forking is unsafe once the reader's runtime has started threads.
     pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), initializer=_end_with_parent)
     starts = range(0, len(texts), _BATCH)
-    batches = (pool.submit(_attempt_batch, texts[start : start + _BATCH], method, strict) for start in starts)
+    batches = (pool.submit(_attempt_batch, list(texts[start : start + _BATCH]), method, strict) for start in starts)
     try:
         with _children_ignoring_interrupts():
             ahead = deque(islice(batches, processes * _BATCHES_AHEAD_PER_PROCESS))
