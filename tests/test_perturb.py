@@ -55,6 +55,13 @@ def lettered(variant):
             "Does setting A to ample make large B more likely?",
         ),
         (
+            "Water affects yield. With high water, the chance of high yield is 0.5. With low water, it is 0.2. "
+            "If water is changed to be low, will yield be more likely to be low?",
+            None,
+            "A affects B. With high A, the chance of high B is 0.5. With low A, it is 0.2. "
+            "If A is changed to be low, will B be more likely to be low?",
+        ),
+        (
             "For drivers who don’t speed, the probability of a\nfine is 5%. For drivers who speed, the probability of "
             "a fine is 30%. For drivers who speed, would it be less likely to see a fine if the driver had not sped?",
             None,

@@ -44,7 +44,7 @@ def test_from_a_figure_down_to_one_trace(page, tmp_path, monkeypatch):
 
 
 def test_past_the_limit_right_answers_do_not_crowd_out_the_traces_of_wrong_ones(page, tmp_path, monkeypatch):
-    monkeypatch.setattr(packing, "TRACE_BYTES", 600)
+    monkeypatch.setattr(packing, "RIGHT_TRACE_BYTES", 300)
     address = reported(tmp_path, questions(20), {("io", "m"): "r" * 19 + "w"}).as_uri()
     page.goto(f"{address}#questions?open=0-19")
     expect(page.get_by_role("dialog")).to_contain_text("This trace is in results.jsonl, at position 19.")

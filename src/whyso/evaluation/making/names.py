@@ -12,7 +12,7 @@ EVERYDAY = (
 )
 
 
-_ONSETS = ("zb", "vr", "kv", "zl", "gv", "zm", "dv", "vl", "zd", "kz", "tv", "zg", "mv", "jh")
+_ONSETS = ("zb", "vr", "kv", "zl", "gv", "zm", "dv", "zn", "zd", "kz", "tv", "zg", "mv", "zv")
 _INVENTED = [onset + vowel + end for onset in _ONSETS for vowel in "aeiou" for end in "bfgkmnptvz"]
 
 

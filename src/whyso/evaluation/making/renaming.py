@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from whyso.problem.answer import Answer
+from whyso.reader.outright.read import Declined, read_outright
 from whyso.reader.reading import Reading
 
 _ENTRY = re.compile(r'(?P<variable>[^=:"]+)(?:=(?P<label>[^:"]+))?: (?P<phrases>".*")')
@@ -36,14 +37,16 @@ class Mentioned:
         return [*self.names, *self.states]
 
 
-def mentions_in(answer: Answer, reading: Reading) -> dict[str, Mentioned]:
+def mentions_in(text: str, answer: Answer, reading: Reading) -> dict[str, Mentioned]:
     """From the glossary that opens the built-in method's trace."""
     more = dict.fromkeys(reading.variables, 1)
     if reading.asked.kind in ("direct", "indirect"):  # These ask about names, and leave the states to the reader.
         more |= {state.variable: state.value for state in (*reading.asked.effect, reading.asked.cause) if state}
     found = {name: Mentioned() for name in reading.variables}
+    # In "slow growth" and "growth is slow", that reader lists "slow" alone, and such a word can stay.
+    keeps_states = _names_outright(text, reading)
     for variable, label, phrase in glossary(answer):
-        if variable not in found:
+        if variable not in found or (label and keeps_states):
             continue
         if label:
             found[variable].states[phrase] = label == reading.variables[variable].labels[more[variable]]
@@ -69,8 +72,7 @@ def renamed(text: str, mentions: Mapping[str, Mentioned], new_names: Mapping[str
     for variable, name in new_names.items():
         own = mentions[variable]
         swaps |= dict.fromkeys(own.names, (name, False))
-        if not _states_stand_beside_the_name(text, own):
-            swaps |= {phrase: (name if is_more else f"no {name}", True) for phrase, is_more in own.states.items()}
+        swaps |= {phrase: (name if is_more else f"no {name}", True) for phrase, is_more in own.states.items()}
     phrases = sorted(swaps, key=len, reverse=True)
 
     def swap(match: re.Match[str]) -> str:
@@ -94,13 +96,8 @@ def pattern_of(phrase: str) -> str:
     return rf"(?<!\w){spelled if len(phrase) == 1 else f'(?i:{spelled})'}(?!\w)"
 
 
-def _states_stand_beside_the_name(text: str, own: Mentioned) -> bool:
-    """As in "slow growth" and "growth is slow", where the reader lists "slow" alone. Those words can stay."""
-
-    def beside(state: str, name: str) -> bool:
-        state, name = pattern_of(state), pattern_of(name)
-        return bool(re.search(rf"{state} {name}|{name} ?(?:= ?|(?:\w+ ){{0,3}}){state}", text))
-
-    return bool(own.names) and all(
-        " " not in state and any(beside(state, name) for name in own.names) for state in own.states
-    )
+def _names_outright(text: str, reading: Reading) -> bool:
+    try:
+        return read_outright(text).reading.variables == reading.variables
+    except Declined:
+        return False

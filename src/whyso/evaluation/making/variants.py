@@ -36,7 +36,7 @@ def by_renaming(question: Question, kinds: Sequence[str], seed: int) -> dict[str
         reading = read(question.text)[0]
     except Unreadable:  # It was answered all the same, as a claim about correlations.
         raise NotConverted("the reader lists no mentions to rename") from None
-    mentions = mentions_in(answer, reading)
+    mentions = mentions_in(question.text, answer, reading)
     if not all(own.phrases for own in mentions.values()):
         raise NotConverted("the reader lists no mentions to rename")
     outcomes = [state.variable for state in reading.asked.effect]

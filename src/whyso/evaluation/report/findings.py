@@ -70,7 +70,7 @@ class CellFindings:
     cell: Cell
     number: int
     score: Score = field(default_factory=Score)
-    usage: Usage = field(default_factory=Usage)
+    spent: Counter[str] = field(default_factory=Counter)
     groups: dict[str, dict[str, Score]] = field(default_factory=lambda: defaultdict(lambda: defaultdict(Score)))
     ladder: dict[tuple[str, str], Score] = field(default_factory=lambda: defaultdict(Score))  # by variant and rung
     scored: Positions = field(default_factory=Positions)  # right, wrong or declined
@@ -79,6 +79,10 @@ class CellFindings:
     splits: dict[str, Score] = field(default_factory=lambda: defaultdict(Score))
     sent_back: Counter[str] = field(default_factory=Counter)
     lost_to: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def usage(self) -> Usage:
+        return Usage.model_validate(self.spent)
 
 
 class Findings:
@@ -131,8 +135,7 @@ class Findings:
         scores += [own.splits[diagnosis.split]] if diagnosis.split else []
         for score in scores:
             score.add(result.outcome, result.expected.answer is not None or result.expected.value is not None)
-        for name, amount in result.result.usage:
-            setattr(own.usage, name, getattr(own.usage, name) + amount)
+        own.spent.update(vars(result.result.usage))
         if result.outcome in ("right", "wrong", "declined"):
             own.scored.add(result.position)
         if result.outcome == "right":
@@ -140,8 +143,10 @@ class Findings:
         if variant:
             self.variants[variant].add(result.position)
             self.is_perturbed |= str(result.id).endswith(f"-{variant}")  # as `whyso perturb` names them
-        own.steps.update(filter(None, [diagnosis.step]))
-        own.lost_to.update(filter(None, [diagnosis.lost_to]))
+        if diagnosis.step:
+            own.steps[diagnosis.step] += 1
+        if diagnosis.lost_to:
+            own.lost_to[diagnosis.lost_to] += 1
         own.sent_back.update(diagnosis.sent_back)
         return own
 

@@ -11,8 +11,8 @@ from whyso.evaluation.report.findings import Positions
 from whyso.evaluation.scoring import Result
 from whyso.evaluation.summary import BLANK
 
-# What a browser still opens with ease. Half is for right answers, so that they cannot crowd out the rest.
-TRACE_BYTES = 120_000_000
+# What a browser still opens. Right answers have a share of their own, so that they cannot crowd out the rest.
+RIGHT_TRACE_BYTES, OTHER_TRACE_BYTES = 100_000_000, 50_000_000
 _BLOCK_BYTES = 500_000
 _IN_A_TRACE = {"result", "truth", "error"}
 
@@ -23,7 +23,7 @@ class Packer:
     def __init__(self, stream: IO[bytes], cells: int) -> None:
         self._rows, self._texts, self._traces = (_Blocks(stream, kind) for kind in ("rows", "texts", "traces"))
         self._seen = Positions()
-        self._share = TRACE_BYTES / 2 / cells
+        self._shares = {True: RIGHT_TRACE_BYTES / cells, False: OTHER_TRACE_BYTES / cells}
         self._spent = Counter[tuple[int, bool]]()
         self.traces_left_out = 0
 
@@ -45,12 +45,12 @@ class Packer:
             blocks.flush()
 
     def _trace(self, result: Result, cell: int) -> int | None:
-        purse = cell, result.outcome in ("right", "unlabelled")
-        if self._spent[purse] >= self._share:
+        is_right = result.outcome in ("right", "unlabelled")
+        if self._spent[cell, is_right] >= self._shares[is_right]:
             self.traces_left_out += 1
             return None
         trace = result.model_dump_json(include=_IN_A_TRACE, exclude_none=True)
-        self._spent[purse] += round(len(trace) * self._traces.ratio)
+        self._spent[cell, is_right] += round(len(trace) * self._traces.ratio)
         return self._traces.add(trace)
 
 

@@ -17,7 +17,7 @@ from whyso.problem.answer import Usage
 Values = Sequence[str | float | None]
 
 # Also after a semicolon or tab, where a spreadsheet set for another country would split the cell.
-_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]*[=+\-@＝＋－＠])")
+_FORMULA = re.compile(r"[;\t\r\n](?=(?:[^\S\t\r\n]|\")*+[=+\-@＝＋－＠])")
 _LONGEST_CELL = 30_000  # Excel takes 32,767 characters.
 _SCORE_COLUMNS = (
     *("source", "method", "model", "group", "value", "accuracy", "low", "high"),
@@ -38,10 +38,15 @@ def encoded(rows: Iterable[Values]) -> Iterator[bytes]:
     line = io.StringIO()
     writer = csv.writer(line)
     for row in rows:
-        writer.writerow(_FORMULA.sub("'", cell[:_LONGEST_CELL]) if isinstance(cell, str) else cell for cell in row)
+        writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in row)
         yield line.getvalue().encode()
         line.seek(0)
         line.truncate()
+
+
+def _as_text(cell: str) -> str:
+    # The tab stands for the start of the cell.
+    return _FORMULA.sub(lambda found: f"{found[0]}'", f"\t{cell[:_LONGEST_CELL]}")[1:]
 
 
 def result_header(groups: Sequence[str]) -> Values:
