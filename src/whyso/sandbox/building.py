@@ -34,7 +34,7 @@ def is_built(client: APIClient, settings: SandboxSettings) -> bool:
 
 def build(client: APIClient, settings: SandboxSettings) -> None:
     """Build the image, with progress on standard error. Raises NoSandbox."""
-    _say("Building the sandbox's image, about 1.4 GB. This takes a few minutes, once.")
+    _say("Building the sandbox's image, about 1.3 GB. This takes a few minutes, once.")
     lately: deque[str] = deque(maxlen=5)
     try:
         for event in client.build(
