@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from whyso.client.blocking import Client
     from whyso.client.errors import ServiceError
     from whyso.graphs.entry import aask, ask, solve
+    from whyso.graphs.story_entry import aexplain, arewrite, explain, rewrite
     from whyso.problem.answer import Answer, Step
     from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp, SandboxFailed, WhysoError
     from whyso.problem.problem import Problem
@@ -30,9 +31,13 @@ __all__ = [
     "Step",
     "WhysoError",
     "aask",
+    "aexplain",
+    "arewrite",
     "ask",
+    "explain",
     "graph",
     "langchain_tools",
+    "rewrite",
     "solve",
 ]
 
@@ -50,6 +55,7 @@ _HOMES = {
         ["InvalidInput", "LimitExceeded", "ModelFailed", "NotSetUp", "SandboxFailed", "WhysoError"], "problem.errors"
     ),
     **dict.fromkeys(["aask", "ask", "solve"], "graphs.entry"),
+    **dict.fromkeys(["aexplain", "arewrite", "explain", "rewrite"], "graphs.story_entry"),
 }
 
 if not TYPE_CHECKING:

@@ -9,7 +9,7 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import RunControl
 
 from whyso.graphs.context import Context
-from whyso.graphs.state import Input, Output
+from whyso.graphs.state import Output
 from whyso.llm.journal import Journal
 
 
@@ -23,7 +23,7 @@ class Recovery:
     control: RunControl
 
     async def invoke(
-        self, graph: CompiledStateGraph[Any, Context, Input, Output], request: Input, context: Context
+        self, graph: CompiledStateGraph[Any, Context, Any, Output], request: Any, context: Context
     ) -> dict[str, Any]:
         """The graph's output. Raises GraphDrained at the end of a step if `control` has asked for that."""
         config: RunnableConfig = {"configurable": {"thread_id": self.run_id}}

@@ -10,6 +10,7 @@ from langgraph.graph.state import CompiledStateGraph
 from whyso.graphs.context import Context, Options, default_sandbox
 from whyso.graphs.recovery import Recovery
 from whyso.graphs.state import Input, Output
+from whyso.graphs.stories.graph import explain, rewrite
 from whyso.llm.chat import Chat
 from whyso.llm.choice import Choice
 from whyso.llm.endpoint import endpoint
@@ -18,6 +19,7 @@ from whyso.llm.settings import ModelSettings
 from whyso.problem.answer import Answer, Step
 from whyso.problem.errors import BudgetSpent, SandboxFailed
 from whyso.problem.methods import Method
+from whyso.problem.stories import StoryRequest
 from whyso.sandbox.settings import SandboxSettings
 
 _SHAPE_ANSWERS = {"temperature", "reply_tokens", "question_seconds", "question_calls", "question_tokens", "cache"}
@@ -43,10 +45,26 @@ async def ask_model(
             _check_model(model)
         await default_sandbox().ready()
     chat = open_chat() if open_chat else Chat(model, journal=recovery.journal if recovery else None)
-    start = perf_counter()
-    context = Context(chat, chosen)
+    return await _run(graph, method, Input(question=question, strict=strict), chat, chosen, recovery)
+
+
+async def tell_model(request: StoryRequest, model: Choice, recovery: Recovery | None = None) -> Answer:
+    """The answer to a question about a story, and its cost."""
+    given = request.parts | request.model_dump(include={"prompt", "shots", "completion"})
+    chat = Chat(model, journal=recovery.journal if recovery else None)
+    return await _run(explain if request.task == "explain" else rewrite, request.task, given, chat, None, recovery)
+
+
+async def _run(
+    graph: CompiledStateGraph[Any, Context, Any, Output],
+    method: str,
+    request: Any,
+    chat: Chat,
+    options: Options | None,
+    recovery: Recovery | None,
+) -> Answer:
+    start, context = perf_counter(), Context(chat, options)
     try:
-        request = Input(question=question, strict=strict)
         running = recovery.invoke(graph, request, context) if recovery else graph.ainvoke(request, context=context)
         answer: Answer = (await running)["answer"]
     except BudgetSpent as spent:
@@ -88,7 +106,7 @@ def _check_model(model: Choice) -> None:
         endpoint(model, ModelSettings.read()).check()
 
 
-def _unfinished(method: Method, chat: Chat, spent: BudgetSpent) -> Answer:
+def _unfinished(method: str, chat: Chat, spent: BudgetSpent) -> Answer:
     trace = [
         Step.model_validate(
             {"step": "ask", "summary": "Asked the model.", "prompt": messages[-1].content, "reply": reply.text}

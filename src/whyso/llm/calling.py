@@ -4,13 +4,12 @@ import asyncio
 import random
 import re
 import time
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from langchain_core.messages import BaseMessage
 
 from whyso.llm.faults import Fault
-from whyso.llm.model import Model, Prompt
+from whyso.llm.model import Model, Parameters, Prompt
 from whyso.llm.settings import ModelSettings
 from whyso.problem.errors import ModelFailed, ModelUnusable
 
@@ -34,7 +33,7 @@ class Completion:
 
 
 async def call(
-    model: Model, prompt: Prompt, parameters: Mapping[str, float], settings: ModelSettings, deadline: float
+    model: Model, prompt: Prompt, parameters: Parameters, settings: ModelSettings, deadline: float
 ) -> Completion:
     """Raises ModelFailed. No pause runs past `deadline`, a time on the monotonic clock."""
     # A temperature that the user set is never dropped: the run would not be the one they asked for.

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass
 from typing import Literal, NamedTuple
@@ -13,7 +13,7 @@ from whyso.llm.choice import Choice
 from whyso.llm.endpoint import endpoint
 from whyso.llm.gate import Gate
 from whyso.llm.journal import Journal, PaidCall, digest_of
-from whyso.llm.model import Model, OwnModel
+from whyso.llm.model import Model, OwnModel, Parameters
 from whyso.llm.settings import ModelSettings
 from whyso.problem.answer import Usage
 from whyso.problem.errors import BudgetSpent, ModelFailed
@@ -23,7 +23,9 @@ _gate = Gate()
 
 
 class Message(NamedTuple):
-    role: Literal["system", "user", "assistant"]
+    """A `document` goes alone, to a plain completion model, which continues it."""
+
+    role: Literal["system", "user", "assistant", "document"]
     content: str
 
 
@@ -56,8 +58,21 @@ class Chat:
         self._closed = False
         self.exchanges: list[tuple[Sequence[Message], Reply]] = []
 
-    async def reply(self, messages: Sequence[Message], *, temperature: float, sample: int = 0) -> Reply:
-        """Ask once. A user's setting overrides `temperature`; `sample` tells apart repeated draws of one prompt.
+    @property
+    def completes(self) -> bool:
+        """Whether the model is known to be a plain completion model."""
+        return self._model.only_completes or self._settings.completion
+
+    async def reply(
+        self,
+        messages: Sequence[Message],
+        *,
+        temperature: float,
+        sample: int = 0,
+        tokens: int | None = None,
+        stop: Sequence[str] = (),
+    ) -> Reply:
+        """Ask once. A user's settings override `temperature` and `tokens`; `sample` tells apart draws of one prompt.
 
         Raises ModelFailed, which a graph should let pass, and BudgetSpent. A graph that can still answer from the
         replies it has may catch BudgetSpent; otherwise `ask` makes it an `unreadable` answer with every reply so far.
@@ -66,7 +81,9 @@ class Chat:
             raise asyncio.CancelledError
         if self._settings.temperature is not None:
             temperature = self._settings.temperature
-        parameters = self._model.parameters(float(temperature), self._settings.reply_tokens)
+        if tokens is None or "reply_tokens" in self._settings.model_fields_set:
+            tokens = self._settings.reply_tokens
+        parameters = self._model.parameters(float(temperature), tokens) | ({"stop": list(stop)} if stop else {})
         task = asyncio.create_task(self._exchange(tuple(messages), parameters, sample))
         self._under_way.add(task)
         task.add_done_callback(self._under_way.discard)
@@ -92,7 +109,7 @@ class Chat:
         for task in self._under_way:
             task.cancel()
 
-    async def _exchange(self, messages: Sequence[Message], parameters: Mapping[str, float], sample: int) -> Reply:
+    async def _exchange(self, messages: Sequence[Message], parameters: Parameters, sample: int) -> Reply:
         key = (self._model.identity, parameters, messages, sample)
         digest = digest_of((messages, sample))
         if self._journal and (paid := self._journal.replay(digest)):
@@ -110,7 +127,7 @@ class Chat:
         self.exchanges.append((messages, reply))
         return reply
 
-    async def _call(self, messages: Sequence[Message], parameters: Mapping[str, float], digest: str) -> PaidCall:
+    async def _call(self, messages: Sequence[Message], parameters: Parameters, digest: str) -> PaidCall:
         settings = self._settings
         try:
             async with self.in_time(), _gate.passage(settings.concurrent_calls):

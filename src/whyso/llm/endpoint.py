@@ -3,16 +3,16 @@
 import asyncio
 import logging
 import os
-from collections.abc import Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, urlsplit
 
 from langchain_core.messages import BaseMessage
 
+from whyso.llm.completing import complete
 from whyso.llm.faults import Fault
 from whyso.llm.loop import submit
-from whyso.llm.model import Prompt, within
+from whyso.llm.model import Parameters, Prompt, document_in, within
 from whyso.llm.redaction import Redactor, basic_credentials
 from whyso.llm.settings import OPENAI_URL, ModelSettings
 from whyso.problem.errors import NotSetUp
@@ -28,6 +28,7 @@ class Endpoint:
     """Shared by every question that goes to it, along with its connections and what it has refused."""
 
     retries_itself = False
+    only_completes = False
 
     def __init__(self, name: str, url: str, key: str) -> None:
         parts = urlsplit(url)
@@ -48,16 +49,18 @@ class Endpoint:
                 "set OPENAI_BASE_URL, such as http://localhost:11434/v1."
             )
 
-    def parameters(self, temperature: float, reply_tokens: int) -> dict[str, float]:
+    def parameters(self, temperature: float, reply_tokens: int) -> dict[str, Any]:
         # Other servers may know only the older name of the limit, and ignore the newer without a word.
         older = {} if self._is_openai else {"max_tokens": reply_tokens}
         return {"temperature": temperature, "max_completion_tokens": reply_tokens, **older}
 
-    async def invoke(self, prompt: Prompt, parameters: Mapping[str, float], seconds: float) -> BaseMessage:
+    async def invoke(self, prompt: Prompt, parameters: Parameters, seconds: float) -> BaseMessage:
         self.check()
         return await asyncio.wrap_future(submit(self._invoke(prompt, dict(parameters), seconds)))
 
     async def _invoke(self, prompt: Prompt, arguments: dict[str, Any], seconds: float) -> BaseMessage:
+        if document := document_in(prompt):
+            return await complete(self.client.root_async_client, self._name, document, arguments, seconds)
         if "max_tokens" in arguments:  # As an argument, langchain-openai would rename it.
             arguments["extra_body"] = {"max_tokens": arguments.pop("max_tokens")}
         try:

@@ -5,7 +5,7 @@ import json
 from collections.abc import Awaitable, Mapping, Sequence
 from typing import Any, Protocol
 
-from langchain_core.language_models import BaseChatModel, LanguageModelLike
+from langchain_core.language_models import BaseChatModel, BaseLLM, LanguageModelLike
 from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import SecretStr
 
@@ -17,6 +17,7 @@ from whyso.problem.errors import WhysoError
 from whyso.threads import in_thread
 
 Prompt = Sequence[tuple[str, str]]
+Parameters = Mapping[str, Any]
 
 
 class Model(Protocol):
@@ -25,14 +26,15 @@ class Model(Protocol):
     identity: str | None
     """Tells it from other models in the cache. Without one it is not cached."""
     retries_itself: bool
+    only_completes: bool
     redactor: Redactor
     refused: set[str]
     """The parameters that it has been seen to work without and not with."""
 
-    def parameters(self, temperature: float, reply_tokens: int) -> dict[str, float]:
+    def parameters(self, temperature: float, reply_tokens: int) -> dict[str, Any]:
         """What to send with a prompt."""
 
-    async def invoke(self, prompt: Prompt, parameters: Mapping[str, float], seconds: float) -> BaseMessage:
+    async def invoke(self, prompt: Prompt, parameters: Parameters, seconds: float) -> BaseMessage:
         """One request. Raises Fault."""
 
 
@@ -50,6 +52,7 @@ class OwnModel:
             [*keys, settings.api_key.get_secret_value()], [*urls, settings.base_url.get_secret_value()]
         )
         self.label = f"The model {fields.get('model_name') or fields.get('model') or type(model).__name__}"
+        self.only_completes = isinstance(_unwrapped(model), BaseLLM)
         self.refused: set[str] = set()
         self.identity = None
         if isinstance(model, BaseChatModel):
@@ -63,23 +66,32 @@ class OwnModel:
             ]
             self.identity = json.dumps(described, default=repr, skipkeys=True)
 
-    def parameters(self, temperature: float, reply_tokens: int) -> dict[str, float]:
+    def parameters(self, temperature: float, reply_tokens: int) -> dict[str, Any]:
         left_open = isinstance(self._model, BaseChatModel) and getattr(self._model, "temperature", 0) is None
         return {"temperature": temperature} if left_open else {}
 
-    async def invoke(self, prompt: Prompt, parameters: Mapping[str, float], seconds: float) -> BaseMessage:
-        model = self._model
-        if parameters and isinstance(model, BaseChatModel):
+    async def invoke(self, prompt: Prompt, parameters: Parameters, seconds: float) -> BaseMessage:
+        model, sent = self._model, document_in(prompt) or list(prompt)
+        # Any other runnable would be handed `stop` as an argument that it does not take.
+        stops = "stop" in parameters and isinstance(_unwrapped(model), BaseChatModel | BaseLLM)
+        arguments: dict[str, Any] = {"stop": parameters["stop"]} if stops else {}
+        if "temperature" in parameters and isinstance(model, BaseChatModel):
             # A copy, because not every provider takes a temperature as an argument of the call.
-            model = model.model_copy(update=parameters)
-        if loop.is_running() and isinstance(_unwrapped(model), BaseChatModel):
+            model = model.model_copy(update={"temperature": parameters["temperature"]})
+        if loop.is_running() and isinstance(_unwrapped(model), BaseChatModel | BaseLLM):
             # Its async connections belong to the caller's loop, and break when another loop uses them.
-            message = await within(seconds, in_thread(lambda: model.invoke(list(prompt))))
+            message = await within(seconds, in_thread(lambda: model.invoke(sent, **arguments)))
         else:
-            message = await within(seconds, model.ainvoke(list(prompt)))
+            message = await within(seconds, model.ainvoke(sent, **arguments))
         if not isinstance(message, str | BaseMessage):
             raise Fault(f"gave a {type(message).__name__} in place of a message", lasting=True)
         return AIMessage(message) if isinstance(message, str) else message
+
+
+def document_in(prompt: Prompt) -> str | None:
+    """The text to continue, where the prompt is for a plain completion model."""
+    role, content = prompt[0]
+    return content if role == "document" else None
 
 
 async def within(seconds: float, request: Awaitable[Any]) -> Any:

@@ -21,6 +21,7 @@ class ModelSettings(FromEnvironment):
     api_key: SecretStr = Field(default=SecretStr(""), validation_alias="OPENAI_API_KEY")
     temperature: float | None = Field(default=None, ge=0, le=2)
     reply_tokens: int = Field(default=8192, ge=1)
+    completion: bool = False
     call_seconds: float = Field(default=180, gt=0, le=_DAY)
     retries: int = Field(default=3, ge=0, le=20)
     concurrent_calls: int = Field(default=16, ge=1, le=1000)
