@@ -11,7 +11,8 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from whyso.decoding import parse_json
 from whyso.problem.errors import InvalidInput
-from whyso.problem.methods import METHODS, Method
+from whyso.problem.methods import FORMS, METHODS, Form, Method
+from whyso.problem.stories import StoryRequest
 
 _MOST_QUOTED = 60
 
@@ -47,6 +48,16 @@ ASK = {
     "method": _argument(Method, f"one of {', '.join(METHODS)}"),
     "trace": _FLAG,
 }
+_PART = _argument(str, "one string, from the story", required=True)
+_STORY_OPTIONS = {
+    "prompt": _argument(Form, f"one of {', '.join(FORMS)}"),
+    "shots": _argument(int, "0 or 1"),
+    "trace": _FLAG,
+}
+
+
+def of_story(kind: type[StoryRequest]) -> dict[str, Argument]:
+    return dict.fromkeys(kind.part_names, _PART) | _STORY_OPTIONS
 
 
 def schema(arguments: Mapping[str, Argument], descriptions: Mapping[str, str]) -> dict[str, Any]:

@@ -13,10 +13,12 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from whyso.agents.results import Result
-from whyso.agents.toolbox import TOOLS, InProcess, Service
+from whyso.agents.toolbox import STORY_TOOLS, TOOLS, InProcess, Service
 from whyso.graphs import entry
 from whyso.problem.errors import WhysoError
 from whyso.problem.methods import Method
+
+_TOOLS = TOOLS | STORY_TOOLS
 
 
 def mcp_server(service_of: Callable[[ServerRequestContext[Any]], Service]) -> Server[Any]:
@@ -31,17 +33,17 @@ def mcp_server(service_of: Callable[[ServerRequestContext[Any]], Service]) -> Se
             output_schema=result_schema,
             annotations=hints,
         )
-        for tool in TOOLS.values()
+        for tool in _TOOLS.values()
     ]
 
     async def list_tools(_: object, __: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=listed)
 
     async def call_tool(context: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
-        if call.name not in TOOLS:
-            raise MCPError(types.INVALID_PARAMS, f"There is no such tool. The tools are {' and '.join(TOOLS)}.")
+        if call.name not in _TOOLS:
+            raise MCPError(types.INVALID_PARAMS, f"There is no such tool. The tools are {', '.join(_TOOLS)}.")
         try:
-            result = await TOOLS[call.name].call(service_of(context), call.arguments or {})
+            result = await _TOOLS[call.name].call(service_of(context), call.arguments or {})
         except WhysoError as error:
             return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
         # Many clients show their model only the text.

@@ -32,3 +32,12 @@ def result_of(answer: Answer, cautions: list[str], *, with_problem: bool, with_t
     fields["cautions"] = [*cautions, *filter(None, [_CAUTIONS.get(answer.status)])]
     # An empty `sets` is an answer: no set works.
     return {name: value for name, value in fields.items() if name in _ALWAYS or value is not None}
+
+
+def story_result_of(answer: Answer, *, with_trace: bool) -> dict[str, Any]:
+    """The same for a story. `solve` is no help there, and the word diff is kept even without the rest of the trace."""
+    fields = result_of(answer, [], with_problem=False, with_trace=with_trace)
+    fields["cautions"] = ["This is a language model's word, and nothing has checked it. Say so."] if answer.text else []
+    if not with_trace and (diff := [step.model_dump() for step in answer.trace if step.step == "diff"]):
+        fields["trace"] = diff
+    return fields

@@ -1,22 +1,24 @@
-"""The two tools, apart from any protocol that carries them."""
+"""The tools, apart from any protocol that carries them."""
 
 import tomllib
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from importlib.resources import files
 from typing import Any, Protocol
 
 from anyio import to_thread
 
 from whyso.agents import arguments, pitfalls
-from whyso.agents.results import result_of
-from whyso.graphs import entry
+from whyso.agents.results import result_of, story_result_of
+from whyso.graphs import entry, story_entry
 from whyso.llm.choice import Choice
 from whyso.problem.answer import Answer
 from whyso.problem.errors import NotSetUp
 from whyso.problem.methods import Method
 from whyso.problem.problem import Problem
 from whyso.problem.runs import AskRequest
+from whyso.problem.stories import ExplainRequest, RewriteRequest, StoryRequest
 
 _DESCRIPTIONS = tomllib.loads((files("whyso.agents") / "descriptions.toml").read_text(encoding="utf-8"))
 
@@ -24,9 +26,12 @@ _DESCRIPTIONS = tomllib.loads((files("whyso.agents") / "descriptions.toml").read
 class Service(Protocol):
     """What answers the tools' calls."""
 
-    async def ask(self, request: AskRequest, /) -> Answer: ...
+    async def ask(self, request: AskRequest | StoryRequest, /) -> Answer: ...
 
     async def solve(self, problem: Problem, /) -> Answer: ...
+
+
+Call = Callable[[Service, Mapping[str, Any]], Awaitable[dict[str, Any]]]
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,9 @@ class InProcess:
     method: Method = "auto"
     model: "Choice | None" = None
 
-    async def ask(self, request: AskRequest, /) -> Answer:
+    async def ask(self, request: AskRequest | StoryRequest, /) -> Answer:
+        if isinstance(request, StoryRequest):
+            return await story_entry.tell(request, self.model)
         method = request.method or self.method
         return await entry.aask(request.question, method=method, model=self.model, strict=request.strict)
 
@@ -52,7 +59,7 @@ class Tool:
     title: str
     description: str
     schema: dict[str, Any]
-    call: Callable[[Service, Mapping[str, Any]], Awaitable[dict[str, Any]]]
+    call: Call
 
 
 async def _solve(service: Service, sent: Mapping[str, Any]) -> dict[str, Any]:
@@ -73,10 +80,24 @@ async def _ask(service: Service, sent: Mapping[str, Any]) -> dict[str, Any]:
     return result_of(answer, [], with_problem=True, with_trace=with_trace)
 
 
-TOOLS = {
-    name: Tool(name, text["title"], text["description"], arguments.schema(accepted, text["arguments"]), call)
-    for name, text, accepted, call in [
-        ("solve", _DESCRIPTIONS["solve"], arguments.SOLVE, _solve),
-        ("ask", _DESCRIPTIONS["ask"], arguments.ASK, _ask),
-    ]
+async def _tell(kind: type[StoryRequest], service: Service, sent: Mapping[str, Any]) -> dict[str, Any]:
+    fields = arguments.read(arguments.of_story(kind), sent)
+    with_trace = fields.pop("trace", False)
+    try:
+        answer = await service.ask(kind.of(fields))
+    except NotSetUp as error:
+        raise NotSetUp(f"{error}\nOnly the user can set that up.") from None
+    return story_result_of(answer, with_trace=with_trace)
+
+
+def _tool(name: str, accepted: Mapping[str, arguments.Argument], call: Call) -> Tool:
+    text = _DESCRIPTIONS[name]
+    return Tool(name, text["title"], text["description"], arguments.schema(accepted, text["arguments"]), call)
+
+
+TOOLS = {"solve": _tool("solve", arguments.SOLVE, _solve), "ask": _tool("ask", arguments.ASK, _ask)}
+# Apart, because callers of `langchain_tools` unpack exactly two.
+STORY_TOOLS: dict[str, Tool] = {
+    kind.task: _tool(kind.task, arguments.of_story(kind), partial(_tell, kind))
+    for kind in (ExplainRequest, RewriteRequest)
 }

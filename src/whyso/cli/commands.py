@@ -106,7 +106,7 @@ def serve(
         bool, typer.Option("--allow-no-key", help="Listen beyond loopback even if WHYSO_API_KEY is not set.")
     ] = False,
 ) -> None:
-    """Serve ask and solve over HTTP."""
+    """Serve ask, solve, explain and rewrite over HTTP."""
     from whyso.server.listening import listen
 
     listen(host, port, method, model, allow_no_key=allow_no_key)
@@ -117,7 +117,7 @@ def mcp(
     method: Annotated[Method, typer.Option(metavar="NAME", help="How to answer a call that names no method.")] = "auto",
     model: ModelOption = None,
 ) -> None:
-    """Offer ask and solve to an MCP client, over standard input and output."""
+    """Offer ask, solve, explain and rewrite to an MCP client, over standard input and output."""
     from whyso.agents.mcp_server import serve_stdio
 
     serve_stdio(method, model)

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from whyso.client.errors import ServiceError, error_in, not_whyso
 from whyso.problem.answer import Answer, Step
 from whyso.problem.errors import InvalidInput
-from whyso.problem.methods import Method
+from whyso.problem.methods import Form, Method
 from whyso.problem.problem import Problem
 from whyso.problem.runs import Run, RunList
 
@@ -36,6 +36,15 @@ class AskOptions(TypedDict, total=False):
     model: str | None
     strict: bool
     samples: int | None
+
+
+class StoryOptions(TypedDict, total=False):
+    """As in `whyso.explain`, except that `model` is one of the names that the service lists."""
+
+    prompt: Form
+    shots: int
+    completion: bool | None
+    model: str | None
 
 
 class AsyncClient:
@@ -64,6 +73,17 @@ class AsyncClient:
         """Solve a problem written in the notation."""
         body = Problem.of(problem).model_dump(exclude_defaults=True)
         return _read(Answer, await self._send("POST", "v1/solve", body))
+
+    async def explain(self, premise: str, ending: str, **options: Unpack[StoryOptions]) -> Answer:
+        """What happened between a story's premise and its ending."""
+        return _read(Answer, await self._send("POST", "v1/explain", {"premise": premise, "ending": ending, **options}))
+
+    async def rewrite(
+        self, premise: str, initial: str, ending: str, counterfactual: str, **options: Unpack[StoryOptions]
+    ) -> Answer:
+        """The ending, changed as little as it must be if `counterfactual` happens in place of `initial`."""
+        story = {"premise": premise, "initial": initial, "ending": ending, "counterfactual": counterfactual}
+        return _read(Answer, await self._send("POST", "v1/rewrite", {**story, **options}))
 
     async def stream(self, question: str, **options: Unpack[AskOptions]) -> AsyncGenerator[Step | Answer]:
         """Each step as it happens, and last the Answer. Closing it early stops the run."""

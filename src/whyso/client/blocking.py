@@ -52,6 +52,8 @@ class Client:
 
     ask = _waited_for(AsyncClient.ask)
     solve = _waited_for(AsyncClient.solve)
+    explain = _waited_for(AsyncClient.explain)
+    rewrite = _waited_for(AsyncClient.rewrite)
     stream = _iterated(AsyncClient.stream)
     start = _waited_for(AsyncClient.start)
     get = _waited_for(AsyncClient.get)

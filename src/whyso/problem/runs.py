@@ -9,7 +9,7 @@ from whyso.problem import limits
 from whyso.problem.answer import Status, Verdict
 from whyso.problem.methods import Method
 
-Kind = Literal["ask", "solve"]
+Kind = Literal["ask", "solve", "explain", "rewrite"]
 State = Literal["queued", "running", "done", "failed", "cancelled"]
 
 
@@ -39,7 +39,7 @@ class Run(BaseModel):
     method: str = Field(description="The method asked for or, once the run is done, the one that answered.")
     status: Status | None = Field(default=None, description="The answer's, once the run is done.")
     answer: Verdict | None = None
-    title: str = Field(description="The start of the question or query.")
+    title: str = Field(description="The start of the question, query or premise.")
 
 
 class RunList(BaseModel):

@@ -11,6 +11,7 @@ from whyso.problem.answer import Answer
 from whyso.problem.methods import Method
 from whyso.problem.problem import Problem
 from whyso.problem.runs import AskRequest, MethodList, Run
+from whyso.problem.stories import ExplainRequest, RewriteRequest, StoryRequest
 from whyso.server import mcp_route, metrics, run_routes
 from whyso.server.bodies import body_schema, parsed, validated
 from whyso.server.evaluations import routes as evaluation_routes
@@ -36,6 +37,7 @@ _OTHER_FORMS = {
     200: {"content": {"text/event-stream": {"schema": _EVENT}}},
     202: {"model": Run, "description": "With `background`"},
 }
+_RESPONSES_OF_ASK = described(_ERRORS | _ERRORS_OF_ASK) | _OTHER_FORMS
 
 _router = APIRouter()
 
@@ -66,21 +68,28 @@ def _described(body: type[BaseModel], responses: dict[int | str, Any]) -> dict[s
     return {"response_model": Answer, "responses": responses, "openapi_extra": body_schema(body)}
 
 
-@_router.post("/v1/ask", **_described(AskRequest, described(_ERRORS | _ERRORS_OF_ASK) | _OTHER_FORMS))
+@_router.post("/v1/ask", **_described(AskRequest, _RESPONSES_OF_ASK))
 async def ask(request: Request, service: TheService) -> Response:
     """Answer a question written in English."""
-    asked = await parsed(validated(AskRequest, '{"question": "..."}'), request)
-    if asked.background:
-        return accepted(await service.submit(service.order(asked)))
-    if asked.stream:
-        return await stream(service, service.order(asked))
-    return _sent(await while_connected(request, service.ask(asked)))
+    return await _answered(await parsed(validated(AskRequest, '{"question": "..."}'), request), request, service)
 
 
 @_router.post("/v1/solve", **_described(Problem, described(_ERRORS)))
 async def solve(request: Request, service: TheService) -> Response:
     """Solve a problem written in the notation."""
     return _sent(await service.solve(await parsed(Problem.of, request)))
+
+
+@_router.post("/v1/explain", **_described(ExplainRequest, _RESPONSES_OF_ASK))
+async def explain(request: Request, service: TheService) -> Response:
+    """Say what happened between a story's beginning and its end."""
+    return await _answered(await parsed(ExplainRequest.of, request), request, service)
+
+
+@_router.post("/v1/rewrite", **_described(RewriteRequest, _RESPONSES_OF_ASK))
+async def rewrite(request: Request, service: TheService) -> Response:
+    """Change a story's ending as little as a different event allows."""
+    return await _answered(await parsed(RewriteRequest.of, request), request, service)
 
 
 @_router.get("/v1/methods")
@@ -94,6 +103,14 @@ async def list_methods(service: TheService) -> MethodList:
 async def healthz() -> dict[str, str]:
     """Show that the server is up. It never waits for a worker thread."""
     return {"status": "ok"}
+
+
+async def _answered(asked: AskRequest | StoryRequest, request: Request, service: Service) -> Response:
+    if asked.background:
+        return accepted(await service.submit(service.order(asked)))
+    if asked.stream:
+        return await stream(service, service.order(asked))
+    return _sent(await while_connected(request, service.ask(asked)))
 
 
 def _sent(answer: Answer) -> Response:

@@ -27,6 +27,7 @@ from whyso.problem.answer import Answer
 from whyso.problem.errors import NotSetUp, WhysoError
 from whyso.problem.problem import Problem
 from whyso.problem.runs import AskRequest
+from whyso.problem.stories import StoryRequest
 from whyso.server.errors import Refusal, refusal_of
 from whyso.server.run_routes import cancel_run
 from whyso.server.service import Service, answer_of
@@ -41,13 +42,13 @@ class _Served:
     caller: Request
     call_id: RequestId | None
 
-    async def ask(self, request: AskRequest, /) -> Answer:
+    async def ask(self, request: AskRequest | StoryRequest, /) -> Answer:
         return await self._attend(self._ask_cancellably(request))
 
     async def solve(self, problem: Problem, /) -> Answer:
         return await self._attend(self.caller.app.state.service.solve(problem))
 
-    async def _ask_cancellably(self, request: AskRequest) -> Answer:
+    async def _ask_cancellably(self, request: AskRequest | StoryRequest) -> Answer:
         service: Service = self.caller.app.state.service
         order, run_id = service.order(request), _run_id(self.caller, self.call_id)
         if order.model is not None and run_id is not None:

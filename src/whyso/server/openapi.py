@@ -45,6 +45,23 @@ _EXAMPLES: dict[str, dict[str, dict[str, Any]]] = {
             "value": {"questions": [{"question": _RAIN, "answer": "yes"}], "methods": ["builtin"]},
         },
     },
+    "/v1/explain": {
+        "plain": {
+            "summary": "What happened in between? This needs a model",
+            "value": {"premise": "Mara left a pie on the windowsill.", "ending": "She served ice cream instead."},
+        },
+    },
+    "/v1/rewrite": {
+        "plain": {
+            "summary": "The ending after a different event. This needs a model",
+            "value": {
+                "premise": "Omar had a train to catch.",
+                "initial": "He set two alarms.",
+                "ending": "He reached the station early. He had a coffee on the platform.",
+                "counterfactual": "He forgot to set an alarm.",
+            },
+        },
+    },
     "/v1/solve": {
         "confounded": {
             "summary": "Adjust for a measured cause: yes, by 0.1",

@@ -7,11 +7,13 @@ from functools import partial
 from uuid import uuid4
 
 from whyso.graphs import entry
+from whyso.graphs.story_entry import story_model
 from whyso.problem.answer import Answer
 from whyso.problem.errors import InvalidInput
 from whyso.problem.methods import METHODS, Method
 from whyso.problem.problem import Problem
 from whyso.problem.runs import AskRequest, MethodList, MethodOffered, Run
+from whyso.problem.stories import StoryRequest
 from whyso.server.answering import answer_to
 from whyso.server.errors import Refusal, refusal_of
 from whyso.server.metrics import record_answer
@@ -48,7 +50,7 @@ class Service:
             self._solvers.close()
             self.database.close()
 
-    async def ask(self, asked: AskRequest) -> Answer:
+    async def ask(self, asked: AskRequest | StoryRequest) -> Answer:
         """The stored answer. Cancelling this stops the calls to the model."""
         order = self.order(asked)
         if order.model is not None:
@@ -61,13 +63,16 @@ class Service:
         order = Order(answer.id, "solve", problem.model_dump(exclude_unset=True), answer.method)
         return await self._stored(order, answer)
 
-    def order(self, asked: AskRequest) -> Order:
+    def order(self, asked: AskRequest | StoryRequest) -> Order:
         """Raises whatever can be refused at once."""
         if asked.stream and asked.background:
             raise InvalidInput("A request can have `stream` or `background`, but not both.")
         if asked.model is not None and asked.model not in self._settings.models:
             offered = ", ".join(self._settings.models) or "none"
             raise InvalidInput(f"This server does not offer that model. It offers: {offered}.")
+        if isinstance(asked, StoryRequest):
+            named = str(story_model(asked.model or self._settings.model))
+            return Order(uuid4().hex, asked.task, asked.model_dump(exclude_unset=True), asked.task, named)
         method = asked.method or self._method
         model = entry.admit(asked.question, method, asked.model or self._settings.model)
         return Order(uuid4().hex, "ask", asked.model_dump(exclude_unset=True), method, str(model) if model else None)

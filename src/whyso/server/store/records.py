@@ -13,6 +13,7 @@ from whyso.server.store.dialects import now
 from whyso.server.store.tables import calls, checkpoints, runs
 
 _TITLE_CHARACTERS = 120
+_TITLED_BY: dict[Kind, str] = {"ask": "question", "solve": "query", "explain": "premise", "rewrite": "premise"}
 _EXPIRED_AT_ONCE = 500
 _SUMMARY = [runs.c[name] for name in ("id", "state", "created", "kind", "method", "status", "verdict", "title_json")]
 
@@ -28,7 +29,7 @@ class Order:
     model: str | None = None
 
     def columns(self) -> dict[str, Any]:
-        words = self.body["question" if self.kind == "ask" else "query"].split()
+        words = self.body[_TITLED_BY[self.kind]].split()
         return {
             "id": self.id,
             "kind": self.kind,

@@ -23,9 +23,9 @@ export async function answerOf(id, signal) {
   return response.status === 202 ? null : response.json();
 }
 
-/** Yields `[name, data]` for each event, up to and including the answer. */
-export async function* ask(request, signal) {
-  const response = await send("v1/ask", { body: { ...request, stream: true }, signal });
+/** Yields `[name, data]` for each event, up to and including the answer. `kind` is ask, explain or rewrite. */
+export async function* ask(kind, request, signal) {
+  const response = await send(`v1/${kind}`, { body: { ...request, stream: true }, signal });
   for await (const [name, data] of events(response)) {
     if (name === "error") throw new Refusal(data.error.code, data.error.message);
     yield [name, data];

@@ -4,11 +4,13 @@ import { answerView } from "./answer/answer.js";
 import * as api from "./api.js";
 import { onProblem, showFault, showProblem } from "./forms/editor.js";
 import { hasMethods, offerMethods, onQuestion, showQuestion } from "./forms/question.js";
+import { offerStoryModels, onStory, showStory } from "./forms/story.js";
 import { showTab } from "./forms/tabs.js";
 import { failureView, Progress, welcomeView } from "./notices.js";
 import { announce, present, working } from "./result.js";
 
 const POLL_MILLISECONDS = 1000;
+const TABS = { ask: "ask", solve: "edit", explain: "story", rewrite: "story" };
 const FAULTS_OF_A_PROBLEM = ["invalid_input", "limit_exceeded"];
 // After these the run itself may be fine, so trying again fetches it and does not pay for another.
 const FAULTS_OF_FETCHING = [
@@ -31,11 +33,18 @@ function begin() {
 }
 
 async function loadMethods() {
-  if (!hasMethods()) offerMethods(await api.methods());
+  if (hasMethods()) return;
+  const offered = await api.methods();
+  offerMethods(offered);
+  offerStoryModels(offered.models);
 }
 
 function remember(id, state = null) {
   history.pushState(state, "", `?run=${encodeURIComponent(id)}`);
+}
+
+function wordsOf({ question, premise, ending, counterfactual }) {
+  return question ?? (premise && (counterfactual ? `${premise} ${counterfactual} …` : `${premise} … ${ending}`));
 }
 
 function showAnswer(answer, { question, focus }) {
@@ -45,19 +54,19 @@ function showAnswer(answer, { question, focus }) {
   present(answerView(answer, { question, inherited }), { focus });
 }
 
-async function ask(request) {
+async function ask(request, kind = "ask") {
   const signal = begin();
   const progress = new Progress(begin);
-  const fail = (error) => progress.end(failureView(error, () => ask(request)));
+  const fail = (error) => progress.end(failureView(error, () => ask(request, kind)));
   signal.onabort = () => fail({ code: "cancelled" });
   progress.show({ focus: true });
   try {
     await loadMethods();
-    for await (const [name, data] of api.ask(request, signal)) {
+    for await (const [name, data] of api.ask(kind, request, signal)) {
       if (signal.aborted) return;
       if (name === "run") remember(data.id);
       if (name === "step") progress.add(data);
-      if (name === "answer") showAnswer(data, { question: request.question });
+      if (name === "answer") showAnswer(data, { question: wordsOf(request) });
     }
   } catch (error) {
     if (!signal.aborted) fail(error);
@@ -99,11 +108,12 @@ async function open() {
     await loadMethods();
     if (!id) return;
     const { kind, body } = await api.requestOf(id, signal);
-    showTab(kind === "ask" ? "ask" : "edit");
+    showTab(TABS[kind]);
     if (kind === "ask") showQuestion(body);
-    showProblem(kind === "ask" ? {} : body);
-    if (kind === "ask") retry = () => ask({ ...body, background: undefined });
-    showAnswer(await finished(id, signal), { question: body.question, focus: true });
+    if (TABS[kind] === "story") showStory(kind, body);
+    showProblem(kind === "solve" ? body : {});
+    if (kind !== "solve") retry = () => ask({ ...body, background: undefined }, kind);
+    showAnswer(await finished(id, signal), { question: wordsOf(body), focus: true });
   } catch (error) {
     if (!signal.aborted) present(failureView(error, FAULTS_OF_FETCHING.includes(error.code) ? open : retry));
   }
@@ -128,5 +138,6 @@ async function finished(id, signal) {
 
 onQuestion(ask);
 onProblem(solve);
+onStory(ask);
 addEventListener("popstate", open);
 open();

@@ -17,7 +17,7 @@ const IN_NOTATION = [
   "rounding",
   "graph",
 ];
-const ALWAYS_SHOWN = ["step", "summary", "details", "text", "prompt", "reply"];
+const ALWAYS_SHOWN = ["step", "summary", "details", "text", "prompt", "reply", "changes"];
 // These say all that `details` does, and in full.
 const OWN_VIEWS = new Map([
   ["keep", { view: candidatesView, fields: ["candidates", "scores", "kept"] }],

@@ -9,8 +9,11 @@ import { announce } from "../result.js";
 import { isDisputed, standingsOf } from "./standing.js";
 
 const WITHOUT_A_RESULT = { undetermined: "Not settled", inconsistent: "The facts clash", unreadable: "Not understood" };
+const STORIES = { explain: "What may have happened", rewrite: "How it might have ended" };
 const LONGEST_QUESTION = 240;
 const MOST_SETS_IN_A_HEADLINE = 3;
+
+const isStory = ({ method, text }) => method in STORIES && Boolean(text);
 
 export function verdictView(answer, { question, inherited }) {
   const standings = standingsOf(answer, inherited);
@@ -26,6 +29,7 @@ export function verdictView(answer, { question, inherited }) {
     html("ul.standings", standings.map(standing)),
     noteView("What was assumed", answer.assumptions),
     noteView("Assumed before your edits, and still built in unless you changed it", inherited),
+    isStory(answer) && html("p.story", answer.text),
     html("p.explanation", explanationOf(answer)),
     answer.text && !answer.explanation.includes(answer.text) && html("p.explanation", answer.text),
     missingView(answer),
@@ -40,7 +44,8 @@ function askedView({ trace, problem }, question) {
   return html("p.asked", words.length > LONGEST_QUESTION ? words.slice(-LONGEST_QUESTION).replace(/^\S*/, "…") : words);
 }
 
-function resultOf({ status, answer, value, sets, text }) {
+function resultOf({ method, status, answer, value, sets, text }) {
+  if (isStory({ method, text })) return STORIES[method];
   const result = answer ?? (value == null ? null : written(value));
   if (status === "unverified") {
     return result ? `The model says ${result}` : text ? "The model's account" : "No verdict from the model";
@@ -68,8 +73,10 @@ function provisoOf(answer, inherited) {
   return provisos.filter(Boolean).join(", ");
 }
 
-function explanationOf({ explanation, assumptions, problem }) {
-  // The assumptions stand just above.
+function explanationOf(answer) {
+  const { explanation, assumptions, problem } = answer;
+  // The story's text and the assumptions stand just above.
+  if (isStory(answer)) return explanation.split(`"${answer.text}" `).at(-1);
   const opening = `Assumed: ${assumptions.join(" ")} `;
   const text = explanation.startsWith(opening) ? explanation.slice(opening.length) : explanation;
   return problem ? text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? html("code", part) : part)) : text;
@@ -120,7 +127,7 @@ function toolsView({ id, method, usage, problem, status }) {
   };
   const tokens = usage.input_tokens + usage.output_tokens;
   const cost = usage.model_calls ? [counted(usage.model_calls, "model call"), counted(tokens, "token")] : [];
-  const edit = problem ? "Edit the problem" : status === "unreadable" && "Write it in the notation";
+  const edit = problem ? "Edit the problem" : status === "unreadable" && !(method in STORIES) && "Write it in the notation";
   return html(
     "p.tools",
     edit && html("button", { type: "button", click: startEditing }, edit),

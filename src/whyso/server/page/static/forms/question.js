@@ -56,7 +56,7 @@ export function showQuestion(request) {
   describeMethod();
 }
 
-function choose(select, value) {
+export function choose(select, value) {
   if ([...select.options].some((option) => option.value === value && !option.disabled)) select.value = value;
 }
 

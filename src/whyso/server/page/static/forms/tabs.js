@@ -1,8 +1,8 @@
-// The two ways to ask, as tabs.
+// The ways to ask, as tabs.
 
 import { byId } from "../dom.js";
 
-const tabs = [byId("ask-tab"), byId("edit-tab")];
+const tabs = [byId("ask-tab"), byId("edit-tab"), byId("story-tab")];
 
 export function showTab(name) {
   for (const tab of tabs) {
@@ -16,7 +16,9 @@ export function showTab(name) {
 tabs.forEach((tab, index) => {
   tab.addEventListener("click", () => showTab(tab.id.replace("-tab", "")));
   tab.addEventListener("keydown", (event) => {
-    const next = { ArrowLeft: 1 - index, ArrowRight: 1 - index, Home: 0, End: 1 }[event.key];
+    const last = tabs.length - 1;
+    const [before, after] = [index ? index - 1 : last, index < last ? index + 1 : 0];
+    const next = { ArrowLeft: before, ArrowRight: after, Home: 0, End: last }[event.key];
     if (next === undefined || event.altKey || event.metaKey) return;
     event.preventDefault();
     tabs[next].click();
