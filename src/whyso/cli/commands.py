@@ -11,6 +11,8 @@ from whyso.cli.finetuning import finetune
 from whyso.cli.making_commands import generate, memorization, perturb, report
 from whyso.cli.options import AnswerAsJson, MethodOption, ModelOption, Samples, Strict
 from whyso.cli.setting_up import doctor, sandbox_app
+from whyso.cli.story_commands import explain, rewrite
+from whyso.cli.story_eval_commands import add_story_benchmarks
 from whyso.decoding import parse_json, read_file, read_stream
 from whyso.problem import limits
 from whyso.problem.errors import InvalidInput
@@ -29,6 +31,7 @@ app = typer.Typer(
 )
 app.add_typer(eval_app, name="eval")
 app.add_typer(sandbox_app, name="sandbox")
+add_story_benchmarks(eval_app)
 
 _STANDARD_INPUT = "Standard input"
 _MOST_BYTES_IN_A_CHARACTER = 4
@@ -123,6 +126,8 @@ def mcp(
     serve_stdio(method, model)
 
 
+app.command()(explain)
+app.command()(rewrite)
 app.command()(generate)
 app.command()(perturb)
 app.command()(memorization)

@@ -79,11 +79,9 @@ class Chat:
         """
         if self._closed:
             raise asyncio.CancelledError
-        if self._settings.temperature is not None:
-            temperature = self._settings.temperature
-        if tokens is None or "reply_tokens" in self._settings.model_fields_set:
-            tokens = self._settings.reply_tokens
-        parameters = self._model.parameters(float(temperature), tokens) | ({"stop": list(stop)} if stop else {})
+        parameters = self._model.parameters(*self._settings.in_force(temperature, tokens))
+        if stop:
+            parameters["stop"] = list(stop)
         task = asyncio.create_task(self._exchange(tuple(messages), parameters, sample))
         self._under_way.add(task)
         task.add_done_callback(self._under_way.discard)

@@ -31,6 +31,12 @@ class ModelSettings(FromEnvironment):
     cache: bool = False
     home: Path = Path("~/.whyso")
 
+    def in_force(self, temperature: float, tokens: int | None) -> tuple[float, int]:
+        """A method's temperature and token limit, or the user's where they are set."""
+        if tokens is None or "reply_tokens" in self.model_fields_set:
+            tokens = self.reply_tokens
+        return float(temperature if self.temperature is None else self.temperature), tokens
+
     @field_validator("base_url")
     @classmethod
     def _web_address(cls, secret: SecretStr) -> SecretStr:

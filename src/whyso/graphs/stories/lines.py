@@ -11,7 +11,7 @@ from whyso.graphs.stories.sentences import gist, one_line
 
 Kind = Literal["blank", "fence", "heading", "end", "code", "comment", "string", "prose"]
 
-_FENCE = re.compile(r"(?:```+|~~~+)[\w+-]*$")
+_FENCE = re.compile(r"(?:```+|~~~+)([\w+-]*)$")
 _COMMENT = re.compile(r"(?:(?:#+|//+|/\*+) ?)+(.*?)(?:\*/)?$")
 _FUNCTION = re.compile(r"(?:def|(?:public |private |static )*(?:void|boolean|bool|int|String)) (\w+) ?\([^()]*\)[^.#/]*")
 _LABEL = re.compile(r"[-#*_ ]*(\w[\w ]{0,40}?)[*_]*(?::[*_]*(?!\w)|$) ?(.*)")
@@ -30,7 +30,7 @@ _DOCSTRING = ('"""', "'''")
 
 @dataclass(frozen=True)
 class Line:
-    """The text of a heading is the name of a function."""
+    """The text of a heading is the name of a function, and that of a fence its language."""
 
     kind: Kind
     text: str = ""
@@ -43,8 +43,8 @@ def lines_of(reply: str, headings: Mapping[str, str]) -> Iterator[Line]:
         if in_docstring or line.startswith(_DOCSTRING):
             in_docstring ^= sum(map(line.count, _DOCSTRING)) % 2 == 1
             line = "# " + re.sub("|".join(_DOCSTRING), "", line)
-        if _FENCE.match(line):
-            yield Line("fence")
+        if fence := _FENCE.match(line):
+            yield Line("fence", fence[1])
         else:
             yield from _read(line.strip("`").strip(), headings)
 

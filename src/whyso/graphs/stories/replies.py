@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from whyso.graphs.prompting.cleaning import without_thinking
 from whyso.graphs.stories.chatter import without_chatter
@@ -50,7 +50,12 @@ def cleaned(reply: Reply, story: Story, prompt: Prompt) -> Cleaned:
     # A completion model answers first and then runs on. A chat model's first words are more often a remark.
     sections = [opening, *named] if prompt.is_document else [*named, opening]
     echoes = _echoes(story, prompt)
-    text = next(filter(None, (_event_in(section.lines, story, echoes) for section in sections)), "")
+    candidates = (
+        # Under a heading, any fence is the one that closes the code around it.
+        _likeliest(_blocks(section.lines, fenced_first=section is opening and not prompt.is_document), echoes)
+        for section in sections
+    )
+    text = next(filter(None, (_event_in(lines, story, echoes) for lines in candidates)), "")
     if text and reply.cut_off and not is_finished(text) and gist(said).endswith(gist(text)):
         return Cleaned(" ".join(sentences(text)[:-1]), cut_short=True)
     return Cleaned(text)
@@ -108,7 +113,7 @@ def _echoes(story: Story, prompt: Prompt) -> set[str]:
 def _event_in(lines: list[Line], story: Story, echoes: set[str]) -> str:
     text = ""
     after_a_gap = False
-    for line in _likeliest(lines, echoes):
+    for line in lines:
         if line.kind == "blank":
             after_a_gap = bool(text)
             continue
@@ -125,15 +130,20 @@ def _event_in(lines: list[Line], story: Story, echoes: set[str]) -> str:
     return text
 
 
-def _likeliest(lines: list[Line], echoes: set[str]) -> list[Line]:
-    """The first fenced block that has words, or else the lines before any; of those, strings before comments."""
-    blocks: list[list[Line]] = [[]]
-    for line in takewhile(lambda line: line.kind != "end", lines):
-        if line.kind == "fence":
-            blocks.append([])
-        else:
-            blocks[-1].append(line)
-    for block in [*blocks[1::2], *blocks[::2]]:
+def _blocks(lines: list[Line], *, fenced_first: bool) -> list[list[Line]]:
+    """The runs of lines between fences, each up to its `end`."""
+    fences = [place for place, line in enumerate(lines) if line.kind == "fence"]
+    edges = pairwise([-1, *fences, len(lines)])
+    blocks = [list(takewhile(lambda line: line.kind != "end", lines[start + 1 : end])) for start, end in edges]
+    # A lone fence with no language closes the prompt's code, and what follows it is talk.
+    if fenced_first and fences and (len(fences) > 1 or lines[fences[0]].text):
+        return [*blocks[1::2], blocks[0]]
+    return blocks[: 2 if not any(line.text for line in blocks[0]) or fenced_first else 1]
+
+
+def _likeliest(blocks: list[list[Line]], echoes: set[str]) -> list[Line]:
+    """The first block that has words, from them up to any code; or its strings, where it prints or returns them."""
+    for block in blocks:
         worded = [line for line in block if _words(line, echoes)]
         strings = [line for line in worded if line.kind == "string"]
         if any(len(line.text.split()) >= _FEWEST_WORDS_IN_A_STRING for line in strings) and worded[0].kind != "prose":

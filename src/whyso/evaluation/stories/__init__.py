@@ -1,0 +1,1 @@
+"""Scores explanations and rewritten endings against those that people wrote."""
