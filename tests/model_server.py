@@ -22,6 +22,8 @@ class Request:
 
     @property
     def prompt(self) -> str:
+        if "prompt" in self.body:
+            return self.body["prompt"]
         return "\n".join(message["content"] for message in self.body["messages"])
 
 
@@ -44,12 +46,20 @@ def completion(text: str | None, finish: str = "stop", **fields) -> Response:
     return Response(200, {"id": "1", "object": "chat.completion", "choices": [choice], "usage": usage, **fields})
 
 
+def continuation(text: str, finish: str = "stop") -> Response:
+    """What a plain completion model sends."""
+    choice = {"index": 0, "text": text, "finish_reason": finish}
+    return completion(None, object="text_completion", choices=[choice])
+
+
 def error(status: int, message: str = "Something went wrong", headers: dict | None = None, **fields) -> Response:
     return Response(status, {"error": {"message": message, **fields}}, headers or {})
 
 
-def obliging(request: Request) -> str:
-    """A well-formed yes for each of the prompting methods."""
+def obliging(request: Request) -> str | Response:
+    """A well-formed yes for each of the prompting methods, and a sentence for a completion model."""
+    if "prompt" in request.body:
+        return continuation(" Something went wrong.")
     asked = request.body["messages"][-1]["content"]
     if '{"scores"' in asked:
         return json.dumps({"scores": [6, 9, 7]})

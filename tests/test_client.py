@@ -70,6 +70,16 @@ def test_ask_and_solve_give_what_they_give_in_process(client):
 
 
 @live
+def test_stories_are_explained_and_rewritten(client, model):
+    model.say("He ran.")
+    assert client.explain("Al was late.", "He caught it.", prompt="c", model="other").text == "He ran."
+    assert "int main" in model.requests[-1].prompt and model.requests[-1].body["model"] == "other"
+    rewritten = client.rewrite("Al had a train.", "He was early.", "He strolled.", "He was late.")
+    assert rewritten.trace[-1].details == ["He [-strolled.-] {+ran.+}"]
+    assert next(client.runs()).kind == "rewrite"
+
+
+@live
 def test_options_reach_the_model(client, model):
     answer = client.ask(QUESTION, method="self-consistency", model="other", samples=2)
     assert (answer.usage.model_calls, model.requests[-1].body["model"]) == (2, "other")

@@ -109,7 +109,7 @@ def test_a_whole_conversation(connect, model):
     async def converse():
         async with connect() as client:
             listed = {tool.name: tool for tool in (await client.list_tools()).tools}
-            assert list(listed) == ["solve", "ask"]
+            assert list(listed) == ["solve", "ask", "explain", "rewrite"]
             for name, tool in TOOLS.items():
                 assert (listed[name].description, listed[name].input_schema) == (tool.description, tool.schema)
                 assert listed[name].output_schema and listed[name].annotations.read_only_hint
@@ -125,8 +125,13 @@ def test_a_whole_conversation(connect, model):
             for arguments, advice in [(None, "`query` is missing"), (SOUND | {"query": "do(desk)"}, "after the bar")]:
                 refused = await client.call_tool("solve", arguments)
                 assert refused.is_error and advice in refused.content[0].text
-            with pytest.raises(MCPError, match="solve and ask"):
+            with pytest.raises(MCPError, match="solve, ask, explain, rewrite"):
                 await client.call_tool("guess", {})
+
+            model.say("# He ran.\n# end")
+            story = {"premise": "Al had a train.", "initial": "He was early.", "counterfactual": "He was late."}
+            told = (await client.call_tool("rewrite", story | {"ending": "He strolled."})).structured_content
+            assert (told["text"], told["trace"][0]["details"]) == ("He ran.", ["He [-strolled.-] {+ran.+}"])
 
             model.say(error(500), YES)
             failed = await client.call_tool("ask", {"question": QUESTION, "method": "io"})

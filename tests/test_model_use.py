@@ -318,9 +318,9 @@ def test_callers_models_are_cached_apart(model_server, monkeypatch):
 def test_langgraph_json_lists_every_method_and_each_runs_with_no_context(model_server, monkeypatch):
     monkeypatch.setenv("WHYSO_MODEL", "small")
     graphs = json.loads((ROOT / "langgraph.json").read_text())["graphs"]
-    assert sorted(graphs) == sorted(METHODS)
-    for method, place in graphs.items():
-        module, name = place.split(":")
+    assert sorted(graphs) == sorted([*METHODS, "explain", "rewrite"])
+    for method in METHODS:
+        module, name = graphs[method].split(":")
         graph = getattr(import_module(module), name)
         before = len(model_server.requests)
         assert isinstance(asyncio.run(graph.ainvoke({"question": OWN_WORDS}))["answer"], whyso.Answer)

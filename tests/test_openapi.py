@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from unittest.mock import ANY
 
 import pytest
 from fastapi.testclient import TestClient
@@ -21,6 +22,8 @@ PROMISED = {
     ("/v1/ask", "stream"): {"answer": "yes"},
     ("/v1/ask", "background"): {"kind": "ask", "state": "queued"},
     ("/v1/evaluations", "labelled"): {"total": 1},
+    ("/v1/explain", "plain"): {"error": {"code": "not_set_up", "message": ANY}},
+    ("/v1/rewrite", "plain"): {"error": {"code": "not_set_up", "message": ANY}},
     ("/v1/solve", "confounded"): {"answer": "yes", "value": pytest.approx(0.1)},
     ("/v1/solve", "bounds"): {"status": "undetermined", "bounds": pytest.approx([-0.29, 0.71])},
     ("/v1/solve", "graph"): {"sets": [["season"]]},

@@ -125,3 +125,19 @@ def test_a_failure_of_the_model_is_shown(unlocked, model):
     expect(headline(unlocked)).to_have_text("The model failed")
     unlocked.reload()
     expect(headline(unlocked)).to_have_text("The model failed")
+
+
+def test_a_story_is_explained_and_rewritten_and_its_link_brings_it_back(unlocked, model):
+    model.say("# A <b>crow</b> ate it.", "He reached the station late. He had a coffee on the platform.")
+    unlocked.get_by_role("tab", name="Stories").click()
+    field(unlocked, "Premise").fill("Mara left a pie out.")
+    field(unlocked, "Ending").fill("It was gone.")
+    unlocked.get_by_label("Prompt form").select_option("java")
+    button(unlocked, "Explain").click()
+    expect(region(unlocked, "Verdict").locator(".story")).to_have_text("A <b>crow</b> ate it.")
+    assert "public class" in model.requests[-1].prompt
+    button(unlocked, "The early train").click()
+    expect(region(unlocked, "What changed").locator("del, ins")).to_have_text(["early.", "late."])
+    unlocked.reload()
+    expect(headline(unlocked)).to_have_text("How it might have ended")
+    expect(field(unlocked, "Counterfactual event")).to_have_value("He forgot to set an alarm.")

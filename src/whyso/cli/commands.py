@@ -10,6 +10,7 @@ from whyso.cli.eval_commands import eval_app
 from whyso.cli.finetuning import finetune
 from whyso.cli.making_commands import generate, memorization, perturb, report
 from whyso.cli.options import AnswerAsJson, MethodOption, ModelOption, Samples, Strict
+from whyso.cli.rating_commands import ratings_app
 from whyso.cli.setting_up import doctor, sandbox_app
 from whyso.cli.story_commands import explain, rewrite
 from whyso.cli.story_eval_commands import add_story_benchmarks
@@ -30,6 +31,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(eval_app, name="eval")
+app.add_typer(ratings_app, name="ratings")
 app.add_typer(sandbox_app, name="sandbox")
 add_story_benchmarks(eval_app)
 

@@ -26,7 +26,9 @@ def explain(
     """Say what happened between a story's beginning and its end."""
     from whyso.graphs import story_entry
 
-    _print(story_entry.explain(premise, ending, prompt=prompt, shots=shots, completion=completion, model=model), as_json)
+    _print(
+        story_entry.explain(premise, ending, prompt=prompt, shots=shots, completion=completion, model=model), as_json
+    )
 
 
 def rewrite(

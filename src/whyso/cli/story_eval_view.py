@@ -14,6 +14,7 @@ from whyso.cli.printable import printable
 from whyso.evaluation.stories.folder import StoryResult
 from whyso.evaluation.stories.runner import OnResult, StorySummary
 from whyso.evaluation.stories.scoring import Scores
+from whyso.evaluation.stories.win_rates import Rates, WinRates
 
 _SECONDS_BETWEEN_LINES = 5
 _MOST_ERRORS_SHOWN = 10
@@ -43,9 +44,9 @@ def show_summary(summary: StorySummary, folder: Path) -> None:
     systems = [*summary.systems.items(), (_BASELINE, summary.baseline)]
     titles = [_TITLES[metric] for metric in summary.metrics]
     heading = f"{summary.stories:,} {'story' if summary.stories == 1 else 'stories'}"
-    show_table([heading, *titles, "Copies", "Empty"], ([name, *_scores(scores)] for name, scores in systems))
+    _show_table([heading, *titles, "Copies", "Empty"], ([name, *_scores(scores)] for name, scores in systems))
     (first, _), *others = systems
-    show_table([f"Minus {first}", *titles], ([name, *_differences(scores)] for name, scores in others))
+    _show_table([f"Minus {first}", *titles], ([name, *_differences(scores)] for name, scores in others))
     notes = ["In brackets are 95% intervals, by resampling the stories. Those of the differences are paired."]
     if summary.failed:
         notes.append(f"Stories left out because a call failed: {summary.failed:,}. The same command tries them again.")
@@ -58,7 +59,16 @@ def show_summary(summary: StorySummary, folder: Path) -> None:
     print(printable("\n".join([*notes, f"Results are in {folder}"])))
 
 
-def show_table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def show_win_rates(found: WinRates) -> None:
+    """Print how often each run was preferred, for each aspect."""
+    titles = ["Preferred for", found.first, "Tie", found.second, "Ratings", "p", "Agreement"]
+    _show_table(titles, ([aspect.replace("_", " "), *_rates(rates)] for aspect, rates in found.aspects.items()))
+    print("p is from a sign test over the stories. Agreement is between raters of the same story.")
+    if found.unrated:
+        print(f"Cells not rated, which count for nobody: {found.unrated:,}.")
+
+
+def _show_table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """The first column holds names, and the others figures."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for place, title in enumerate(titles):
@@ -72,6 +82,12 @@ def _scores(scores: Scores) -> list[str]:
     spans = zip(scores.metrics.values(), scores.intervals.values(), strict=True)
     figures = [f"{value:.1f} [{low:.1f}, {high:.1f}]" for value, (low, high) in spans]
     return [*figures, f"{scores.copies:.1f}%", f"{scores.empty:.1f}%"]
+
+
+def _rates(rates: Rates) -> list[str]:
+    shares = [f"{share:.1f}%" for share in (rates.first, rates.tie, rates.second)]
+    agreement = "-" if rates.agreement is None else f"{rates.agreement:.0f}%"
+    return [*shares, f"{rates.ratings:,}", f"{rates.p_value:.2g}", agreement]
 
 
 def _differences(scores: Scores) -> list[str]:

@@ -63,25 +63,24 @@ class Chat:
         """Whether the model is known to be a plain completion model."""
         return self._model.only_completes or self._settings.completion
 
-    async def reply(
-        self,
-        messages: Sequence[Message],
-        *,
-        temperature: float,
-        sample: int = 0,
-        tokens: int | None = None,
-        stop: Sequence[str] = (),
-    ) -> Reply:
-        """Ask once. A user's settings override `temperature` and `tokens`; `sample` tells apart draws of one prompt.
+    async def reply(self, messages: Sequence[Message], *, temperature: float, sample: int = 0) -> Reply:
+        """Ask once. A user's setting overrides `temperature`; `sample` tells apart repeated draws of one prompt.
 
         Raises ModelFailed, which a graph should let pass, and BudgetSpent. A graph that can still answer from the
         replies it has may catch BudgetSpent; otherwise `ask` makes it an `unreadable` answer with every reply so far.
         """
+        return await self._ask(messages, self._model.parameters(*self._settings.in_force(temperature)), sample)
+
+    async def short_reply(
+        self, messages: Sequence[Message], *, temperature: float, tokens: int, stop: Sequence[str]
+    ) -> Reply:
+        """`reply`, ended by any of the `stop` sequences, or by `tokens` unless the user has set a limit."""
+        parameters = self._model.parameters(*self._settings.in_force(temperature, tokens))
+        return await self._ask(messages, {**parameters, "stop": list(stop)}, 0)
+
+    async def _ask(self, messages: Sequence[Message], parameters: Parameters, sample: int) -> Reply:
         if self._closed:
             raise asyncio.CancelledError
-        parameters = self._model.parameters(*self._settings.in_force(temperature, tokens))
-        if stop:
-            parameters["stop"] = list(stop)
         task = asyncio.create_task(self._exchange(tuple(messages), parameters, sample))
         self._under_way.add(task)
         task.add_done_callback(self._under_way.discard)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from langchain_core.exceptions import ModelConnectionError
 from langchain_core.messages import AIMessage
+from pydantic import BaseModel, Field, ValidationError
 
 from whyso.llm.faults import Fault
 from whyso.llm.model import within
@@ -12,6 +13,21 @@ if TYPE_CHECKING:
     from openai import AsyncOpenAI
 
 _CHAT_ONLY = "Check the model's name and OPENAI_BASE_URL. A server with no /completions needs the chat setting."
+
+
+class _Choice(BaseModel):
+    text: str
+    finish_reason: str | None = None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class _Response(BaseModel):
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
 
 
 async def complete(
@@ -32,23 +48,24 @@ async def complete(
 
 
 async def _request(client: "AsyncOpenAI", model: str, document: str, arguments: dict[str, Any]) -> AIMessage:
-    """Raises what langchain-openai would for the same response, so that faults are sorted in one place."""
+    """Raises what langchain-openai would, so that faults are sorted in one place. With no reply, it is blank."""
     import openai
 
     try:
-        response = await client.completions.create(model=model, prompt=document, **arguments)
+        # Not `client.completions`, which is deprecated along with OpenAI's own completion models.
+        body = await client.post("/completions", cast_to=object, body={"model": model, "prompt": document, **arguments})
     except openai.APIConnectionError as error:
         raise ModelConnectionError(str(error)) from error
-    if isinstance(response, str):
-        raise ValueError(f"Unexpected response type, got str: {response}")
-    if sent_error := getattr(response, "error", None):
-        raise ValueError(sent_error)
-    choice = (getattr(response, "choices", None) or [None])[0]
-    if not isinstance(text := getattr(choice, "text", None), str):
+    if isinstance(body, dict) and body.get("error"):
+        raise ValueError(body["error"])
+    try:
+        response = _Response.model_validate(body)
+    except ValidationError:
         return AIMessage("")
-    read, written = (getattr(response.usage, name, None) or 0 for name in ("prompt_tokens", "completion_tokens"))
+    choice, usage = response.choices[0], response.usage or _Usage()
+    read, written = usage.prompt_tokens or 0, usage.completion_tokens or 0
     return AIMessage(
-        text,
-        response_metadata={"finish_reason": getattr(choice, "finish_reason", None)},
+        choice.text,
+        response_metadata={"finish_reason": choice.finish_reason},
         usage_metadata={"input_tokens": read, "output_tokens": written, "total_tokens": read + written},
     )

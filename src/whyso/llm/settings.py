@@ -31,7 +31,7 @@ class ModelSettings(FromEnvironment):
     cache: bool = False
     home: Path = Path("~/.whyso")
 
-    def in_force(self, temperature: float, tokens: int | None) -> tuple[float, int]:
+    def in_force(self, temperature: float, tokens: int | None = None) -> tuple[float, int]:
         """A method's temperature and token limit, or the user's where they are set."""
         if tokens is None or "reply_tokens" in self.model_fields_set:
             tokens = self.reply_tokens

@@ -76,9 +76,10 @@ def _tokens(text: str) -> str:
 
 def _bertscore(systems: Sequence[Texts], references: Sequence[Texts]) -> list[Figures]:
     from bert_score import BERTScorer
-    from transformers.utils import logging
+    from transformers import logging
 
-    logging.set_verbosity_error()  # type: ignore[no-untyped-call,unused-ignore]
+    # Loading would report each weight of the pre-training heads, which scoring has no use for.
+    logging.set_verbosity_error()
     try:
         scorer = BERTScorer(model_type=BERT, num_layers=_BERT_LAYER, use_fast_tokenizer=True)
     except OSError as error:

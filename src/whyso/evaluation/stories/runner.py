@@ -70,7 +70,9 @@ def evaluate(
         reused = _ask(stories, settings, folder, on_result)
         results: dict[str, list[StoryResult]]
         results = {form: [folder.results[form, item.id] for item in stories.items] for form in settings.prompts}
-        results |= {name: [_given(name, item, texts[item.id]) for item in stories.items] for name, texts in given.items()}
+        results |= {
+            name: [_given(name, item, texts[item.id]) for item in stories.items] for name, texts in given.items()
+        }
         folder.write_results(result for own in results.values() for result in own)
         summary = _summary(stories, settings, plan, results, reused)
         folder.write_summary(summary)

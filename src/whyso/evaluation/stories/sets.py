@@ -139,7 +139,7 @@ def _item(name: Name, row: Row, story_id: str, references: Any, where: str) -> I
 
 def joined(text: object) -> str | None:
     """A text, which may come as a list of its sentences. None for anything else."""
-    pieces = text if isinstance(text, list) else [text]
+    pieces: list[Any] = text if isinstance(text, list) else [text]
     return "\n".join(pieces).strip() if all(isinstance(piece, str) for piece in pieces) else None
 
 

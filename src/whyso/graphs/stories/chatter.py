@@ -14,7 +14,8 @@ _REMARK = re.compile(
     rf"|(?:(?:sure|certainly|of course|okay|ok)[,!] )?(?:here(?:['’]s| is| are)|below is) .*\b{_ANY_WORK}\b"
     r"|(?:(?:sure|certainly|of course)[,!] )?i(?: can|['’]d be (?:happy|glad) to) help(?: you)?(?: with that)?[.!]$"
     r"|(?:i )?hope (?:this|that) helps|(?:please )?let me know if|feel free to|would you like me to|as an ai\b"
-    r"|(?:i['’]m |i am )?sorry,? (?:but )?(?:as an ai|i (?:can['’]?t|cannot|am unable to) (?:help|assist|do that|comply))"
+    r"|(?:i['’]m |i am )?sorry,? (?:but )?"
+    r"(?:as an ai|i (?:can['’]?t|cannot|am unable to) (?:help|assist|do that|comply))"
     r"|i (?:can['’]?t|cannot) (?:help|assist) with|\(?note:|word count:|(?:\w+ )?task: write|task:|todo\b"
     r"|(?:(?:add|write|insert|put) )?your \w+ (?:goes )?here\W*$"
     rf"|this (?:{_THE_WORK}|ending|revision|rewrite|code(?= (?:defines|will|is))|function|python \w+) (?!is that)",

@@ -59,8 +59,14 @@ def _graph(task: Task, given: type[ExplainInput]) -> CompiledStateGraph[Progress
 
     return (
         StateGraph(Progress, Context, input_schema=given, output_schema=Output)
-        .add_sequence([render, ask, clean, conclude])
+        .add_node(render)
+        .add_node(ask)
+        .add_node(clean)
+        .add_node(conclude)
         .add_edge(START, "render")
+        .add_edge("render", "ask")
+        .add_edge("ask", "clean")
+        .add_edge("clean", "conclude")
         .add_edge("conclude", END)
         .compile(name=task)
     )
@@ -68,7 +74,8 @@ def _graph(task: Task, given: type[ExplainInput]) -> CompiledStateGraph[Progress
 
 async def ask(state: Progress, runtime: Runtime[Context]) -> dict[str, object]:
     prompt = state["rendered"]
-    reply = await chat_of(runtime).reply(prompt.messages, temperature=TEMPERATURE, tokens=REPLY_TOKENS, stop=prompt.stop)
+    chat = chat_of(runtime)
+    reply = await chat.short_reply(prompt.messages, temperature=TEMPERATURE, tokens=REPLY_TOKENS, stop=prompt.stop)
     form = f"{'one' if state.get('shots') else 'zero'}-shot {state.get('prompt', 'code')}"
     summary = f"Asked for the {state['story'].wanted.label.lower()}, with the {form} prompt."
     step = Step.model_validate({"step": "ask", "summary": summary, "prompt": prompt.text, "reply": reply.text})

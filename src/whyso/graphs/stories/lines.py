@@ -13,8 +13,10 @@ Kind = Literal["blank", "fence", "heading", "end", "code", "comment", "string", 
 
 _FENCE = re.compile(r"(?:```+|~~~+)([\w+-]*)$")
 _COMMENT = re.compile(r"(?:(?:#+|//+|/\*+) ?)+(.*?)(?:\*/)?$")
-_FUNCTION = re.compile(r"(?:def|(?:public |private |static )*(?:void|boolean|bool|int|String)) (\w+) ?\([^()]*\)[^.#/]*")
-_LABEL = re.compile(r"[-#*_ ]*(\w[\w ]{0,40}?)[*_]*(?::[*_]*(?!\w)|$) ?(.*)")
+_FUNCTION = re.compile(
+    r"(?:def|(?:public |private |static )*(?:void|boolean|bool|int|String)) (\w+) ?\([^()]*\)[^.#/]*"
+)
+_LABEL = re.compile(r"[-#*_ ]*+(\w[\w ]{0,40}?)[*_]*(?::[*_]*(?!\w)|$) ?(.*)")
 _STRING = re.compile(
     r"(?:(?:print|printf|puts|System\.out\.print(?:ln)?) ?\( ?|return \(?|[\w.]+ \+?= )"
     r"f?(?P<quote>\"\"\"|[\"'])(?P<words>.*?)(?:(?P=quote)\)?;?(?: (?:#|//).*)?)?$"

@@ -65,7 +65,7 @@ _JAVA = replace(
 class Style:
     """A language, and what an ablation takes away."""
 
-    syntax: Syntax = Syntax()  # noqa: RUF009 (it is frozen)
+    syntax: Syntax = Syntax()
     instructed: bool = True
     named: bool = True
     flow: Literal["conditional", "sequential", "reversed"] = "conditional"

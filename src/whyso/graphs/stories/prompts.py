@@ -26,7 +26,9 @@ class Passage:
         paragraphs = [
             " ".join(rule[0].upper() + rule[1:] for rule in rules),
             self._causes() if self._described else "",
-            "\n".join([*(f"{event.label}: {' '.join(event.lines)}" for event in story.given), f"{story.wanted.label}:"]),
+            "\n".join(
+                [*(f"{event.label}: {' '.join(event.lines)}" for event in story.given), f"{story.wanted.label}:"]
+            ),
         ]
         return "\n\n".join(filter(None, paragraphs))
 

@@ -51,7 +51,6 @@ def cleaned(reply: Reply, story: Story, prompt: Prompt) -> Cleaned:
     sections = [opening, *named] if prompt.is_document else [*named, opening]
     echoes = _echoes(story, prompt)
     candidates = (
-        # Under a heading, any fence is the one that closes the code around it.
         _likeliest(_blocks(section.lines, fenced_first=section is opening and not prompt.is_document), echoes)
         for section in sections
     )
@@ -135,10 +134,12 @@ def _blocks(lines: list[Line], *, fenced_first: bool) -> list[list[Line]]:
     fences = [place for place, line in enumerate(lines) if line.kind == "fence"]
     edges = pairwise([-1, *fences, len(lines)])
     blocks = [list(takewhile(lambda line: line.kind != "end", lines[start + 1 : end])) for start, end in edges]
-    # A lone fence with no language closes the prompt's code, and what follows it is talk.
-    if fenced_first and fences and (len(fences) > 1 or lines[fences[0]].text):
+    languages = [lines[place].text for place in fences]
+    # Any other first fence closes the code that the prompt began, and what follows it is talk.
+    opens = bool(fences) and (bool(languages[0]) or languages[1:2] == [""])
+    if opens and (fenced_first or all(line.kind == "blank" for line in blocks[0])):
         return [*blocks[1::2], blocks[0]]
-    return blocks[: 2 if not any(line.text for line in blocks[0]) or fenced_first else 1]
+    return blocks[: 2 if fenced_first else 1]
 
 
 def _likeliest(blocks: list[list[Line]], echoes: set[str]) -> list[Line]:

@@ -3,7 +3,7 @@
 import re
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufeff]")
-_STOP = r"[.!?…]+[\"'”’)]*"
+_STOP = r"(?<![.!?…])[.!?…]++[\"'”’)]*"
 _BOUNDARY = re.compile(rf"{_STOP} (?=[\"'“‘(]?(\w))")
 _FINISHED = re.compile(rf"(?:{_STOP}|[。！？])$")
 _ABBREVIATION = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|vs|(?!I)[A-Z])\. $")
