@@ -2,8 +2,11 @@
 
 import csv
 import json
+import sys
 from pathlib import Path
+from unittest.mock import Mock
 
+import numpy as np
 import pytest
 from model_server import error
 from running import ROOT
@@ -101,6 +104,19 @@ def test_a_missing_extra_is_found_before_any_call(model, monkeypatch):
     with pytest.raises(whyso.NotSetUp, match=r"whyso\[bertscore\]"):
         scored("--metrics", "all")
     assert not model.requests
+
+
+def test_bertscore_gives_each_output_its_own_score_and_an_empty_one_zero(monkeypatch):
+    def score(outputs, references):
+        assert all(outputs)  # The real one raises on an empty text.
+        found = np.array([output in texts for output, texts in zip(outputs, references, strict=True)])
+        return None, None, Mock(numpy=lambda: found)
+
+    monkeypatch.setitem(sys.modules, "bert_score", Mock(BERTScorer=lambda **_: Mock(score=score)))
+    monkeypatch.setitem(sys.modules, "transformers", Mock())
+    monkeypatch.setattr(metrics, "_STORIES_AT_ONCE", 2)
+    rows = metrics.figures("bertscore", [["a", "", "c"], ["x", "b", "d"]], [["a"], ["b"], ["c", "d"]])
+    assert [list(own) for own in rows] == [[1, 0, 1], [0, 1, 1]]
 
 
 def test_a_sample_follows_its_seed():
