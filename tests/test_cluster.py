@@ -3,6 +3,7 @@
 import asyncio
 import json
 import pickle
+import socket
 import sys
 from types import SimpleNamespace
 
@@ -45,7 +46,7 @@ def copied(value):
 
 @pytest.fixture
 def spread(model_server, tmp_path, monkeypatch):
-    def evaluate(method, dies=lambda _: False, **budget):
+    def evaluate(method, dies=lambda _: False, address="auto", **budget):
         ray = SimpleNamespace(
             init=lambda *_, **__: None,
             shutdown=lambda: None,
@@ -57,7 +58,7 @@ def spread(model_server, tmp_path, monkeypatch):
         monkeypatch.setitem(sys.modules, "ray", ray)
         (tmp_path / "q.jsonl").write_text((json.dumps({"question": QUESTION, "answer": "yes"}) + "\n") * 2)
         prepared = prepare(read_questions(tmp_path / "q.jsonl"), Settings(method, model="m"))
-        return run(prepared, tmp_path / "out", Budget(**budget), ray="head:6379")
+        return run(prepared, tmp_path / "out", Budget(**budget), ray=address)
 
     return evaluate
 
@@ -84,6 +85,12 @@ def test_a_question_that_keeps_losing_its_worker_fails_and_pays_once(spread, mod
 def test_workers_that_cannot_start_stop_the_run(spread):
     with pytest.raises(whyso.NotSetUp, match="cannot start: The node is gone"):
         spread("io", dies=lambda message: message == "prepare")
+
+
+def test_an_address_where_nothing_listens_is_refused_at_once(spread):
+    with socket.socket() as deaf, pytest.raises(whyso.NotSetUp, match="Cannot join the Ray cluster"):
+        deaf.bind(("127.0.0.1", 0))
+        spread("io", address=f"127.0.0.1:{deaf.getsockname()[1]}")
 
 
 def test_without_ray_the_message_names_the_extra(monkeypatch):

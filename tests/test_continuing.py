@@ -199,6 +199,11 @@ def test_a_dry_run_foresees_the_calls_and_makes_none(command, model_server, out)
     ]
 
 
+def test_a_dry_run_needs_no_docker(command):
+    estimate = json.loads(command("--method causal-pot,formalize --samples 3 --model m --dry-run --json").stdout)
+    assert ([cell["model_calls"] for cell in estimate["cells"]], estimate["cost"]) == ([12, 18], None)
+
+
 def test_a_dry_run_learns_from_the_results_so_far(command, file):
     file.write_text("question\n" + "Does it move?\n" * 15)
     command("--method cot --model m --max-calls 10")

@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
+import socket
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
+from urllib.parse import urlsplit
 
 from whyso.evaluation.asking import Asked, OpenChat
 from whyso.evaluation.cluster_worker import Wanted, Worker
@@ -20,6 +22,7 @@ from whyso.problem.errors import InvalidInput, ModelFailed, NotSetUp, SandboxFai
 SECONDS_WITHOUT_A_WORKER = 300
 # A question that takes down this many workers is itself the likely cause.
 _MOST_WORKERS_FOR_A_QUESTION = 3
+_SECONDS_TO_CONNECT = 10
 _MOST_MESSAGES_AT_ONCE = 10_000
 
 
@@ -35,6 +38,7 @@ def connected(address: str, cells: Sequence[Cell], most_workers: int | None) -> 
     for model in {cell.model for cell in cells if cell.model}:
         endpoint(model, ModelSettings.read()).check()
     try:
+        _knock(address)
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
         raise NotSetUp(f"Cannot join the Ray cluster at {address}: {_last_line(error)}") from None
@@ -144,6 +148,13 @@ class Cluster:
         else:
             self._loads[worker] = 0
         self._changed.set()
+
+
+def _knock(address: str) -> None:
+    """Ray would try an address where nothing listens for minutes."""
+    place = urlsplit(address if "://" in address else f"//{address}")
+    if place.port:
+        socket.create_connection((place.hostname, place.port), _SECONDS_TO_CONNECT).close()
 
 
 async def _call(chat: Chat, wanted: Wanted, worker: Any) -> None:

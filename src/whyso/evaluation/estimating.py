@@ -4,7 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 from pydantic import BaseModel
 
@@ -109,13 +109,23 @@ class _Listener(Chat):
         raise _Prompted
 
 
+class _NoSandbox:
+    """No program is written, so Docker is not needed."""
+
+    async def ready(self) -> None:
+        pass
+
+    async def run(self, program: str, files: Mapping[str, bytes] | None = None) -> NoReturn:
+        raise _Prompted
+
+
 async def _foreseen(text: str, cell: Cell, prepared: Prepared) -> Usage:
     """The real first prompts, and the calls that follow them when every reply is understood."""
     listener, options = _Listener(cell.model or ""), prepared.options or Options.read()
     try:
         entry.admit(text, cell.method, cell.model)
         request = Input(question=text, strict=prepared.plan.settings.strict)
-        await graph_of(cell.method).ainvoke(request, context=Context(listener, options))
+        await graph_of(cell.method).ainvoke(request, context=Context(listener, options, _NoSandbox()))
     except (_Prompted, InvalidInput):
         pass
     if not listener.prompts:
