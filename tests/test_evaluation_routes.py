@@ -114,7 +114,7 @@ def test_an_evaluation_outlasts_a_killed_server_a_failure_and_its_budget(model_s
 
 
 @pytest.mark.durability
-def test_cancelling_stops_the_calls_and_a_wrong_key_fails_the_evaluation(model_server):
+def test_cancelling_stops_the_calls_and_a_wrong_key_fails_the_evaluation(model_server, tmp_path):
     model_server.say(HANG, error(401, "the provider's own words"))
     with TestClient(create_app(model="m")) as client:
         url = start(client)
@@ -123,3 +123,4 @@ def test_cancelling_stops_the_calls_and_a_wrong_key_fails_the_evaluation(model_s
         assert model_server.abandoned.acquire(timeout=PATIENCE)
         client.post(f"{url}/resume")
         assert ended(client, url)["error"] == {"code": "model_failed", "message": "The language model answered 401."}
+    assert "own words" in (tmp_path / "home" / url.removeprefix("/v1/") / "errors.log").read_text()

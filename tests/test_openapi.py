@@ -37,6 +37,12 @@ positive_data_acceptance.enabled = false
 [[operations]]
 include-path = "/v1/solve"
 checks.negative_data_rejection.enabled = false
+
+# Each evaluation that is accepted starts a process.
+[[operations]]
+include-path-regex = "^/v1/evaluations"
+generation.max-examples = 5
+phases.coverage.enabled = false
 """
 
 

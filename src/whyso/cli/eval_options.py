@@ -55,6 +55,7 @@ class RunOptions:
         from whyso.cli.evaluating import evaluate_and_show, show_dry_run
         from whyso.evaluation.folder import default_folder
         from whyso.evaluation.preparing import prepare
+        from whyso.evaluation.presets import PAPER_QUESTIONS
         from whyso.evaluation.spending import Budget
 
         settings = Settings(
@@ -72,6 +73,8 @@ class RunOptions:
         prices = dict(_price(text, prepared.plan.settings) for text in self.price or ())
         budget = Budget(self.max_calls, self.max_tokens, self.max_cost, prices)
         budget.check(prepared.plan.settings.cells)
+        if preset and prepared.plan.questions < (wanted := self.limit or PAPER_QUESTIONS):
+            typer.echo(f"Only {prepared.plan.questions:,} questions fit the preset, not {wanted:,}.", err=True)
         folder = self.out or default_folder(prepared.plan)
         if self.dry_run:
             show_dry_run(prepared, folder, budget, self.as_json)

@@ -1,6 +1,5 @@
 """Options that several commands take."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,6 +20,5 @@ Samples = Annotated[
     ),
 ]
 Strict = Annotated[bool, typer.Option("--strict", help="Add no conventional assumption.")]
-Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Folder for the results. Default: a new one in runs/.")]
 Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Ask only the first N questions.")]
 Concurrency = Annotated[int, typer.Option(min=1, metavar="N", help="Answer up to N questions at a time.")]

@@ -53,6 +53,7 @@ def work() -> None:
         summary = run(prepared, Path(OUT), budget, on_result=note, for_clients=True)
         progress.answered, progress.ending = summary.counts.questions, "stopped" if summary.unanswered else "done"
     except WhysoError as error:
+        print(error, file=sys.stderr)
         code = next((code for kind, code in _CODES.items() if isinstance(error, kind)), "internal_error")
         progress.ending, progress.error = "failed", Error(code=code, message=public_words(error))
     save(Path(PROGRESS), progress)

@@ -128,7 +128,7 @@ def _settled(asked: EvaluationSettings, offered: MethodList) -> EvaluationSettin
     """With the server's defaults filled in. Raises whatever can be refused at once."""
     if not set(asked.models) <= set(offered.models):
         raise InvalidInput(f"This server does not offer that model. It offers: {', '.join(offered.models) or 'none'}.")
-    methods = list(dict.fromkeys(asked.methods or [offered.default]))
+    methods: list[str] = list(dict.fromkeys(asked.methods)) if asked.methods else [offered.default]
     if any(method.name in methods and not method.available for method in offered.methods):
         raise NotSetUp(NO_MODEL)
     models = [] if methods == ["builtin"] else list(dict.fromkeys(asked.models or offered.models[:1]))

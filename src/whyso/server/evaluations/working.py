@@ -20,6 +20,8 @@ _log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_LOOKS = 0.5
 _SECONDS_BETWEEN_SWEEPS = 600
+# For the operator. No route serves it.
+_LOG = "errors.log"
 _PATHS = ("WHYSO_HOME", "WHYSO_READER_DIR", "HF_HOME", "HF_HUB_CACHE")
 # -P keeps the evaluation's folder off the import path.
 _RUNNER = (sys.executable, "-P", "-m", "whyso.evaluation.served")
@@ -64,15 +66,18 @@ async def _see_through(folder: Path) -> None:
     save(folder / PROGRESS, progress_in(folder).model_copy(update={"ending": None, "error": None}))
     # The order names its models. The process starts in another folder, so a relative path would change its meaning.
     paths = {name: os.path.abspath(os.path.expanduser(os.environ[name])) for name in _PATHS if os.environ.get(name)}
-    with subprocess.Popen(
-        _RUNNER,
-        cwd=folder,
-        env=os.environ | paths | {"WHYSO_MODEL": ""},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,  # Ctrl-C is for the server to act on.
-    ) as process:
+    with (
+        (folder / _LOG).open("ab") as log,
+        subprocess.Popen(
+            _RUNNER,
+            cwd=folder,
+            env=os.environ | paths | {"WHYSO_MODEL": ""},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=log,
+            start_new_session=True,  # Ctrl-C is for the server to act on.
+        ) as process,
+    ):
         try:
             while process.poll() is None and wanted():
                 await asyncio.sleep(_SECONDS_BETWEEN_LOOKS / 2)
