@@ -123,6 +123,7 @@ def test_a_killed_run_goes_on_to_the_very_same_weights(tiny, tmp_path, kind):
 
     with pytest.raises(InvalidInput, match="started with --epochs 3, and this run has --epochs 4"):
         train(tiny, cut, *options, "--epochs", 4)
+    (cut / "checkpoints/step-3/scaler.pt").touch()  # As a GPU in float16 leaves one.
     assert train(tiny, cut, *options) == expected | {"resumed_from_step": 3}
     assert (cut / "model.safetensors").read_bytes() == (whole / "model.safetensors").read_bytes()
     assert not (cut / "checkpoints").exists()
@@ -167,3 +168,24 @@ def test_a_wrong_model_leaves_the_folder_free(tiny, tmp_path):
     with pytest.raises(InvalidInput, match="at most 2,048 tokens"):
         train(tiny, out, "--max-length", 5000)
     assert train(tiny, out, "--seed", 1)["steps"] == 1
+
+
+@pytest.mark.parametrize("kind", [[], ["--lora"]], ids=["full", "lora"])
+def test_a_gpus_settings_learn_as_32_bits_do(tiny, tmp_path, monkeypatch, kind):
+    """Stored 16-bit weights, 16-bit arithmetic and recomputed activations, on the processor."""
+    import torch
+
+    from whyso.finetuning import training
+
+    model, tokenizer = loaded(tiny)
+    for part in model.to(torch.bfloat16), tokenizer:
+        part.save_pretrained(tmp_path / "base")
+    options = [*kind, "--epochs", 3, "--learning-rate", 0.003]
+    exact = train(tmp_path / "base", tmp_path / "exact", *options)
+    plain, recomputing = training.TrainingArguments, {"activation_checkpointing": True}
+    monkeypatch.setattr(training, "TrainingArguments", lambda **rest: plain(**rest | recomputing))
+    mixed = train(tmp_path / "base", tmp_path / "mixed", *options, "--precision", "bfloat16")
+    fall = exact["loss_before"] - exact["loss_after"]
+    assert mixed["losses"] != exact["losses"]
+    assert mixed["loss_before"] - loss_of(tmp_path / "mixed") == pytest.approx(fall, rel=0.1)
+    assert loaded(tmp_path / "mixed")[0].dtype == torch.float32

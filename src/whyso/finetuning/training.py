@@ -37,6 +37,9 @@ def train(
     steps = steps_for(recipe, len(rows))
     measured = rows[: min(_EXAMPLES_MEASURED, steps * recipe.batch_size)]
     checkpoint = folder.last_checkpoint()
+    if checkpoint and base.precision != "float16":
+        # Left by a run in float16. The Trainer would load it into a scaler that this run does not have.
+        (checkpoint / "scaler.pt").unlink(missing_ok=True)
     set_seed(seed)
     progress = _Progress(folder, base.machine.checkpoint_seconds, on_first_step, say)
     try:
