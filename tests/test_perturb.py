@@ -122,11 +122,12 @@ def test_the_file_has_each_question_with_its_variants_and_the_rest_are_listed(tm
 
 def test_the_command_reports_what_it_left_and_uses_no_model_unasked(tmp_path, monkeypatch):
     source = tmp_path / "mine.csv"
-    source.write_text(f"\ufeffQuestion;Answer\n{COURSE};TRUE\nWhy?;no\n", encoding="utf-8")
+    source.write_text(f"\ufeffQuestion;Answer;Note\n{COURSE};TRUE;Mine\nWhy?;no;Hers\n", encoding="utf-8")
     monkeypatch.setenv("WHYSO_MODEL", "absent")
     status, said = invoked("perturb", source, "--out", tmp_path / "out.jsonl", "--variant", NONSENSE)
     assert status == 0 and "Converted 1 of 2" in said and "mine.csv, line 3" in said
-    assert [row["variant"] for row in rows_in(tmp_path / "out.jsonl")] == ["commonsensical", NONSENSE]
+    rows = [(row["variant"], row["answer"], row["note"]) for row in rows_in(tmp_path / "out.jsonl")]
+    assert rows == [("commonsensical", "yes", "Mine"), (NONSENSE, "yes", "Mine")]
 
 
 def rewriting(text):

@@ -81,6 +81,8 @@ def perturb(
     from whyso.llm.choice import chosen_model
 
     questions = _read(file, benchmark).questions[:limit]
+    if benchmark == "questions":
+        questions = perturbing.with_every_column(questions, file)
     kinds = [kind.value for kind in Kind if kind in (variant or Kind)]
     how = perturbing.Perturbing(kinds, seed, None if model is None else str(chosen_model(model)), concurrency)
     with progress() as advance:

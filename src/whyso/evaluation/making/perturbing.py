@@ -3,21 +3,25 @@
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from whyso.evaluation.analysis.matching import symbol_for
 from whyso.evaluation.benchmark import Question
 from whyso.evaluation.in_order import in_order
+from whyso.evaluation.labels import text_of
 from whyso.evaluation.making.checking import NotConverted
 from whyso.evaluation.making.files import check_unused, json_lines
 from whyso.evaluation.making.variants import ANTI, NONSENSE, ORIGINAL, Variant, by_renaming
+from whyso.evaluation.rows import Row, read_rows
+from whyso.evaluation.spool import Spool
 from whyso.evaluation.truth import Truth
 from whyso.graphs import entry
 from whyso.problem.errors import ModelFailed, ModelUnusable
 
 MODEL_FAILED = "the model failed"
+_LABEL_COLUMNS = ("id", "answer", "value")
 _ALREADY = "it is already a variant"
 _MOST_FAILURES_IN_A_ROW = 10
 
@@ -40,6 +44,17 @@ class Outcome:
     converted: int = 0
     reasons: Counter[str] = field(default_factory=Counter)
     examples: dict[str, str] = field(default_factory=dict)  # the first for each reason
+
+
+def with_every_column(questions: Sequence[Question], path: Path) -> Sequence[Question]:
+    """Those of a user's file. A column that makes no group, such as notes, is carried over too."""
+
+    def whole(question: Question, row: Row) -> Question:
+        taken = {*_LABEL_COLUMNS, "question", *(["truth"] if question.truth else [])}
+        cells = ((name, cell) for name, cell in row.cells.items() if name not in taken)
+        return replace(question, groups={n: text_of(cell) for n, cell in cells if not isinstance(cell, dict | list)})
+
+    return Spool(map(whole, questions, read_rows(path, "question", _LABEL_COLUMNS)))
 
 
 def perturb(

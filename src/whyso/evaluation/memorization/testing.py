@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from importlib.metadata import version
 from statistics import fmean
+from time import perf_counter
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -118,7 +119,7 @@ class _Asking:
         self.usage: Counter[str] = Counter()
 
     async def reply(self, prompt: str) -> str | Exception:
-        chat = Chat(self._model)
+        chat, start = Chat(self._model), perf_counter()
         try:
             # The likeliest continuation is the one that was learned, if any was.
             reply = await chat.reply([Message("user", prompt)], temperature=0)
@@ -129,7 +130,7 @@ class _Asking:
             return error
         finally:
             chat.close()
-            self.usage.update(chat.usage.model_dump())
+            self.usage.update(chat.usage.model_dump() | {"seconds": perf_counter() - start})
         self._failures_in_a_row = 0
         return without_thinking(reply.text)
 
