@@ -94,6 +94,16 @@ def test_a_renaming_that_goes_wrong_is_caught(monkeypatch, spoilt, reason):
     assert caught.value.reason == reason
 
 
+def test_free_wording_is_left_to_a_model(monkeypatch):
+    # However it came to be read, "passed" is no place for a noun.
+    answer, readings = variants._answer(COURSE), variants.read(COURSE)
+    monkeypatch.setattr(variants, "_answer", lambda _: answer)
+    monkeypatch.setattr(variants, "read", lambda _: readings)
+    with pytest.raises(NotConverted) as caught:
+        by_renaming(question("Three in four who came passed, but just 40% of the rest did. Worth going?"), [ANTI], 0)
+    assert caught.value.reason == "its wording is too free to rename"
+
+
 def test_the_file_has_each_question_with_its_variants_and_the_rest_are_listed(tmp_path):
     questions = [
         question(rung="2"),

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 from whyso.problem.answer import Answer
 from whyso.reader.outright.read import Declined, read_outright
+from whyso.reader.parsing import parse
 from whyso.reader.reading import Reading
+from whyso.reader.statements import Unreadable
 
 _ENTRY = re.compile(r'(?P<variable>[^=:"]+)(?:=(?P<label>[^:"]+))?: (?P<phrases>".*")')
 _SPELLINGS = {" ": r"\s+", "'": "['‘’]", "-": "[-–‐‑−]"}
@@ -94,6 +96,14 @@ def pattern_of(phrase: str) -> str:
     spelled = "".join(_SPELLINGS.get(character) or re.escape(character) for character in phrase)
     # The variable A is not the article.
     return rf"(?<!\w){spelled if len(phrase) == 1 else f'(?i:{spelled})'}(?!\w)"
+
+
+def is_in_set_forms(text: str, reading: Reading) -> bool:
+    """In freer wording a mention may be a verb or an adjective, and a noun in its place makes nonsense."""
+    try:
+        return _names_outright(text, reading) or bool(parse(text))
+    except Unreadable:
+        return False
 
 
 def _names_outright(text: str, reading: Reading) -> bool:

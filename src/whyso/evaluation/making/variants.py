@@ -8,7 +8,7 @@ from random import Random
 from whyso.evaluation.benchmark import Question
 from whyso.evaluation.making.checking import NotConverted, check_answer, check_numbers, check_original
 from whyso.evaluation.making.names import EVERYDAY, invented
-from whyso.evaluation.making.renaming import Mentioned, mentions_in, pattern_of, renamed
+from whyso.evaluation.making.renaming import Mentioned, is_in_set_forms, mentions_in, pattern_of, renamed
 from whyso.graphs import entry
 from whyso.problem.answer import Answer
 from whyso.problem.errors import InvalidInput
@@ -36,6 +36,8 @@ def by_renaming(question: Question, kinds: Sequence[str], seed: int) -> dict[str
         reading = read(question.text)[0]
     except Unreadable:  # It was answered all the same, as a claim about correlations.
         raise NotConverted("the reader lists no mentions to rename") from None
+    if not is_in_set_forms(question.text, reading):
+        raise NotConverted("its wording is too free to rename", "With --model, a model rewrites it.")
     mentions = mentions_in(question.text, answer, reading)
     if not all(own.phrases for own in mentions.values()):
         raise NotConverted("the reader lists no mentions to rename")
