@@ -82,7 +82,7 @@ bench: $(INSTALLED) $(DOWHY)/.installed $(PGMPY)/.installed
 	@status=0; \
 	for benchmark in accuracy http_latency throughput hard_load server_memory eval_speed; do \
 		$(BIN)/python benchmarks/$$benchmark.py --data $(CLADDER) || status=1; done; \
-	for benchmark in model_speed crowd kills scale; do $(BIN)/python benchmarks/$$benchmark.py || status=1; done; \
+	for benchmark in model_speed crowd kills scale report_size; do $(BIN)/python benchmarks/$$benchmark.py || status=1; done; \
 	$(BIN)/python benchmarks/engine_speed.py --data $(CLADDER) --dowhy $(DOWHY)/bin/python || status=1; \
 	$(BIN)/python benchmarks/cold_start.py --dowhy $(DOWHY)/bin/python || status=1; \
 	exit $$status
