@@ -131,7 +131,7 @@ def test_a_reply_in_the_prompts_own_form_is_read_back(task, form):
     assert read(rest, task, form).text == wanted
     assert read(f"Here it is, completed:\n```\n{own.prompt}{rest}\n```\nEnjoy it.", task, form).text == wanted
     assert read(f"{another}\n\n{own.prompt}{rest}", task, form, shots=1).text == wanted
-    for echo in (own.prompt, f"```\n{own.prompt}\n```\nIt has several parts."):
+    for echo in (own.prompt, f"I like it.\n```\n{own.prompt}\n```\nIt has several parts."):
         assert read(echo, task, form).text == ""
     assert prompt_for(STORIES[task], form, shots=1, completion=True).text == f"{another}\n\n{own.prompt}"
 
@@ -149,6 +149,7 @@ def test_a_reply_in_the_prompts_own_form_is_read_back(task, form):
         "## Hypothesis\n\n*A crow ate it.*",
         "I thought about birds.\n\nHypothesis: A crow ate it.",
         "A likely hypothesis is that a crow ate it.",
+        "A crow ate it. This explains why there was no pie.",
         "1. A crow ate it.\n2. It fell.",
         'def hypothesis():\n    # Your code here\n    return "A crow ate it."',
         'def hypothesis():\n    """A crow ate it."""\n    return True',
@@ -168,6 +169,7 @@ def test_a_hypothesis_is_found_in_what_surrounds_it(reply):
     [
         "# He came late.\n# He had a coffee.\n# end\n# And more.",
         "# He came late.\n\n# He had a coffee. # end",
+        "# He came late.\n# He had a coffee.\nThat is all.",
         "New ending:\nHe came late. He had a coffee.\n\nI changed one word.",
         "Original ending: He came early. He had a coffee.\nRevised ending: He came late. He had a coffee.",
         '"He came late.\nHe had a coffee."\nChanges made:\n- early is late',
@@ -215,6 +217,7 @@ def test_a_sentence_that_the_token_limit_cut_is_left_out():
 
 def test_other_programs_outputs_lose_only_their_marks():
     assert without_marks("# Sure!\n    # Her #1 fan came.\n    # end\ndef f():") == "Sure! Her #1 fan came."
+    assert without_marks("```python\n# It fell.\n```") == without_marks("```It fell.```") == "It fell."
 
 
 def test_the_page_offers_every_form():

@@ -18,6 +18,7 @@ _REMARK = re.compile(
     r"(?:as an ai|i (?:can['’]?t|cannot|am unable to) (?:help|assist|do that|comply))"
     r"|i (?:can['’]?t|cannot) (?:help|assist) with|\(?note:|word count:|(?:\w+ )?task: write|task:|todo\b"
     r"|(?:(?:add|write|insert|put) )?your \w+ (?:goes )?here\W*$"
+    r"|this (?:would |could )?explains? (?:why|how|the ending)"
     rf"|this (?:{_THE_WORK}|ending|revision|rewrite|code(?= (?:defines|will|is))|function|python \w+) (?!is that)",
     re.IGNORECASE,
 )

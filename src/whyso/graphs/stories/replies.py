@@ -48,7 +48,7 @@ def cleaned(reply: Reply, story: Story, prompt: Prompt) -> Cleaned:
     opening, *headed = _sections(lines_of(said, headings))
     named = _about_this_story(headed, story, prompt)
     # A completion model answers first and then runs on. A chat model's first words are more often a remark.
-    sections = [opening, *named] if prompt.is_document else [*named, opening]
+    sections = [opening, *named] if prompt.is_document else named or [opening]
     echoes = _echoes(story, prompt)
     candidates = (
         _likeliest(_blocks(section.lines, fenced_first=section is opening and not prompt.is_document), echoes)
@@ -62,7 +62,8 @@ def cleaned(reply: Reply, story: Story, prompt: Prompt) -> Cleaned:
 
 def without_marks(output: str) -> str:
     """Another program's output, on one line, less only its fences, comment marks and what follows `# end`."""
-    lines = (re.sub(r"^\s*(?:#+|//+)(?:\s|$)", "", line) for line in output.splitlines() if "```" not in line)
+    unfenced = re.sub(r"(?m)^\s*```\w*\s*$|```", "", output)
+    lines = (re.sub(r"^\s*(?:#+|//+)(?:\s|$)", "", line) for line in unfenced.splitlines())
     return one_line(" ".join(takewhile(lambda line: line.strip() != "end", lines)))
 
 
@@ -111,12 +112,14 @@ def _echoes(story: Story, prompt: Prompt) -> set[str]:
 
 def _event_in(lines: list[Line], story: Story, echoes: set[str]) -> str:
     text = ""
-    after_a_gap = False
+    after_a_gap = in_comments = False
     for line in lines:
         if line.kind == "blank":
             after_a_gap = bool(text)
             continue
-        words = _words(line, echoes)
+        if in_comments and line.kind == "prose":
+            break
+        in_comments, words = line.kind == "comment", _words(line, echoes)
         if text and not words and line.text.rstrip("*").endswith(":"):
             break
         if not words:
