@@ -42,6 +42,11 @@ def v1_questions(text="Does it?", model_id=4):
         '\n[\n{"ID": "a", "topic": "t", "Question": "One, then?", "answer": 1, "value": 0.5},\n'
         '{"id": "b", "topic": "t", "question": "Two?", "answer": false}]',
         "\n" * 40 + "[Draft] questions\n" + CLEAN,
+        f"```csv\n{CLEAN}```\n",
+        CLEAN + "Total,,,1,0.5\n",
+        CLEAN + ",Grand total:,,2,\nAverage,,-,,0.5\n",
+        CLEAN.replace("\na", "\n,,,,-\na"),
+        CLEAN.replace("\na", "\n,name,(text),Yes/No,[%]\n---,---,---,---,---\na"),
     ],
 )
 def test_files_as_people_save_them(tmp_path, content):
@@ -55,6 +60,17 @@ def test_one_column_needs_no_quotes_and_gets_ids(tmp_path):
     assert read(tmp_path, "question\nOne, then?\nTwo; three?\n") == [
         (1, "One, then?", None, None, {}),
         (2, "Two; three?", None, None, {}),
+    ]
+
+
+def test_a_total_or_fence_under_the_questions_is_none_of_them(tmp_path):
+    assert read(tmp_path, "```\nquestion,answer\nWhy?,1\nTOTAL,1\n```") == [(1, "Why?", "yes", None, {})]
+
+
+def test_a_question_named_total_and_one_that_lost_its_text_are_kept(tmp_path):
+    assert read(tmp_path, "id,question,answer\ntotal,Why?,yes\nb,,no\n") == [
+        ("total", "Why?", "yes", None, {}),
+        ("b", "", "no", None, {}),
     ]
 
 

@@ -18,6 +18,9 @@ from whyso.problem.errors import InvalidInput
 _SEPARATORS = "\x1f,;\t|"
 _ROWS_SEARCHED_FOR_A_HEADER = 30
 _JSON_LIST = re.compile(r"\[\s*[]{]")
+# A blank, a rule, a code fence, or a unit such as % or (yes/no).
+_NO_CONTENT = re.compile(r"[-–—=_%`~\s]*|\([^()?]{0,30}\)|\[[^][?]{0,30}]|yes ?/ ?no", re.IGNORECASE)
+_TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|count|average|mean):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +39,7 @@ class Row:
 
 
 def read_rows(path: Path, required: str, optional: Collection[str]) -> Sequence[Row]:
-    """The rows that are not blank. The columns that the caller knows tell a header from a title."""
+    """The rows that hold data. The columns that the caller knows tell a header from a title."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise InvalidInput(f"{path} is a workbook. Save it as CSV with the UTF-8 encoding.")
     rest = file_lines(path, FILE_BYTES)
@@ -50,7 +53,8 @@ def read_rows(path: Path, required: str, optional: Collection[str]) -> Sequence[
     elif is_json or start.startswith("{"):
         rows = Spool(_json_rows(lines, str(path)))
     else:
-        return Spool(_table_rows(lines, _find_header(opening, str(path), required, optional), str(path)))
+        table = _table_rows(lines, _find_header(opening, str(path), required, optional), str(path))
+        return Spool(row for row in table if _holds_data(row, required, optional))
     if not rows:
         raise InvalidInput(f"{path} is an empty list.")
     if not any(required in row.cells for row in rows):
@@ -104,6 +108,15 @@ def _table_rows(lines: Iterable[str], found: tuple[str, int, list[str]], source:
                 f"Put double quotes around a cell that holds {separator!r}."
             )
         yield Row(place, {name: cell for name, cell in zip(names, cells, strict=False) if name})
+
+
+def _holds_data(row: Row, required: str, optional: Collection[str]) -> bool:
+    """False for what people put around a table's data, such as a row of totals or of units."""
+    cells = {name: cell.strip() for name, cell in row.cells.items() if not _NO_CONTENT.fullmatch(cell.strip())}
+    if not cells.keys() & {required, *optional}:
+        return False
+    first = next(iter(cells.values()))
+    return not (_TOTAL.fullmatch(first) and cells.get(required, first) == first)
 
 
 def _find_header(
