@@ -6,6 +6,7 @@ import signal
 import subprocess
 from collections import Counter
 from itertools import count
+from unittest.mock import Mock
 
 import pytest
 from model_server import HANG, PATIENCE, YES, completion, error, obliging
@@ -14,6 +15,7 @@ from typer.testing import CliRunner
 
 import whyso
 from whyso.cli.commands import app
+from whyso.cli.eval_options import RunOptions
 from whyso.evaluation.folder import opened
 from whyso.evaluation.preparing import prepare
 from whyso.evaluation.questions import read_questions
@@ -183,6 +185,41 @@ def test_with_no_out_an_unfinished_run_is_continued_and_a_finished_one_is_not(co
     for options, folders, calls in [("--max-calls 2", 1, 2), ("", 1, 6), ("", 2, 12)]:
         command(f"--method io --model m {options}", out="")
         assert (len(list((tmp_path / "runs").iterdir())), len(model_server.requests)) == (folders, calls)
+
+
+def test_with_no_out_a_cost_or_a_report_is_added_without_paying_again(command, model_server, tmp_path, monkeypatch):
+    command("--method io --model m --max-calls 2", out="")
+    with monkeypatch.context() as patched:
+        patched.setattr("whyso.evaluation.runner.write_report", Mock(side_effect=KeyboardInterrupt))
+        command("--method io --model m", out="")
+    command("--method io --model m", out="")
+    [folder] = (tmp_path / "runs").iterdir()
+    assert "not finished" not in (folder / "report.md").read_text()
+    command("--method io --model m --price 1/2", out="")
+    assert (len(model_server.requests), summary(folder)["cost"]) == (6, pytest.approx(0.00072))
+
+
+def test_a_provider_that_outlasts_the_questions_time_has_failed(command, model_server, out, monkeypatch):
+    monkeypatch.setenv("WHYSO_QUESTION_SECONDS", "0.2")
+    model_server.say(HANG)
+    assert command("--method io --model m --limit 1").exit_code == 1
+    [result] = results(out)
+    assert result["outcome"] == "failed"
+    assert "WHYSO_QUESTION_SECONDS" in result["error"]
+
+
+def test_a_refused_folder_is_not_said_to_be_continued(command, file, out, capsys):
+    command("--method io --model m --limit 1")
+    assert "continuing the run" in command("--method io --model m --limit 1").stderr
+    with pytest.raises(InvalidInput, match="method was io"):
+        RunOptions(out=out, method=["cot"], model=["m"], limit=1).run(read_questions(file))
+    assert "continuing" not in capsys.readouterr().err
+
+
+def test_a_dry_run_leaves_out_the_calls_of_a_question_that_was_cut_short(command):
+    options = "--method causal-tot --model m --limit 2"
+    command(f"{options} --max-calls 13")
+    assert json.loads(command(f"{options} --dry-run --json").stdout)["model_calls"] == 7
 
 
 def test_a_dry_run_foresees_the_calls_and_makes_none(command, model_server, out):

@@ -75,7 +75,7 @@ class RunOptions:
         budget.check(prepared.plan.settings.cells)
         if preset and prepared.plan.questions < (wanted := self.limit or PAPER_QUESTIONS):
             typer.echo(f"Only {prepared.plan.questions:,} questions fit the preset, not {wanted:,}.", err=True)
-        folder = self.out or default_folder(prepared.plan)
+        folder = self.out or default_folder(prepared.plan, prices)
         if self.dry_run:
             show_dry_run(prepared, folder, budget, self.as_json)
         else:

@@ -6,6 +6,7 @@ import typer
 
 from whyso.cli.evaluation_view import show_estimate, show_progress, show_summary
 from whyso.cli.printable import printable
+from whyso.evaluation.folder import earlier_plan
 from whyso.evaluation.preparing import Prepared
 from whyso.evaluation.runner import run
 from whyso.evaluation.spending import Budget
@@ -14,7 +15,7 @@ from whyso.problem.errors import InvalidInput, WhysoError
 
 
 def evaluate_and_show(prepared: Prepared, folder: Path, budget: Budget, ray: str | None, as_json: bool) -> None:
-    continuing = f", continuing the run in {folder}" if (folder / PLAN).exists() else ""
+    continuing = f", continuing the run in {folder}" if earlier_plan(folder, prepared.plan) else ""
     try:
         with show_progress(f"{prepared.plan.source}{continuing}") as on_result:
             summary = run(prepared, folder, budget, ray=ray, on_result=on_result)

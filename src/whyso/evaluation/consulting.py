@@ -18,7 +18,7 @@ from whyso.llm.chat import Chat, Message, Reply
 from whyso.llm.journal import Journal, PaidCall
 from whyso.llm.loop import submit
 from whyso.llm.settings import ModelSettings
-from whyso.problem.errors import ModelFailed, ModelUnusable, NotSetUp, SandboxFailed
+from whyso.problem.errors import BudgetSpent, ModelFailed, ModelUnusable, NotSetUp, SandboxFailed
 
 MOST_FAILURES_IN_A_ROW = 25
 _SECONDS_TO_WIND_DOWN = 5
@@ -61,6 +61,11 @@ class _MeteredChat(Chat):
                 return await super().reply(messages, temperature=temperature, sample=sample)
         except ModelFailed as failure:
             self.failure = failure
+            raise
+        except BudgetSpent as spent:
+            if not self.usage.model_calls and not self.exchanges:
+                # The time ran out before any reply, which says nothing about the method.
+                self.failure = ModelFailed(f"The model sent no reply in time. {spent}")
             raise
 
 

@@ -1,17 +1,17 @@
 """What a run would still spend, worked out with no call to a model."""
 
 import asyncio
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NoReturn
 
 from pydantic import BaseModel
 
-from whyso.evaluation.folder import earlier_plan
+from whyso.evaluation.folder import CALLS, Call, earlier_plan
 from whyso.evaluation.preparing import Prepared
 from whyso.evaluation.settings import Cell, Price, cost_of
-from whyso.evaluation.stored import RESULTS, open_folder
+from whyso.evaluation.stored import RESULTS, open_folder, read_lines
 from whyso.graphs import entry
 from whyso.graphs.context import Context, Options
 from whyso.graphs.state import Input
@@ -25,7 +25,7 @@ from whyso.problem.methods import Method
 _QUESTIONS_TRIED = 40
 _RESULTS_THAT_SHOW_A_RATE = 10
 _CHARACTERS_IN_A_TOKEN = 4
-# The lengths of replies are assumed, in tokens. docs/evaluation.md lists them.
+# The lengths of replies are assumed, in tokens. docs/long-runs.md lists them.
 _REPLY = {"io": 10, "cot": 400, "causal-cot": 700, "self-consistency": 700, "formalize": 500, "auto": 500}
 _CANDIDATE, _SCORES = 150, 30
 _PROGRAM, _READING_PROMPT, _VERDICT = 700, 600, 50
@@ -59,11 +59,14 @@ def estimate(prepared: Prepared, folder: Path, prices: Mapping[str, Price]) -> E
     """For the questions that have no result in the folder yet. Writes nothing."""
     done: dict[Cell, set[int]] = defaultdict(set)
     spent: dict[Cell, Usage] = defaultdict(Usage)
+    paid_ahead: Counter[Cell] = Counter()  # calls of the questions that were cut short
     if earlier_plan(folder, prepared.plan) and (folder / RESULTS).exists():
         for result in open_folder(folder).results():
             if result.outcome != "failed":
                 done[result.cell].add(result.position)
                 spent[result.cell] = _sum([spent[result.cell], result.result.usage])
+        calls = (call for _, call in read_lines(folder / CALLS, Call))
+        paid_ahead.update(call.cell for call in calls if call.position not in done[call.cell])
     cells = []
     for cell in prepared.plan.settings.cells:
         left = [index for index in range(len(prepared.questions)) if index + 1 not in done[cell]]
@@ -74,6 +77,7 @@ def estimate(prepared: Prepared, folder: Path, prices: Mapping[str, Price]) -> E
             tried = min(_QUESTIONS_TRIED, len(left))
             texts = (prepared.questions[left[step * len(left) // tried]].text for step in range(tried))
             usage = _sum([wait_for(_foreseen(text, cell, prepared)) for text in texts], len(left) / tried)
+        usage = _sum([usage], max(0, 1 - paid_ahead[cell] / max(1, usage.model_calls)))
         cells.append(
             CellEstimate(
                 method=cell.method,

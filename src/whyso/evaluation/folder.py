@@ -55,14 +55,21 @@ def unused_folder(wanted: Path | None, benchmark_name: str) -> Path:
     return wanted
 
 
-def default_folder(plan: Plan) -> Path:
+def default_folder(plan: Plan, prices: Mapping[str, Price]) -> Path:
     """The latest folder under runs/ in which the same run has work left, or else a new one."""
     for path in sorted(_RUNS.glob(f"{plan.benchmark}-*/{PLAN}"), reverse=True):
         with suppress(InvalidInput):  # Another run's damaged folder is no reason to refuse this one.
             earlier, summary = read_document(path, Plan), read_document(path.with_name(SUMMARY), Summary)
-            if earlier and not plan.differences(earlier) and not (summary and is_final(summary)):
+            if earlier and not plan.differences(earlier) and _has_work_left(path.parent, summary, prices):
                 return path.parent
     return unused_folder(None, plan.benchmark)
+
+
+def _has_work_left(folder: Path, summary: Summary | None, prices: Mapping[str, Price]) -> bool:
+    """Writing the report and adding a cost count, or the whole run would be paid for again to get them."""
+    if summary is None or not is_final(summary):
+        return True
+    return not all((folder / name).exists() for name in REPORTS) or bool(prices and prices != summary.prices)
 
 
 def earlier_plan(folder: Path, plan: Plan) -> Plan | None:
@@ -120,7 +127,8 @@ class RunFolder:
         self.done_before = self.done
         with writing_to(path):
             if self.done < plan.results:
-                (path / SUMMARY).unlink(missing_ok=True)
+                for name in (SUMMARY, *REPORTS):
+                    (path / name).unlink(missing_ok=True)
             self._results, self._calls = (path / RESULTS).open("ab"), (path / CALLS).open("ab")
 
     def lacks(self, cell: Cell, position: int) -> bool:
