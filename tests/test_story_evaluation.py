@@ -99,6 +99,19 @@ def test_a_wrong_key_stops_the_run_and_leaves_the_folder_free(model):
     assert scored("--out", "run", "--model", "other")["stories"] == 3
 
 
+@pytest.mark.parametrize("models", [["--model", "a", "--model", "b"], ["--model", "a,b"]])
+def test_a_second_model_is_refused(model, models):
+    with pytest.raises(whyso.InvalidInput, match="one --model at a time"):
+        scored(*models)
+    assert model.requests == []
+
+
+def test_report_does_not_call_a_folder_of_stories_damaged():
+    scored("--predictions", written("given.json", RIGHT), "--out", "out")
+    with pytest.raises(whyso.InvalidInput, match="evaluation of stories, which has no report"):
+        command("report", "out")
+
+
 def test_a_missing_extra_is_found_before_any_call(model, monkeypatch):
     monkeypatch.setattr(metrics, "find_spec", lambda _: None)
     with pytest.raises(whyso.NotSetUp, match=r"whyso\[bertscore\]"):
@@ -130,6 +143,7 @@ def test_a_sample_follows_its_seed():
     [
         ("marked.json", {name: "# " + text.replace(". ", ".\n    # ") for name, text in RIGHT.items()}),
         ("listed.json", [row["edited_endings"][0] for row in ROWS]),
+        ("rows.json", [{"id": name, "text": text} for name, text in reversed(RIGHT.items())]),
         ("lines.txt", "\ufeff" + "".join(f"{text}\r\n" for text in RIGHT.values())),
         ("rows.csv", "ID;Text\n" + "".join(f"{name};{text}\n" for name, text in reversed(RIGHT.items()))),
     ],

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from whyso.cli.options import SummaryAsJson
-from whyso.cli.story_options import Completion, Shots, StoryModel, picked
+from whyso.cli.story_options import Completion, Shots, picked
 from whyso.evaluation.stories.settings import METRICS, USUAL_METRICS, Name, StorySettings
 from whyso.problem.errors import InvalidInput
 from whyso.problem.methods import FORMS
@@ -15,6 +15,10 @@ from whyso.problem.methods import FORMS
 Forms = Annotated[
     list[str] | None,
     typer.Option(metavar="FORMS", help=f"One or several of {', '.join(FORMS)}, or all. Default: code."),
+]
+# A list, so that a second one is refused and not silently taken for the first.
+Models = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="A language model at OPENAI_BASE_URL. Default: WHYSO_MODEL.")
 ]
 Predictions = Annotated[
     list[Path] | None, typer.Option(metavar="FILE", help="Score these outputs. With no --prompt, no model is asked.")
@@ -40,7 +44,7 @@ def _command(name: Name) -> Callable[..., None]:
         prompt: Forms = None,
         shots: Shots = 0,
         completion: Completion = None,
-        model: StoryModel = None,
+        model: Models = None,
         predictions: Predictions = None,
         references: Annotated[
             Path | None,
@@ -55,9 +59,12 @@ def _command(name: Name) -> Callable[..., None]:
     ) -> None:
         if references and name != "art":
             raise InvalidInput("--references is for ART. TimeTravel's are in its own file.")
+        named = model[0] if model else None
+        if len(model or ()) > 1 or "," in (named or ""):
+            raise InvalidInput("Stories are scored with one --model at a time. Run the command once for each.")
         forms = picked(prompt, FORMS, "--prompt") or (() if predictions else ("code",))
         chosen = picked(metrics, METRICS, "--metrics") or USUAL_METRICS[name]
-        settings = StorySettings(forms, chosen, shots, completion, model, limit, sample, seed, concurrency)
+        settings = StorySettings(forms, chosen, shots, completion, named, limit, sample, seed, concurrency)
 
         from whyso.cli.story_eval_view import show_progress, show_summary
         from whyso.evaluation.stories.runner import evaluate

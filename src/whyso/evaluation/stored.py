@@ -16,6 +16,7 @@ from whyso.problem.errors import InvalidInput
 RESULTS = "results.jsonl"
 SUMMARY = "summary.json"
 PLAN = "run.json"
+STORY_PLAN = "story-run.json"
 REPORTS = PAGE, MARKDOWN, SCORES, RESULT_ROWS = "report.html", "report.md", "report.csv", "report-results.csv"
 
 Record = TypeVar("Record", bound=BaseModel)
@@ -41,6 +42,8 @@ def open_folder(folder: Path) -> Stored:
     """Raises InvalidInput where it holds no run."""
     if not (folder / RESULTS).is_file():
         raise InvalidInput(f"{folder} holds no {RESULTS}, so it is not the folder of an evaluation.")
+    if (folder / STORY_PLAN).exists():
+        raise InvalidInput(f"{folder} holds an evaluation of stories, which has no report. See its {SUMMARY}.")
     summary = read_document(folder / SUMMARY, Summary)
     described = summary or read_document(folder / PLAN, Plan)
     cells = described.settings.cells if described else [Cell("auto")]

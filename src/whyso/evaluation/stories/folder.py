@@ -10,12 +10,10 @@ from typing import Any, Literal
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from whyso.evaluation.stored import RESULTS, SUMMARY
+from whyso.evaluation.stored import RESULTS, STORY_PLAN, SUMMARY
 from whyso.evaluation.stories.settings import Name
 from whyso.problem.answer import Answer
 from whyso.problem.errors import InvalidInput, WhysoError
-
-_PLAN = "story-run.json"
 
 
 class Plan(BaseModel):
@@ -49,11 +47,11 @@ def digest(content: object) -> str:
 def read_plan(folder: Path) -> Plan:
     """Raises InvalidInput where the folder is not one of these."""
     try:
-        return Plan.model_validate_json((folder / _PLAN).read_bytes())
+        return Plan.model_validate_json((folder / STORY_PLAN).read_bytes())
     except OSError:
         raise InvalidInput(f"{folder} is not the folder of a `whyso eval art` or `timetravel`.") from None
     except ValidationError:
-        raise InvalidInput(f"{folder / _PLAN} is damaged, or was written by a later whyso.") from None
+        raise InvalidInput(f"{folder / STORY_PLAN} is damaged, or was written by a later whyso.") from None
 
 
 def read_results(folder: Path) -> dict[tuple[str, str], StoryResult]:
@@ -86,7 +84,7 @@ class Folder:
             stream.write(_line(result))
 
     def write_results(self, results: Iterable[StoryResult]) -> None:
-        self._write(_PLAN, _document(self._plan))
+        self._write(STORY_PLAN, _document(self._plan))
         self._write(RESULTS, b"".join(map(_line, results)))
 
     def write_summary(self, summary: BaseModel) -> None:
@@ -117,7 +115,7 @@ def opened(path: Path, plan: Plan) -> Iterator[Folder]:
 
 
 def _check(path: Path, plan: Plan) -> None:
-    if not (path / _PLAN).exists():
+    if not (path / STORY_PLAN).exists():
         if (path / RESULTS).exists() or (path / SUMMARY).exists():
             raise InvalidInput(f"{path} already holds results. Choose another --out, or delete them first.")
         return

@@ -39,7 +39,8 @@ def _outputs(path: Path) -> dict[str, object] | list[object]:
         document = parse_json(read_file(path, FILE_BYTES), str(path))
         if not isinstance(document, dict | list):
             raise InvalidInput(f"{path} must be a JSON object that gives each story's id its output, or a list.")
-        return document
+        if isinstance(document, dict) or not any(isinstance(item, dict) for item in document):
+            return document
     outputs: dict[str, object] = {}
     for row in read_rows(path, "text", ("id", "story_id")):
         if not (story_id := str(row.cells.get("id", row.cells.get("story_id", ""))).strip()):

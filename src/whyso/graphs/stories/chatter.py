@@ -11,6 +11,7 @@ _THE_WORK = (
 _ANY_WORK = rf"(?:{_THE_WORK}|ending|explanation|answer|version|code|function|story|sentences?|attempt|output|response)"
 _REMARK = re.compile(
     r"(?:sure(?: thing)?|certainly|of course|okay|ok|absolutely|no problem)[.!,]*$"
+    r"|(?:(?:that['’]s|what) an? )?(?:great|good|interesting) question[.!]$"
     rf"|(?:(?:sure|certainly|of course|okay|ok)[,!] )?(?:here(?:['’]s| is| are)|below is) .*\b{_ANY_WORK}\b"
     r"|(?:(?:sure|certainly|of course)[,!] )?i(?: can|['’]d be (?:happy|glad) to) help(?: you)?(?: with that)?[.!]$"
     r"|(?:i )?hope (?:this|that) helps|(?:please )?let me know if|feel free to|would you like me to|as an ai\b"
@@ -30,11 +31,13 @@ _LEAD_IN = re.compile(
 )
 _BULLET = re.compile(r"^(?:[-*•>]|\d{1,2}[.)]) ")
 _WORD_COUNT = re.compile(r" ?[(\[]\d+ words[)\]]")
-_WRAPPED = re.compile(r"\*+([^*]+)\*+|\"([^\"]+)\"|“([^“”]+)”|'([^']+)'|`([^`]+)`")
+_WRAPPED = re.compile(
+    r"\*+([^*]+)\*+|\"([^\"]+)\"|“([^“”]+)”|'([^']+)'|`([^`]+)`|(?:\{ ?)?\"\w+\": ?\"([^\"]+)\"(?: ?\})?"
+)
 
 
 def without_chatter(line: str) -> str:
-    """The line less its remarks, lead-in, bullet, and the quotes or bold around it. Often nothing is left."""
+    """The line less its remarks, lead-in, bullet, and the quotes, bold or JSON around it. Often nothing is left."""
     line = _WORD_COUNT.sub("", _BULLET.sub("", line))
     if line.rstrip("*").endswith(":") or not re.search(r"\w", line):
         return ""
