@@ -68,10 +68,10 @@ HIGH = word_set("""
 
 # Each line lists states that exclude each other. Words between two bars mean the same.
 EXCLUSIVE = """
-    live alive survive survival survivor | die death dead fatal
+    live alive survive survival survivor | die death dead fatal mortality destroy kill
     recover recovery heal cure | die death dead relapse
     healthy | sick ill illness disease
-    accept acceptance admit approve approval grant award | reject rejection deny denial decline
+    accept acceptance admit admission approve approval grant award | reject rejection deny denial decline
     succeed success successful pass | fail failure
     win victory winner | lose loss defeat loser
     gain profit | lose loss
@@ -94,7 +94,7 @@ EXCLUSIVE = """
     positive | negative
     right correct | wrong
     open | close closed shut
-    full | empty
+    full charged | empty flat
     whole intact | broken damaged cracked
     work working | broken faulty
     male man men boy | female woman women girl
@@ -151,6 +151,7 @@ EXCLUSIVE = """
     frozen freeze frost | thaw melt
     flood flooded | dry
     sunshine sun | rain wet cloud
+    tanned | pale
     stable steady | volatile shaky
     tidy neat | messy
     famous known | obscure
@@ -196,13 +197,18 @@ EXCLUSIVE = """
     enable | disable
     treatment treated | placebo control
     same | different
-    black | white | grey gray | red | orange | yellow | green | blue | purple | pink | brown
+    fine intact survive stand | burn destroy damaged ruined
+    run running start | idle stop stall
+    simple easy | complex hard
+    copy plagiarise | original
+    fraud fraudulent | legitimate genuine
+    black | white | grey gray | red | orange | yellow | green | blue | purple | pink | brown | blond blonde
 """
 
 _IRREGULAR = word_set("""
     take/took/taken get/got/gotten go/went/gone/goes give/gave/given make/made choose/chose/chosen see/saw/seen
     become/became keep/kept come/came bring/brought buy/bought sell/sold pay/paid win/won lose/lost eat/ate/eaten
-    drink/drank sleep/slept run/ran swim/swam speak/spoke/spoken write/wrote/written sit/sat drive/drove/driven
+    drink/drank/drunk sleep/slept run/ran swim/swam speak/spoke/spoken write/wrote/written sit/sat drive/drove/driven
     ride/rode/ridden fly/flew/flown blow/blew/blown grow/grew/grown know/knew/known throw/threw/thrown wear/wore/worn
     break/broke/broken freeze/froze/frozen steal/stole/stolen wake/woke/woken fall/fell/fallen rise/rose/risen
     ring/rang/rung sing/sang/sung sink/sank/sunk begin/began/begun meet/met catch/caught teach/taught fight/fought

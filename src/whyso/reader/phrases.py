@@ -126,7 +126,7 @@ def analyse(text: str, vocabulary: Collection[str]) -> Phrase:
         if word in lexicon.NEGATORS:
             negations += 1
             continue
-        if root := _negated_root(word, vocabulary):
+        if root := negated_root(word, vocabulary):
             negations, word = negations + 1, root
         content.append(word)
         denied = denied or (word if negations else "")
@@ -142,7 +142,7 @@ def _is_a_letter(tokens: list[str], position: int) -> bool:
     return capital or (tokens[position].lower() == "a" and bool(_SAID_OF_A_NAME.fullmatch(following)))
 
 
-def _negated_root(word: str, vocabulary: Collection[str]) -> str | None:
+def negated_root(word: str, vocabulary: Collection[str]) -> str | None:
     if word in _LEVELS or word in lexicon.NOT_NEGATED or stem(word) in _NOT_NEGATED:
         return None
     roots = [word.removeprefix(prefix) for prefix in lexicon.NEGATING_PREFIXES] + [word.removesuffix("less")]

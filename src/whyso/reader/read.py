@@ -6,6 +6,7 @@ from whyso.reader.grouping import groupings
 from whyso.reader.mentions import Mentions
 from whyso.reader.outright.read import Declined, read_outright
 from whyso.reader.parsing import parse, quoted
+from whyso.reader.prose.read import read_prose
 from whyso.reader.reading import Reading
 from whyso.reader.statements import Unreadable
 
@@ -14,6 +15,16 @@ _MOST_RIVALS = 4
 
 def read(text: str) -> list[Reading]:
     """The best reading, then any others that the words allow nearly as well. Raises Unreadable."""
+    try:
+        return _in_set_forms(text)
+    except Unreadable as fault:
+        try:
+            return [read_prose(text)]
+        except Unreadable:
+            raise fault from None
+
+
+def _in_set_forms(text: str) -> list[Reading]:
     try:
         outright = read_outright(text)
     except Declined as declined:

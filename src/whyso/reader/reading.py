@@ -24,8 +24,8 @@ class Wording(NamedTuple):
     """A variable's title and states in the text's words, and its states in the notation."""
 
     title: str
-    phrases: tuple[str, str]
-    labels: tuple[str, str]
+    phrases: tuple[str, ...]
+    labels: tuple[str, ...]
 
 
 class StatedChance(NamedTuple):
@@ -70,6 +70,9 @@ class Asked:
     wants_change: bool = False  # a supposition is compared with what really happens
     end: str = ""  # "lower" or "upper", where one bound is wanted
     sets: SetsAsked | None = None
+    threshold: str = ""  # the number that a probability is compared with
+    scale: str = ""  # "RR" or "OR", where a contrast is a ratio
+    by: str = ""  # the instrument, where the effect among compliers is wanted
 
 
 @dataclass
@@ -87,6 +90,8 @@ class Reading:
     chances: list[StatedChance] = field(default_factory=list)
     rules: list[StatedRule] = field(default_factory=list)
     correlated: list[frozenset[str]] = field(default_factory=list)  # only within a selected group
+    assume: list[str] = field(default_factory=list)  # what the text itself assumes, in the notation
+    effect_varies: bool = False  # the text rules out a constant effect
     guesses: list[str] = field(default_factory=list)  # what the reading takes for granted about the words
     steps: list[Step] = field(default_factory=list)
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_TYPOGRAPHY = str.maketrans(
+TYPOGRAPHY = str.maketrans(
     {"‘": "'", "’": "'", "−": "-", "–": "-", "‐": "-", "‑": "-"} | dict.fromkeys('“”"*`\u200b\ufeff')
 )
 _BULLET = r"[-•] |\d{1,2}[.)] "
@@ -22,6 +22,6 @@ _HEADING = re.compile(r"^(?:question|q|facts?|given|background|context|data|prob
 
 
 def sentences(text: str) -> list[str]:
-    plain = unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY).replace("\r\n", "\n")
+    plain = unicodedata.normalize("NFC", text).translate(TYPOGRAPHY).replace("\r\n", "\n")
     parts = (_HEADING.sub("", " ".join(part.split())) for part in _BREAK.split(_LIST_MARK.sub("\n\n", plain)))
     return [part for part in parts if any(character.isalnum() for character in part)]

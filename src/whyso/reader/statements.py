@@ -85,7 +85,7 @@ class Analysis(Said):
 
 Kind: TypeAlias = Literal[
     "probability", "association", "effect", "supposition", "direct", "indirect", "causes", "adjustment", "analysis",
-    "necessity", "sufficiency", "necessity and sufficiency", "identifiable", "sets",
+    "necessity", "sufficiency", "necessity and sufficiency", "identifiable", "sets", "independent",
 ]  # fmt: skip
 
 

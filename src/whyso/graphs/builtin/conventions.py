@@ -18,7 +18,7 @@ def when_open(stated: Frame) -> Iterator[Frame]:
     if cause is None:
         return
     effect = frame.asked.effect[0]
-    if frame.asked.kind == "effect":
+    if frame.asked.kind == "effect" and not frame.reading.effect_varies:
         yield from _instrument(stated, frame, cause, effect)
     elif frame.asked.kind in ("direct", "indirect"):
         yield from _mediation(frame, cause, effect)

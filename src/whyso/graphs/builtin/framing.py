@@ -38,7 +38,7 @@ class Frame:
             graph=[*(f"{a} -> {b}" for a, b in self.edges), *(f"{a} <-> {b}" for a, b in self.confounded)],
             unobserved=list(self.unobserved),
             facts=[*(chance.line for chance in self.reading.chances), *(rule.line for rule in self.rules)],
-            assume=list(self.assume),
+            assume=[*self.reading.assume, *self.assume],
             query=self.query.line,
         )
 

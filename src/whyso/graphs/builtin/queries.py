@@ -1,10 +1,11 @@
 """The question of a reading as a query in the notation, and the quantity's name in the question's own words."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from whyso.reader.reading import Asked, Reading, State
 
-GRAPH_KINDS = ("causes", "adjustment", "analysis", "identifiable", "sets")
+GRAPH_KINDS = ("causes", "adjustment", "analysis", "identifiable", "sets", "independent")
 CAUSATION = {"necessity": "PN", "sufficiency": "PS", "necessity and sufficiency": "PNS"}
 OBSERVATIONAL_KINDS = ("probability", "association")
 _SET_QUERIES = {"frontdoor": "frontdoor_sets", "instrument": "instruments"}
@@ -16,6 +17,9 @@ class Query(NamedTuple):
 
 
 def query(reading: Reading, asked: Asked) -> Query:
+    if asked.threshold:
+        quantity = query(reading, replace(asked, threshold="", direction=0, wants_number=True))
+        return Query(f"{quantity.line} {_sign(asked)} {asked.threshold}", quantity.subject)
     whole = _whole_query(reading, asked)
     return Query(f"{asked.end}({whole.line})", whole.subject) if asked.end else whole
 
@@ -29,7 +33,7 @@ def _whole_query(reading: Reading, asked: Asked) -> Query:
         return Query(f"{CAUSATION[asked.kind]}({reading.notation(asked.cause)} -> {reading.notation(*asked.effect)})")
     quantity, subject = _contrast(reading, asked, asked.cause)
     if asked.direction:
-        return Query(f"{quantity} {_sign(asked)} 0", subject)
+        return Query(f"{quantity} {_sign(asked)} {int(bool(asked.scale))}", subject)
     # With rules alone an outcome is certain, impossible or open, so "would it?" has a yes or no.
     certain = asked.kind == "supposition" and not (asked.wants_number or asked.wants_change or reading.chances)
     return Query(f"{quantity} = 1" if certain else quantity, subject)
@@ -61,6 +65,9 @@ def _about_the_graph(reading: Reading, asked: Asked, cause: State) -> Query:
     pair = f"{cause.variable} -> {effect.variable}"
     if asked.kind == "causes":
         return Query(f"{'not ' if asked.direction < 0 else ''}causes({pair})")
+    if asked.kind == "independent":
+        given = f" | {', '.join(asked.through)}" if asked.through else ""
+        return Query(f"{'not ' if asked.direction < 0 else ''}independent({cause.variable}, {effect.variable}{given})")
     if asked.kind == "identifiable" and cause == effect:
         # A variable's effect on itself is known without any data.
         itself = reading.notation(cause)
@@ -76,6 +83,17 @@ def _about_the_graph(reading: Reading, asked: Asked, cause: State) -> Query:
     return Query(f"{first} and not {adjusts(cause, effect, asked.other_adjustment)}")
 
 
+def _named_contrast(reading: Reading, asked: Asked, cause: State) -> Query:
+    contrast = f"{reading.notation(cause)} -> {reading.notation(*asked.effect)}"
+    of = f"of {reading.words(cause)} on {reading.words(*asked.effect)}"
+    if asked.by:
+        return Query(f"LATE({contrast} by {asked.by})", f"the effect {of} among compliers")
+    basis = "observed" if asked.kind == "association" else "causal"
+    group = f" | {reading.notation(*asked.given)}" if asked.given else ""
+    ratio = "risk ratio" if asked.scale == "RR" else "odds ratio"
+    return Query(f"{basis}_{asked.scale}({contrast}{group})", f"the {basis} {ratio} {of}{_among(reading, asked)}")
+
+
 def _contrast(reading: Reading, asked: Asked, cause: State) -> Query:
     effect, given = asked.effect[0], asked.given
     outcome, of = reading.notation(effect), reading.words(effect)
@@ -85,6 +103,8 @@ def _contrast(reading: Reading, asked: Asked, cause: State) -> Query:
         return reading.probability(f"{effect.variable}[{reading.notation(state, *asked.held)}]={label}", given)
 
     among = _among(reading, asked)
+    if asked.scale or asked.by:
+        return _named_contrast(reading, asked, cause)
     if asked.kind == "association":
         with_it, without = (reading.probability(outcome, (state, *given)) for state in (cause, cause.other))
         subject = f"the chance of {of} with {reading.words(cause)} less that with {reading.words(cause.other)}{among}"

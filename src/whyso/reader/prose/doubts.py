@@ -1,0 +1,124 @@
+"""Signs that a text was misread, though every part of it found a place."""
+
+from collections.abc import Collection
+
+from whyso.reader.meaning import closeness
+from whyso.reader.prose import vocabulary
+from whyso.reader.prose.asking import Query
+from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.concepts import Mention, is_level
+from whyso.reader.prose.faults import Declined, NotUnderstood
+from whyso.reader.prose.story import Story
+
+_SYNONYMS = 0.6  # a cosine of the encoder
+_ROUNDING = 0.02
+_OF_A_CHANGE = {
+    "would",
+    "CHANGES",
+    "RAISES",
+    "LOWERS",
+    "IMPROVES",
+    "EFFECT",
+    "SET",
+    "BECAUSE",
+    "UPPER",
+    "LOWER",
+    "HOLD",
+}
+
+
+def check_story(story: Story) -> None:
+    if story.edges or story.mechanisms:
+        for cell in story.cells:
+            if stray := next((concept for concept in concepts(cell.mentions) if not concept.graphed), None):
+                raise Declined(cell.sentence.text, f'nothing says how "{stray.title}" is linked to the rest')
+    for sentence, concept in story.hidden:
+        effects = [effect for cause, effect in story.pairs if cause is concept]
+        lost = [
+            effect
+            for effect in effects
+            if story.cells and not effect.described and all(cause is not effect for cause, _ in story.pairs)
+        ]
+        if lost and len(effects) == 2 and len([cause for cause, effect in story.pairs if effect is lost[0]]) == 1:
+            raise Declined(sentence.text, f'it is not clear whether "{lost[0].title}" is one of the other variables')
+    _check_directions(story)
+    _check_sums(story)
+    _check_words(story)
+
+
+def _check_directions(story: Story) -> None:
+    """People seldom give both the chance of A by B and that of B by A, unless as formulas."""
+    seen = set()
+    for cell in story.cells:
+        pairs = {(given, event) for given in concepts(cell.given) for event in concepts(cell.events)}
+        if "FORMULA" not in cell.sentence.line and any(pair[::-1] in seen for pair in pairs):
+            raise Declined(cell.sentence.text, "it is not clear which is the event and which the condition")
+        seen |= pairs
+
+
+def _check_sums(story: Story) -> None:
+    """Where one sentence gives two states of a variable shares that cannot both hold, it was misread."""
+    shares: dict[object, dict[int, Cell]] = {}
+    for cell in story.cells:
+        if len(cell.events) == 1 and cell.operator == "=" and "FORMULA" not in cell.sentence.line:
+            event = cell.events[0]
+            key = event.concept, frozenset((m.concept, m.value) for m in cell.given + cell.imposed)
+            shares.setdefault(key, {})[event.value] = cell
+    for own in shares.values():
+        first, *_, last = [*own.values()] * 2
+        two_states = len(own) == 2 and not first.events[0].concept.states
+        plainly_denied = first.sentence is not last.sentence and "not" in last.sentence.line.split()
+        if two_states and abs(first.figure.value + last.figure.value - 1) > _ROUNDING and not plainly_denied:
+            why = f"{first.figure.written} and {last.figure.written} seem to be of opposite events"
+            raise Declined(last.sentence.text, why)
+
+
+def _check_words(story: Story) -> None:
+    """Two phrases that are taken for one state may not differ as "knee pain" and "back pain" do."""
+    distinct = {(m.concept, m.text): (cell, m) for cell in story.cells for m in cell.mentions if not m.concept.states}
+    for cell, mention in distinct.values():
+        for _, other in distinct.values():
+            if other.concept is mention.concept and other.value == mention.value:
+                first, second = _modifiers(mention, other), _modifiers(other, mention)
+                if first and second and closeness(first, second) < _SYNONYMS:
+                    why = f'"{mention.text}" and "{other.text}" may be different things'
+                    raise Declined(cell.sentence.text, why)
+
+
+def _modifiers(mention: Mention, other: Mention) -> list[str]:
+    """Its words that describe a noun which both have, and which the other lacks."""
+    concept = mention.concept
+    theirs = {concept.own(word) for word in other.words}
+    shared = [place for place, word in enumerate(mention.words) if concept.own(word) in theirs]
+    if not shared or mention.negated or other.negated or (concept.graphed and not concept.learned):
+        return []
+    before = [word for word in mention.words[: shared[0]] if not is_level(word) and not vocabulary.is_past(word)]
+    return [word for word in before if concept.sides.get(concept.own(word) or "") == 1]
+
+
+def check_query(query: Query, cues: Collection[str], story: Story) -> None:
+    given = {mention.concept: mention for mention in query.given}
+    if query.kind in ("probability", "association") and any(mention.concept in given for mention in query.effect):
+        raise NotUnderstood("it seems to ask about something that it takes as known")
+    if query.kind == "probability" and not _OF_A_CHANGE.isdisjoint(cues):
+        raise NotUnderstood("it is not clear what is supposed to change")
+    cause = query.cause
+    if cause and query.kind == "supposition" and cause.concept in given and not query.instead:
+        if (
+            given[cause.concept].value == cause.value
+            and not query.held
+            and not (query.direction and not query.threshold)
+        ):
+            raise NotUnderstood("it seems to suppose what it takes as known")
+    if (
+        cause
+        and story.cells
+        and query.kind in ("supposition", "necessity", "sufficiency")
+        and (query.effect[0].concept, cause.concept) in story.pairs
+    ):
+        raise NotUnderstood("it is not clear which is the cause and which the outcome")
+    if cause and story.assigned and query.kind == "effect" and story.assigned is query.effect[0].concept:
+        raise NotUnderstood("it seems to ask for an effect on what was assigned at random")
+    described = {concept for cell in story.cells for concept in concepts(cell.mentions)}
+    if cause and story.cells and not story.edges and not story.mechanisms and len(described) > 4:
+        raise NotUnderstood("the text names several variables and does not say how they are linked")

@@ -1,0 +1,259 @@
+"""Finds where a run of words mentions variables, and gives each mention its negation and its word for a state."""
+
+from collections.abc import Iterable, Sequence
+
+from whyso.reader.lexicon import word_set
+from whyso.reader.prose import vocabulary
+from whyso.reader.prose.concepts import Cast, Concept, Mention, is_level, is_mark
+from whyso.reader.prose.vocabulary import ADVERBS, AUXILIARIES, COPULAS, JOINERS, NEGATORS, TRAILING_NEGATORS
+
+Item = str | Mention
+
+_POINTERS = word_set("it them they one ones both REST")
+_LINKING = (
+    AUXILIARIES
+    | ADVERBS
+    | NEGATORS
+    | word_set("""
+        set to at held fixed kept = turned turns turn stays stayed stay remains remained goes went go gone made became
+        become becomes becoming gets got get changed switched moved left forced pinned frozen clamped both a an as
+        comes came ends ended turning of lowered raised put shifted cut HELD SET ~
+    """)
+) - {"of", "without"}
+_BETWEEN_MARK_AND_NAME = word_set("amount amounts number level levels of degree non on both in")
+_CUTS = JOINERS | word_set("among given who whose that with without after under because PROBABILITY")
+_FARTHEST = 5
+
+
+def spot(words: Sequence[str], cast: Cast) -> list[Item]:
+    """The words, with each mention in the place of its own."""
+    at: dict[int, Mention] = {}
+    _find_names(words, cast, at)
+    for place, word in enumerate(words):
+        if word in _POINTERS:
+            at[place] = Mention(None, pointer=word)
+    _attach_marks(words, cast, at)
+    _attach_negators(words, at)
+    items: list[Item] = []
+    for place, word in enumerate(words):
+        if word == "without":
+            items.append("with")
+        if place not in at:
+            items.append(word)
+        elif at[place] not in items and _stands_here(place, words, at):
+            items.append(at[place])
+    return items
+
+
+def mentions(items: Iterable[Item]) -> list[Mention]:
+    return [item for item in items if isinstance(item, Mention)]
+
+
+def _stands_here(place: int, words: Sequence[str], at: dict[int, Mention]) -> bool:
+    """A mention stands where its first word does, and a negator stands for it only where it has no other."""
+    return words[place] not in NEGATORS or all(words[p] in NEGATORS for p in at if at[p] is at[place])
+
+
+def _find_names(words: Sequence[str], cast: Cast, at: dict[int, Mention]) -> None:
+    owners = [cast.owners(word) for word in words]
+    for place in range(len(words)):
+        concept = _owner(place, words, owners)
+        said_of_another = is_level(words[place]) or (
+            is_mark(words[place]) and words[place - 1] in COPULAS and concept and words[place] in concept.learned
+        )
+        if concept and not (said_of_another and _host(place, words, _named(owners, but=place))):
+            _add(place, concept, words, at)
+
+
+def _named(owners: list[list[Concept]], but: int) -> dict[int, Mention]:
+    return {p: Mention(own[0]) for p, own in enumerate(owners) if own and p != but and own != owners[but]}
+
+
+def _owner(place: int, words: Sequence[str], owners: list[list[Concept]]) -> Concept | None:
+    candidates = owners[place]
+    if len(candidates) < 2:
+        return next(iter(candidates), None)
+    for step in (1, -1, 2, -2, 3, -3):
+        near = place + step
+        if 0 <= near < len(words) and _CUTS.isdisjoint(words[min(near, place) : max(near, place)]):
+            both = [concept for concept in candidates if concept in owners[near]]
+            if len(both) == 1 and words[near] != words[place]:
+                return both[0]
+    word = words[place]
+    whole = [concept for concept in candidates if len(_stated(concept)) == 1 and concept.own(word) in _stated(concept)]
+    heads = [concept for concept in candidates if concept.own(word) == _stated(concept)[-1]]
+    return whole[0] if len(whole) == 1 else heads[0] if len(heads) == 1 and not whole else None
+
+
+def _stated(concept: Concept) -> list[str]:
+    return [word for word in concept.anchors if word not in concept.learned] or concept.anchors
+
+
+def _add(place: int, concept: Concept, words: Sequence[str], at: dict[int, Mention]) -> None:
+    """Starts a mention, or goes on with one that is next to it."""
+    earlier, later = max((p for p in at if p < place), default=None), min((p for p in at if p > place), default=None)
+    for near in (earlier, later):
+        if near is not None and at[near].named and at[near].concept is concept and abs(place - near) <= _FARTHEST:
+            between = words[min(place, near) + 1 : max(place, near)]
+            if (
+                _CUTS.isdisjoint(between)
+                and not any(word.isupper() for word in between)
+                and words[near] != words[place]
+                and not ("from" in words[:near] and "to" in between)
+            ):
+                at[place] = at[near]
+                break
+    word = words[place]
+    own = [word] if word in concept.states else [part for part in word.split("_") if concept.own(part) or part == word]
+    at.setdefault(place, Mention(concept)).words.extend(own)
+
+
+def _host(place: int, words: Sequence[str], at: dict[int, Mention]) -> Mention | None:
+    """The mention that a word for a state describes."""
+    right = place + 1
+    while (
+        right < len(words)
+        and right not in at
+        and (words[right] in _BETWEEN_MARK_AND_NAME or is_mark(words[right]) or _is_a_modifier(right, words, at))
+    ):
+        right += 1
+    left = place - 1
+    while left >= 0 and left not in at and (words[left] in _LINKING or vocabulary.is_category(words[left])):
+        left -= 1
+    before, after = at.get(left), at.get(right)
+    predicated = place > 0 and words[place - 1] in COPULAS
+    if after and (not before or not (predicated or {"on", "in"} & set(words[place:right]))):
+        return after
+    if before and not is_level(words[place]) and left < place - 1 and not _may_describe(words, place, left):
+        return None
+    return before
+
+
+def _is_a_modifier(place: int, words: Sequence[str], at: dict[int, Mention]) -> bool:
+    """A noun inside a longer name, as "birth" is in "normal birth weight"."""
+    word = words[place]
+    return (
+        place + 1 in at
+        and not vocabulary.is_function(word)
+        and not vocabulary.is_verb(word)
+        and not vocabulary.is_plural(word)
+    )
+
+
+def _may_describe(words: Sequence[str], place: int, left: int) -> bool:
+    return words[place - 1] not in ("a", "an") or not COPULAS.isdisjoint(words[left:place])
+
+
+def _attach_marks(words: Sequence[str], cast: Cast, at: dict[int, Mention]) -> None:
+    for place, word in enumerate(words):
+        if place in at or not is_mark(word):
+            continue
+        host = _host(place, words, at)
+        akin = [concept for concept in cast.concepts if concept.side_by_meaning(word)]
+        if is_level(word) and not akin:
+            akin = [concept for concept in cast.concepts if all(map(is_level, concept.sides))]
+            akin *= not host or not host.named
+        if (
+            host
+            and host.named
+            and not is_level(word)
+            and host.concept not in akin
+            and not _is_adjective(place, words, at)
+        ):
+            host = None
+        if host and host.named and (host.concept in akin or not akin or _describes(place, words, at, host)):
+            at[place] = host
+            host.words.append(word)
+        elif vocabulary.is_unit(word) and not (host and host.pointer):
+            continue
+        elif len(akin) == 1 and not (is_level(word) and host and host.pointer in ("it", "both", "they")):
+            _add(place, akin[0], words, at)
+        elif host or is_level(word):
+            if not is_level(word) and not akin:
+                continue
+            at[place] = host or Mention(None)
+            at[place].words.append(word)
+        if place in at and "both" in words[max(place - 2, 0) : place + 3]:
+            _share(word, place, words, at)
+
+
+def _is_adjective(place: int, words: Sequence[str], at: dict[int, Mention]) -> bool:
+    before = [word for word in words[:place] if word not in NEGATORS]
+    light = vocabulary.is_light(words[place])
+    return not light and (place + 1 in at or (bool(before) and before[-1] in _LINKING))
+
+
+def _describes(place: int, words: Sequence[str], at: dict[int, Mention], host: Mention) -> bool:
+    """Whether a word that could name another variable is plainly an adjective of this one."""
+    return (
+        is_level(words[place])
+        or words[place - 1] in COPULAS
+        or (at.get(place + 1) is host and not vocabulary.is_verb(words[place + 1]))
+    )
+
+
+def _share(word: str, place: int, words: Sequence[str], at: dict[int, Mention]) -> None:
+    """In "A and B are both low" and "low on both A and B", the word is said of the two."""
+    both = words.index("both", max(place - 2, 0))
+    named = [p for p in sorted(at) if at[p].named]
+    side = [p for p in named if p > both] if both > place else [p for p in reversed(named) if p < both]
+    pair = list(dict.fromkeys(at[p] for p in side))[:2]
+    ends = sorted(p for p in side if at[p] in pair)
+    if len(pair) == 2 and "and" in words[ends[0] : ends[-1]] and abs(side[0] - both) <= 4 and at[place].pointer:
+        for mention in pair:
+            mention.words.append(word)
+        at[both] = at[place] = pair[0]
+
+
+def _attach_negators(words: Sequence[str], at: dict[int, Mention]) -> None:
+    fixed = dict(at)
+    for place, word in enumerate(words):
+        if word not in NEGATORS or place in fixed:
+            continue
+        ahead, behind = _ahead(place, words, fixed), _behind(place, words, fixed)
+        trailing = word in TRAILING_NEGATORS and behind and _follows(place, words, fixed)
+        predicated = word == "non" and place and words[place - 1] in _LINKING
+        if word in ("without", "no", "non", "neither", "none") and not predicated:
+            behind = None
+        if (
+            ahead
+            and not ahead.named
+            and behind
+            and behind.named
+            and not ahead.words
+            and "had" not in words[max(place - 2, 0) : place]
+        ):
+            ahead = None
+        target = behind if trailing else ahead or behind
+        at[place] = target or Mention(None, pointer="both" if word == "neither" else "it")
+        at[place].negated ^= True
+        at[place].by_verb |= word not in ("not", "no", "non", "never", "without", "neither", "none", "off", "absent")
+
+
+def _follows(place: int, words: Sequence[str], at: dict[int, Mention]) -> bool:
+    left = place - 1
+    while left >= 0 and left not in at and words[left] in _LINKING:
+        left -= 1
+    has_an_object = words[place] in ("lacking", "refused", "skipped", "denied", "missing") and _ahead(place, words, at)
+    return left in at and not has_an_object
+
+
+def _ahead(place: int, words: Sequence[str], at: dict[int, Mention]) -> Mention | None:
+    for right in range(place + 1, min(place + 2 + _FARTHEST, len(words))):
+        if right in at:
+            return at[right]
+        word = words[right]
+        passive = word == "given" and words[right - 1] in AUXILIARIES | {"not"}
+        supposes = word == "had" and words[right - 1] not in ("have", "not", "never", "has")
+        if (word in _CUTS and not passive) or word.isupper() or supposes or (word == "would" and right == place + 1):
+            break
+    return None
+
+
+def _behind(place: int, words: Sequence[str], at: dict[int, Mention]) -> Mention | None:
+    for left in range(place - 1, max(place - 2 - _FARTHEST, -1), -1):
+        if left in at:
+            return at[left]
+        if words[left] in _CUTS or words[left].isupper():
+            break
+    return None
