@@ -1,0 +1,88 @@
+"""Renaming the variables, reordering the sentences or swapping a variable's two states never changes an answer.
+
+Each text is built from a random model, whose results are worked out here by hand, in a random choice of wordings.
+"""
+
+import random
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+import whyso
+
+NAMES = [
+    ("humidity", "ventilation", "mould"),
+    ("rainfall", "drainage", "erosion"),
+    ("workload", "staffing", "backlog"),
+    ("blorf", "quindle", "snarp"),
+    ("air temperature", "fan speed", "cabin noise"),
+]
+STATES = [("low", "high"), ("weak", "strong"), ("small", "large")]
+GRAPHS = [
+    ["{z} affects both {x} and {y}.", "{y} depends on {x}.", "Nothing else is involved."],
+    ["{y} is driven by {z} and {x}, and {z} also influences {x}.", "There are no other links."],
+    ["The complete graph is {z} -> {x}, {z} -> {y}, {x} -> {y}."],
+]
+SHARES = ["{z} is {zs} {p} of the time.", "There is a {p} chance of {zs} {z}.", "In {p} of cases, {z} is {zs}."]
+RISKS = [
+    "With {xs} {x} and {zs} {z}, {y} is {ys} {p} of the time.",
+    "The chance of {ys} {y} is {p} when {z} is {zs} and {x} is {xs}.",
+    "{y} is {ys} in {p} of cases with {xs} {x} and {zs} {z}.",
+]
+QUESTIONS = [
+    "By how much does setting {x} to {xs} change the probability of {ys} {y}?",
+    "What is the average effect of making {x} {xs} on the chance that {y} is {ys}?",
+]
+FORMATS = [lambda n: f"{n}%", lambda n: f"{n / 100:.2f}", lambda n: f"{n}/100", lambda n: f"{n} percent"]
+
+
+def model(seed):
+    draw = random.Random(seed)
+    return draw.randrange(10, 90), dict(zip(product((0, 1), repeat=2), draw.sample(range(5, 95), 4), strict=True))
+
+
+def effect(share, risks):
+    weights = {1: Fraction(share, 100), 0: 1 - Fraction(share, 100)}
+    return float(sum(weight * (risks[1, z] - risks[0, z]) for z, weight in weights.items()) / 100)
+
+
+def text(share, risks, seed):
+    """The model under any names, with any state of each variable called the higher, in any order."""
+    draw = random.Random(seed)
+    names = dict(zip("zxy", draw.sample(draw.choice(NAMES), 3), strict=True))
+    z, x, y = (draw.choice(STATES)[:: draw.choice((1, -1))] for _ in range(3))
+    written = draw.choice(FORMATS)
+
+    def either_state(states, percent):
+        state = draw.randrange(2)
+        return states[state], written(percent if state else 100 - percent)
+
+    sentences = [line.format(**names) for line in draw.choice(GRAPHS)]
+    state, figure = either_state(z, share)
+    sentences.append(draw.choice(SHARES).format(**names, zs=state, p=figure))
+    for (cause, confounder), risk in risks.items():
+        state, figure = either_state(y, risk)
+        sentences.append(draw.choice(RISKS).format(**names, xs=x[cause], zs=z[confounder], ys=state, p=figure))
+    sentences.append(draw.choice(QUESTIONS).format(**names, xs=x[1], ys=y[1]))
+    draw.shuffle(sentences)
+    return " ".join(sentence[0].upper() + sentence[1:] for sentence in sentences)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_telling_of_one_model_gives_its_effect(seed):
+    share, risks = model(seed)
+    for telling in range(5):
+        question = text(share, risks, f"{seed} {telling}")
+        answer = whyso.ask(question, method="builtin")
+        assert answer.value == pytest.approx(effect(share, risks)), (question, answer.explanation)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_without_one_risk_the_answer_is_open_and_names_it(seed):
+    share, risks = model(seed)
+    del risks[random.Random(seed).choice(list(risks))]
+    question = text(share, risks, seed)
+    answer = whyso.ask(question, method="builtin")
+    assert (answer.status, answer.value) == ("undetermined", None), (question, answer.explanation)
+    assert len(answer.missing) == 1 and answer.missing[0].startswith("P(")
