@@ -27,7 +27,7 @@ _ADVERB = (
 _QUALITY = rf"(?:an?|the|its|some|any|only|sole|one|two|three|four|five|direct|causal|immediate|common|shared|own|independent|separate|possible|{HIDDEN})"
 _AFFECTS = (
     r"(?:affect|influence|drive|shape|determine|impact|sway|govern|alter|modifie|modify|steer|regulate|dictate|decide|"
-    r"mould|mold|underlie|worsen|confound|encourage|discourage|promote|(?:act|bear|operate|weigh|work|impinge)s? (?:directly |only |also )?(?:on|upon)|"
+    r"underlie|worsen|confound|encourage|discourage|promote|(?:act|bear|operate|weigh|work|impinge)s? (?:directly |only |also )?(?:on|upon)|"
     r"(?:feed|flow|play|factor|go|goe|enter)s? (?:directly |straight |only )?into|(?:point|contribute)s? (?:directly |only )?(?:to|into|at)|"
     r"matters? (?:directly )?(?:for|to)|plays? a (?:direct )?(?:role|part) in|helps? (?:to )?(?:determine|shape|decide))s?"
 )
