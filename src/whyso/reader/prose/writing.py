@@ -141,7 +141,7 @@ class Writer:
             return set()
         name = self.names[assigned]
         caused = any(effect == name for _, effect in reading.edges) or any(name in pair for pair in reading.confounded)
-        observed = any(remarks.OBSERVED.search(own.line) and not remarks.is_trial(own.line) for own in parts.counted)
+        observed = any(remarks.is_observational(own.line) for own in parts.counted)
         for sentence in parts.trials:
             note(reading, sentence, "Read that a cause was assigned at random.", name)
         if caused or observed:
