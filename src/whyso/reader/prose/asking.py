@@ -1,74 +1,38 @@
 """Works out which quantity a question asks for, from its cues and the parts that its mentions play."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, field
 from itertools import pairwise
 
+from whyso.reader.lexicon import word_set
 from whyso.reader.meaning import closest_pair
-from whyso.reader.prose.concepts import Concept, Mention, is_mark
+from whyso.reader.prose.causes import HYPOTHETICAL, cause_of
+from whyso.reader.prose.concepts import Concept, Mention
 from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.outcomes import distinct, named, opposite, outcome_of
+from whyso.reader.prose.pronouns import resolved
 from whyso.reader.prose.roles import Part
+from whyso.reader.prose.setting import Setting
 from whyso.reader.statements import Kind
 
 _NAMED: dict[str, Kind] = {
     "NDE": "direct", "NIE": "indirect", "PN": "necessity", "BUTFOR": "necessity", "BECAUSE": "necessity",
     "PS": "sufficiency", "PNS": "necessity and sufficiency",
 }  # fmt: skip
-_WANTS_A_NUMBER = {
-    "AMOUNT",
-    "what",
-    "compute",
-    "calculate",
-    "find",
-    "determine",
-    "estimate",
-    "report",
-    "evaluate",
-    "give",
-    "work",
-}
-_WELCOME = [
-    "success",
-    "succeed",
-    "recovery",
-    "recover",
-    "survival",
-    "pass",
-    "win",
-    "healing",
-    "retention",
-    "growth",
-    "quality",
-    "fitness",
-    "employment",
-    "yield",
-    "renewal",
-    "purchase",
-    "accuracy",
-    "completion",
-    "attendance",
-    "graduation",
-]
-_UNWELCOME = [
-    "death",
-    "failure",
-    "error",
-    "disease",
-    "injury",
-    "pain",
-    "damage",
-    "leak",
-    "crash",
-    "delay",
-    "crime",
-    "churn",
-    "risk",
-    "infection",
-    "defect",
-    "quitting",
-    "cost",
-]
-_YES_OR_NO = {"is", "are", "does", "do", "did", "would", "will", "was", "were", "whether", "has", "have", "can"}
+_OF_ONE_CASE = ("necessity", "sufficiency", "necessity and sufficiency")
+_WANTS_A_NUMBER = word_set("AMOUNT UPPER LOWER what compute calculate estimate evaluate derive")
+_REQUESTS = word_set("find determine report give work obtain state provide need want")
+_BEFORE_A_REQUEST = word_set(". , : ; ( please and so now then to i we you")
+_YES_OR_NO = word_set("is are does do did would will was were whether has have can")
+_OF_A_CHANGE = word_set("CHANGES ETT EFFECT MORE LESS RAISES LOWERS")
+_WELCOME = word_set("""
+    success succeed recovery recover survival pass win healing retention growth quality fitness employment yield
+    renewal purchase accuracy completion attendance graduation
+""")
+_UNWELCOME = word_set("""
+    death failure error disease injury pain damage leak crash delay crime churn risk infection defect quitting cost
+""")
+_CLEAR_LEAD = 0.05  # in cosines of the encoder
 
 
 @dataclass
@@ -90,495 +54,228 @@ class Query:
     scale: str = ""
     compliers: bool = False
 
-
-@dataclass(frozen=True)
-class Setting:
-    """What the rest of the text lets a pronoun in the question refer to."""
-
-    treatment: Concept | None
-    outcome: Concept | None
-    inputs: Sequence[Mention]  # of the last rule
-    implied_cause: Concept | None
-    is_plain: bool  # nothing but the treatment could be what "it" is
+    def fact_about(self, mention: Mention) -> Mention | None:
+        return next((fact for fact in self.given if fact.concept is mention.concept), None)
 
 
 def query_of(parts: list[Part], words: Sequence[str], threshold: str, setting: Setting) -> Query:
     cues = set(words)
-    _join_marks(parts)
-    outcome = _outcome(parts, cues, setting)
-    parts = _with_pronouns(parts, outcome[0].concept, cues, setting)
-    unnamed = all(part.role == "via" or part.mention.concept is outcome[0].concept for part in parts)
-    if unnamed and setting.implied_cause and not cues.isdisjoint({"EFFECT", "PN", "PS", "PNS"}):
-        parts.append(Part(Mention(setting.implied_cause), "set", "EFFECT", 0))
-    rivals = [p.mention for p in parts if p.role == "instead" and p.mention.concept is outcome[0].concept]
-    others = [
-        p
-        for p in parts
-        if p.role != "outcome" and (p.mention.concept is not outcome[0].concept or p.role in ("given", "seen", "weak"))
-    ]
-    query = Query("probability", outcome, direction=_direction(cues, outcome[0]))
-    query.wants_number = _wants_number(words)
-    query.end = "upper" if "UPPER" in cues else "lower" if "LOWER" in cues else ""
-    query.scale = "RR" if "RR" in cues else "OR" if "ODDS" in cues else ""
-    query.through = list(dict.fromkeys(p.mention.concept for p in others if p.role == "via"))
-    query.compliers = "COMPLIERS" in cues
-    compares = bool(query.direction) or (
-        not cues.isdisjoint({"EFFECT", "CHANGES", "ETT", "THAN"}) and (query.wants_number or "EFFECT" in cues)
+    effect = outcome_of(parts, cues, setting)
+    outcome = effect[0].concept
+    parts = resolved(parts, outcome, cues, setting)
+    parts += _implied_cause(parts, outcome, words, setting)
+    query = Query(
+        "probability",
+        effect,
+        through=list(dict.fromkeys(p.mention.concept for p in named(parts, "via") if p.mention.concept is not outcome)),
+        direction=_direction(cues, effect[0]),
+        wants_number=_wants_a_number(words),
+        end="upper" if "UPPER" in cues else "lower" if "LOWER" in cues else "",
+        scale="RR" if "RR" in cues else "OR" if "ODDS" in cues else "",
+        compliers="COMPLIERS" in cues,
     )
-    if query.wants_number and "AMOUNT" in cues and not _also_asks_whether(words):
+    differs = query.wants_number and not cues.isdisjoint({"CHANGES", "THAN"})
+    compares = bool(query.direction) or "EFFECT" in cues or differs
+    if "AMOUNT" in cues and not _also_asks_whether(words):
         query.direction = 0
-    _cast(query, [p for p in others if p.role != "via"], cues, compares and not _opposes(rivals, outcome))
+    # "Is a win likelier than a loss" compares the outcome's states, and not those of a cause.
+    with_its_opposite = any(
+        part.mention.concept is outcome and part.mention.value != effect[0].value for part in named(parts, "instead")
+    )
+    others = [part for part in parts if part.role not in ("outcome", "via") and part.mention.concept is not outcome]
+    facts = [part for part in named(parts, "given", "seen", "weak") if part.mention.concept is outcome]
+    _cast(query, others, facts, cues, compares and not with_its_opposite)
+
     if threshold or "EVEN" in cues:
         query.threshold, query.direction = threshold or "1/2", -1 if "BELOW" in cues else 1
-    elif query.direction and _opposes(rivals, outcome):
-        query.threshold = "1/2" * (query.kind != "probability")
+    elif query.direction and with_its_opposite:
+        query.threshold = "" if query.kind == "probability" else "1/2"
     elif query.kind == "probability" and (query.direction or not query.wants_number):
         raise NotUnderstood("it is not clear what is compared with what")
     elif query.kind == "supposition":
-        query.wants_change = (
-            compares
-            and not query.direction
-            and not cues.isdisjoint({"CHANGES", "ETT", "EFFECT", "MORE", "LESS", "RAISES", "LOWERS"})
-        )
-    if (
-        query.kind in ("effect", "direct", "indirect", "association")
-        and not query.direction
-        and not query.wants_number
-        and "EFFECT" not in cues
-    ):
+        query.wants_change = compares and not query.direction and not cues.isdisjoint(_OF_A_CHANGE)
+    is_a_contrast = query.kind in ("effect", "direct", "indirect", "association")
+    if is_a_contrast and not (query.direction or query.wants_number or "EFFECT" in cues):
         raise NotUnderstood('it may ask about the graph or about the numbers; ask "does it increase the chance of ..."')
     return query
 
 
-def _join_marks(parts: list[Part]) -> None:
-    """In "is the yield more likely to be high", the word for the state belongs to the subject before it."""
-    for earlier, part in list(pairwise(parts)):
-        loose = not part.mention.named and part.mention.words and not part.mention.pointer
-        if (
-            loose
-            and earlier.mention.named
-            and earlier.mention.is_bare
-            and (part.cue == "LIKELY" or part.role == earlier.role == "outcome")
-        ):
-            earlier.mention.words += part.mention.words
-            earlier.mention.negated = part.mention.negated
-            earlier.role = "outcome"
-            parts.remove(part)
+def _implied_cause(parts: list[Part], outcome: Concept, words: Sequence[str], setting: Setting) -> list[Part]:
+    """The cause of "what is the total effect", and of "would she have won otherwise"."""
+    others = [part for part in parts if part.role != "via" and part.mention.concept is not outcome]
+    if not others and setting.implied_cause and not {"EFFECT", "PN", "PS", "PNS"}.isdisjoint(words):
+        return [Part(Mention(setting.implied_cause), "set", "EFFECT", 0)]
+    return []
 
 
-def _opposes(rivals: list[Mention], outcome: list[Mention]) -> bool:
-    return any(rival.value != outcome[0].value for rival in rivals)
-
-
-def _wants_number(words: Sequence[str]) -> bool:
-    return not _WANTS_A_NUMBER.isdisjoint(words) or not {"UPPER", "LOWER"}.isdisjoint(words)
+def _wants_a_number(words: Sequence[str]) -> bool:
+    requests = any(word in _REQUESTS and before in _BEFORE_A_REQUEST for before, word in pairwise([".", *words]))
+    return not _WANTS_A_NUMBER.isdisjoint(words) or (requests and "whether" not in words)
 
 
 def _also_asks_whether(words: Sequence[str]) -> bool:
-    opening = [word for before, word in zip(["?", *words], words, strict=False) if before in ("?", ",", ".")]
+    opening = [word for before, word in pairwise(["?", *words]) if before in ("?", ",", ".")]
     return (words.count("?") > 1 and opening[0] in _YES_OR_NO) or "give" in opening
 
 
-def _direction(cues: set[str], outcome: Mention) -> int:
-    up, down = (
-        not cues.isdisjoint({"MORE", "RAISES", "IMPROVES", "UP"}),
-        not cues.isdisjoint({"LESS", "LOWERS", "DOWN"}),
-    )
+def _direction(cues: Set[str], outcome: Mention) -> int:
+    up = not cues.isdisjoint({"MORE", "RAISES", "IMPROVES", "UP"})
+    down = not cues.isdisjoint({"LESS", "LOWERS", "DOWN"})
     if up and down:
         raise NotUnderstood("it asks about a rise and about a fall")
-    if "IMPROVES" in cues and (outcome.value == 0 or _is_unwelcome(outcome.words or list(outcome.concept.sides))):
+    if "IMPROVES" in cues and not _is_welcome(outcome):
         raise NotUnderstood('it is not clear whether to "improve" this is to raise it or to lower it')
     return up - down
 
 
-def _is_unwelcome(words: list[str]) -> bool:
-    return closest_pair(words, _UNWELCOME) > closest_pair(words, _WELCOME) - 0.05
+def _is_welcome(outcome: Mention) -> bool:
+    words = outcome.words or list(outcome.concept.sides)
+    lead = closest_pair(words, sorted(_WELCOME)) - closest_pair(words, sorted(_UNWELCOME))
+    return outcome.value == 1 and lead >= _CLEAR_LEAD
 
 
-def _outcome(parts: list[Part], cues: set[str], setting: Setting) -> list[Mention]:
-    found = [part for part in parts if part.role == "outcome" and part.mention.named]
-    main = [part for part in parts if part.role == "" and part.mention.named]
-    last_of_all = next((part for part in reversed(parts) if part.role == ""), None)
-    if (
-        main
-        and last_of_all
-        and last_of_all.mention.negated
-        and not last_of_all.mention.named
-        and main[-1].mention.concept is not setting.outcome
-    ):
-        main = []  # "would the drug have prevented it"
-    if (
-        not found
-        and main
-        and not any(
-            p.role == "outcome" and p.mention.pointer == "it" and "LIKELY" not in cues and "would" not in cues
-            for p in parts
-        )
-    ):
-        last = [part for part in main if part.sentence == main[-1].sentence]
-        if "EFFECT" in cues and "THAN" in cues and last[-1].mention.concept is not setting.outcome:
-            last = []
-        causes = {
-            part.mention.concept for part in parts if part.role in ("if", "set", "instead") and part.mention.named
-        }
-        found = [part for part in last if part.mention.concept not in causes][-1:]
-        if (
-            found
-            and found[0].mention.concept is setting.treatment
-            and setting.outcome not in [p.mention.concept for p in main]
-            and len(last) == 1
-            and not causes
-        ):
-            found = []
-    if not found and not cues.isdisjoint({"MORE", "LESS"}):
-        found = [
-            p for p in parts if p.role in ("set", "weak") and p.mention.named and p.mention.concept is setting.outcome
-        ][:1]
-    if not found:
-        pointer = next(
-            (
-                p
-                for p in parts
-                if p.role in ("outcome", "") and not p.mention.named and (p.mention.negated or p.mention.words)
-            ),
-            None,
-        )
-        if setting.outcome is None:
-            raise NotUnderstood("it is not clear what outcome is asked about")
-        model = next(
-            (p.mention for p in parts if p.mention.named and p.mention.concept is setting.outcome),
-            Mention(setting.outcome),
-        )
-        if "SAVES" in cues:
-            return [replace(model, negated=not model.negated)]
-        if (
-            not pointer
-            and cues.isdisjoint({"EFFECT", "ETT", "PN", "PS", "PNS", "BUTFOR", "BECAUSE"})
-            and not any(not p.mention.named and p.role in ("", "outcome") for p in parts)
-        ):
-            raise NotUnderstood("it is not clear what outcome is asked about")
-        if pointer:
-            parts.remove(pointer)
-        return [_like(model, pointer.mention if pointer else Mention(None))]
-    for part in found:
-        part.role = "outcome"
-    by_concept: dict[Concept, list[Mention]] = {}
-    for part in found:
-        by_concept.setdefault(part.mention.concept, []).append(part.mention)
-    if len(by_concept) > 1 and cues & {"EFFECT", "MORE", "LESS", "RAISES", "LOWERS", "would"}:
-        raise NotUnderstood("it seems to ask about two outcomes")
-    return [_agreed(own) for own in by_concept.values()]
-
-
-def _like(model: Mention, pointer: Mention) -> Mention:
-    words = [word for word in model.words if not is_mark(word)] + pointer.words if pointer.words else model.words
-    return replace(model, words=words, negated=pointer.negated != (model.by_verb and not pointer.by_verb))
-
-
-def _agreed(same: list[Mention]) -> Mention:
-    """Of several mentions in one part, the one that names a state."""
-    stated = [mention for mention in same if not mention.is_bare] or same
-    if len({mention.value for mention in stated}) > 1:
-        raise NotUnderstood(f'it asks about "{stated[0].text}" and about "{stated[-1].text}"')
-    return stated[0]
-
-
-def _with_pronouns(parts: list[Part], outcome: Concept, cues: set[str], setting: Setting) -> list[Part]:
-    named = [part for part in parts if part.mention.named]
-    causes = [p.mention for p in named if p.mention.concept is not outcome and p.role not in ("via", "held")]
-    supposed = [p.mention for p in named if p.role in ("if", "set") and p.mention.concept is not outcome]
-    cause = next(iter(supposed or [m for m in causes if m.concept is setting.treatment] or causes[-1:]), None)
-    cause = cause or (
-        Mention(setting.treatment)
-        if setting.is_plain and setting.treatment and setting.treatment is not outcome
-        else None
-    )
-    resolved: list[Part] = []
-    for place, part in enumerate(parts):
-        pointer = part.mention
-        telling = pointer.negated or bool(pointer.words) or pointer.pointer == "REST"
-        if pointer.named:
-            resolved.append(part)
-        elif (
-            pointer.pointer == "both"
-            and not telling
-            and sum(p.role == part.role and p.sentence == part.sentence for p in named) > 1
-        ):
-            continue
-        elif pointer.pointer == "both":
-            pair = setting.inputs if setting.inputs else [m for m in (cause, Mention(outcome)) if m]
-            if len(pair) != 2:
-                raise NotUnderstood('it is not clear which two "both" refers to')
-            role = part.role if part.role in ("if", "set") and setting.inputs else "given"
-            resolved += [replace(part, role=role, mention=_like(m, pointer) if telling else m) for m in pair]
-        elif part.role == "instead":
-            earlier = next((p for p in reversed(resolved) if p.role not in ("instead", "via", "value")), None)
-            if earlier and (telling or earlier.mention.negated):
-                other = replace(earlier.mention, negated=not earlier.mention.negated)
-                resolved.append(replace(part, mention=other))
-        elif (
-            part.cue == "report"
-            and pointer.negated
-            and pointer.pointer == "it"
-            and not pointer.words
-            and setting.outcome
-            and setting.outcome not in [p.mention.concept for p in resolved]
-            and setting.inputs
-        ):
-            resolved.append(replace(part, mention=Mention(setting.outcome, negated=True)))
-        elif part.role == "set" and part.cue == "to" and resolved and resolved[-1].role == "instead":
-            former = resolved[-1].mention
-            resolved.append(replace(part, mention=replace(former, negated=not former.negated)))
-        elif (
-            part.role in ("if", "set", "weak", "value") and (telling or (not supposed and _is_alone(part, parts)))
-        ) or (part.role in ("given", "seen") and (telling or pointer.pointer == "object")):
-            if cause is None:
-                raise NotUnderstood(f'it is not clear what "{pointer.text}" refers to')
-            seen = next(
-                (p.mention for p in resolved if p.mention.concept is cause.concept and p.role in ("given", "seen")),
-                None,
-            )
-            mention = _like(seen or cause, pointer)
-            if pointer.pointer == "REST" and seen:
-                mention = replace(seen, negated=not seen.negated)
-            if seen and part.role not in ("given", "seen") and mention.value == seen.value:
-                if telling:
-                    raise NotUnderstood(f'it is not clear what "{pointer.text}" refers to')
-                if part.role == "weak":
-                    continue
-            resolved.append(replace(part, mention=mention))
-        elif (
-            telling
-            and part.role in ("", "outcome")
-            and place + 1 < len(parts)
-            and parts[place + 1].role == "instead"
-            and cause
-        ) or (
-            telling
-            and part.role == ""
-            and cause
-            and not supposed
-            and "would" in cues
-            and not any(p.role == "" and p.mention.named for p in parts)
-        ):
-            resolved.append(replace(part, role="set", mention=_like(cause, pointer)))
-        elif telling:
-            raise NotUnderstood(f'it is not clear what "{pointer.text}" refers to')
-    return resolved
-
-
-def _is_alone(part: Part, parts: list[Part]) -> bool:
-    return not any(
-        p.mention.named and (p.role, p.cue, p.sentence) == (part.role, part.cue, part.sentence) for p in parts
-    )
-
-
-def _cast(query: Query, parts: list[Part], cues: set[str], compares: bool) -> None:
-    """Finds the cause, if there is one, and with it the kind of question."""
-    kinds = {_NAMED[cue] for cue in cues & _NAMED.keys()} or ({"indirect"} if query.through else set())
-    if kinds == {"direct", "indirect"}:
-        kinds = {"direct"}
+def _named_kind(query: Query, parts: list[Part], cues: Set[str]) -> Kind | None:
+    kinds = {_NAMED[cue] for cue in _NAMED.keys() & cues}
+    if kinds == {"direct", "indirect"}:  # "leaving out the indirect effect"
+        return "direct"
     if len(kinds) > 1:
         raise NotUnderstood("it names two quantities")
-    kind = next(iter(kinds), None)
-    if kind == "direct" and "CDE" not in cues and any(p.role == "held" and not p.mention.is_bare for p in parts):
-        kind = None
-    outcome = query.effect[0].concept
-    candidates = [part for part in parts if part.mention.concept is not outcome]
-    chosen = _cause(candidates, cues, compares or bool(kind), kind)
-    concept = chosen[0].mention.concept if chosen else None
-    rest = [
-        part
-        for part in parts
-        if part not in chosen and not (part.role in ("instead", "value", "") and part.mention.concept is concept)
-    ]
-    if kind in ("direct", "indirect"):
-        mediators = [
-            p.mention.concept
-            for p in rest
-            if p.mention.concept is not concept and p.role in ("held", "", "if", "value", "set", "weak")
-        ]
-        query.through = list(dict.fromkeys(query.through + mediators))
-        rest = [p for p in rest if p.mention.concept not in (*query.through, concept)]
-    fixing = ("held", "set") + (
-        ("given", "weak", "if")
-        if "CDE" in cues
-        else ("if",)
-        if chosen and chosen[0].role == "if" and chosen[0].sentence == chosen[-1].sentence
-        else ()
-    )
-    held = [
-        p
-        for p in rest
-        if p.role in fixing
-        and p.mention.concept not in (concept, outcome)
-        and (p.role != "if" or "CDE" in cues or p.sentence >= chosen[0].sentence or "further" in cues)
-    ]
-    query.held = _distinct([part.mention for part in held])
-    given = [p for p in rest if p not in held and not (p.role == "held" and p.mention.concept is concept)]
-    query.given = _distinct([part.mention for part in given])
-    if (
-        chosen
-        and "would" in cues
-        and chosen[0].role == "weak"
-        and any(p.role == "weak" and p.cue == "with" and p.mention.concept is concept for p in given)
-    ):
-        raise NotUnderstood("it seems to suppose two things of one variable")
+    is_controlled = any(not part.mention.is_bare for part in named(parts, "held"))
+    if kinds == {"direct"} and is_controlled:
+        return None
+    if not kinds and {"ENOUGH", "PROB"} <= cues and not named(parts, "given", "seen"):
+        return "sufficiency"
+    return kinds.pop() if kinds else "indirect" if query.through else None
+
+
+def _cast(query: Query, parts: list[Part], facts: list[Part], cues: Set[str], compares: bool) -> None:
+    """Finds the cause, if there is one, and with it the kind of question. `facts` are those about the outcome."""
+    kind = _named_kind(query, parts, cues)
+    moved = named(parts, "value") if kind == "indirect" else []
+    chosen = moved[-1:] or cause_of(parts, cues, needed=compares or bool(kind))
     if not chosen:
-        if kind or query.held or query.compliers:
+        if kind or query.compliers or named(parts, "held", "set"):
             raise NotUnderstood("it is not clear what the cause is")
+        query.given = distinct(part.mention for part in parts + facts)
         return
-    query.cause = _agreed([part.mention for part in chosen])
-    if {concept, outcome} & set(query.through):
+    query.cause = cause = distinct(part.mention for part in chosen)[0]
+    own = [part for part in parts if part.mention.concept is cause.concept and part not in chosen]
+    rest = [part for part in parts if part.mention.concept is not cause.concept]
+    if kind in ("direct", "indirect"):
+        _check_baseline(kind, cause, own)
+        mediators = [part.mention.concept for part in named(rest, "held", "main", "if", "value", "set", "weak")]
+        query.through = list(dict.fromkeys(query.through + mediators))
+        own, rest = [], [part for part in rest if part.mention.concept not in query.through]
+    elif named(parts, "value"):
+        raise NotUnderstood("it is not clear what is supposed to change")
+    if cause.concept in query.through:
         raise NotUnderstood("it gives one variable two parts to play")
-    contrast = [p.mention for p in parts if p.role == "instead" and p.mention.concept is concept]
-    if (
-        any(
-            p.role == "instead" and p.mention.concept is not concept and p.mention.concept is not outcome for p in parts
-        )
-        and "would" not in cues
-        and query.instead is None
-        and not contrast
-        and chosen[0].role != "weak"
-    ):
-        raise NotUnderstood("it is not clear what is compared with what")
-    if (
-        contrast
-        and not query.cause.negated
-        and not query.cause.marks
-        and contrast[0].value == query.cause.value
-        and not contrast[0].is_bare
-    ):
-        query.cause = replace(contrast[0], negated=not contrast[0].negated)
-    elif contrast and all(mention.value == query.cause.value for mention in contrast):
-        raise NotUnderstood(f'it compares "{query.cause.text}" with itself')
-    query.instead = next(iter(contrast), None)
-    _choose_kind(query, kind, chosen, cues, compares)
-
-
-def _choose_kind(query: Query, kind: Kind | None, chosen: list[Part], cues: set[str], compares: bool) -> None:
-    assert query.cause
-    roles = {part.role for part in chosen}
-    factual = next((mention for mention in query.given if mention.concept is query.cause.concept), None)
-    hypothetical = not cues.isdisjoint({"would", "might", "will", "SET", "EFFECT", "ETT", "CDE"}) or any(
-        p.cue in ("had", "were") for p in chosen
-    )
-    if kind in ("necessity", "sufficiency", "necessity and sufficiency"):
-        outcome = next((mention for mention in query.given if mention.concept is query.effect[0].concept), None)
-        if factual and outcome and "would" in cues and query.cause.value != factual.value:
-            if query.effect[0].value == outcome.value:
-                query.effect = (
-                    [replace(outcome, negated=not outcome.negated)] if query.effect[0].is_bare else query.effect
-                )
-            query.kind = "supposition"
-            return
-        if factual and outcome:
-            flip = kind == "sufficiency"
-            query.cause, query.effect = (
-                replace(factual, negated=factual.negated != flip),
-                [replace(outcome, negated=outcome.negated != flip)],
-            )
-        elif "would" in cues and kind == "necessity":
-            raise NotUnderstood("it is not clear what really happened")
-        query.given = [m for m in query.given if m.concept not in (query.cause.concept, query.effect[0].concept)]
+    if "would" in cues and chosen[0].role == "weak" and any(part.cue == "with" for part in named(own, "weak")):
+        raise NotUnderstood("it seems to suppose two things of one variable")
+    held = [part for part in rest if _is_held(part, chosen[0], cues)]
+    given = [*named(own, "given", "seen", "weak", "if", "set"), *facts, *(part for part in rest if part not in held)]
+    query.held = distinct(part.mention for part in held)
+    query.given = distinct(part.mention for part in sorted(given, key=(parts + facts).index))
+    _contrast(query, cause, [part.mention for part in named(parts, "instead")], chosen[0], cues)
     if kind:
-        if query.given or query.held:
-            raise NotUnderstood("this quantity is not read for a subgroup")
-        query.kind = kind
-    elif (
-        compares
-        and (
-            "CRUDE" in cues
-            or roles <= {"seen", "given"}
-            or (
-                roles <= {"weak", "if", "seen", "given"}
-                and not hypothetical
-                and cues.isdisjoint({"we", "i", "everyone"})
-            )
-            or (roles == {""} and "LIKELY" in cues and not hypothetical and cues.isdisjoint({"make", "makes", "made"}))
-        )
-        and "EFFECT" not in cues - ({"EFFECT"} if "CRUDE" in cues else set())
-    ):
-        query.kind = "association"
-        if factual or query.held:
-            raise NotUnderstood("it is not clear what is compared with what")
-    elif (
-        compares
-        and not (factual and roles & {"if", "weak"})
-        and not any(m.concept is query.effect[0].concept for m in query.given)
-    ):
-        query.kind = "effect"
-        if "ETT" in cues and not factual:
-            query.given.append(query.cause)
+        _name(query, kind, chosen, cues)
     else:
-        query.kind = "supposition"
+        query.kind = _unnamed_kind(query, chosen, cues) if compares else "supposition"
 
 
-def _cause(parts: list[Part], cues: set[str], needed: bool, kind: Kind | None) -> list[Part]:
-    """The mentions of the variable that is changed or compared."""
-
-    def of(*roles: str) -> list[Part]:
-        return [part for part in parts if part.role in roles]
-
-    contrasted = {part.mention.concept for part in of("instead")}
-    hypothetical = not cues.isdisjoint({"would", "might", "will"})
-    supposed = [
-        p
-        for p in of("if")
-        if needed or hypothetical or not cues.isdisjoint({"we", "i", "everyone", "everybody", "every", "all"})
-    ]
-    if kind == "indirect" and of("value"):
-        concept = of("value")[-1].mention.concept
-        return [p for p in of("value") if p.mention.concept is concept]
-    tiers = [of("set"), of("") if needed or hypothetical else [], supposed]
-    if of("seen") and {"does", "did"} & cues and not of("set", "", "if"):
-        tiers = [of("seen")]
-    if needed or hypothetical:
-        tiers += [[p for p in of("weak") if p.cue in ("with", "under") or needed], of("held")]
-    if needed:
-        tiers += [of("seen"), [part for part in of("given") if part.cue != "report" or kind]]
-    everything = [part for tier in tiers for part in tier if part.cue != "report"]
-    first = [p for p in everything if p.mention.concept in contrasted] or next((tier for tier in tiers if tier), [])
-    if not first:
-        return []
-    if first[0].role in ("seen", "given", "weak") or len({p.sentence for p in first}) > 1:
-        latest = [part for part in first if (part.sentence, part.cue) == (first[-1].sentence, first[-1].cue)]
-        first = latest
-        if len({p.mention.concept for p in first}) > 1 and first[0].role != "if":
-            raise NotUnderstood("it is not clear which variable is compared")
-    if needed and len({p.mention.concept for p in first}) > 1:
-        if "CDE" not in cues:
-            raise NotUnderstood("it is not clear which variable is the cause")
-        first = [p for p in first if p.cue == "EFFECT"] or first[-1:]
-    concept = first[0].mention.concept
-    active = [p for p in parts if p.mention.concept is concept and p.role in ("set", "", "if")]
-    supposing = [p for p in active if p.role == "if" and not p.mention.is_bare] or [
-        p for p in active if p.role == "if" and any(o.mention.negated for o in active)
-    ]
-    for part in active if supposing else ():
-        if (
-            part.role != "if"
-            and part.cue != "SET"
-            and not part.mention.is_bare
-            and part.mention.value != supposing[0].mention.value
-        ):
-            part.role = "given"
-    active = [part for part in active if part.role != "given"]
-    weak = [
-        p
-        for p in parts
-        if p.mention.concept is concept and p.role == "weak" and p.cue in ("with", "under") and hypothetical
-    ]
-    stated = [p for p in active if not p.mention.is_bare]
-    if active and (stated or not weak):
-        return active
-    return (
-        weak[-1:] + [p for p in active if p.mention.is_bare] or [p for p in first if p.mention.concept is concept][-1:]
-    )
+def _check_baseline(kind: Kind, cause: Mention, own: list[Part]) -> None:
+    """A natural effect starts from the cause's other state: the mediator stays there, or else the cause does."""
+    if kind == "direct":
+        starts = named(own, "value")
+    else:
+        starts = [part for part in named(own, "held", "set", "if") if part.mention.negated]
+    if any(part.mention.value == cause.value for part in starts):
+        raise NotUnderstood("it is not clear from which state the effect starts")
 
 
-def _distinct(found: list[Mention]) -> list[Mention]:
-    by_concept: dict[Concept, list[Mention]] = {}
-    for mention in found:
-        by_concept.setdefault(mention.concept, []).append(mention)
-    return [_agreed(own) for own in by_concept.values()]
+def _is_held(part: Part, cause: Part, cues: Set[str]) -> bool:
+    """Whether another variable is set along with the cause, and not merely seen."""
+    if part.role in ("held", "set") or ("CDE" in cues and part.role in ("given", "weak", "if")):
+        return True
+    return part.role == cause.role == "if" and (part.sentence >= cause.sentence or "further" in cues)
+
+
+def _contrast(query: Query, cause: Mention, rivals: list[Mention], chosen: Part, cues: Set[str]) -> None:
+    """Reads what follows "rather than"."""
+    own = [mention for mention in rivals if mention.concept is cause.concept]
+    if not own:
+        if rivals and "would" not in cues and chosen.role != "weak":
+            raise NotUnderstood("it is not clear what is compared with what")
+        return
+    query.instead = own[0]
+    if own[0].value == cause.value and not (cause.negated or cause.marks or own[0].is_bare):
+        query.cause = opposite(own[0])
+    elif all(mention.value == cause.value for mention in own):
+        raise NotUnderstood(f'it compares "{cause.text}" with itself')
+
+
+def _name(query: Query, kind: Kind, chosen: list[Part], cues: Set[str]) -> None:
+    if kind in _OF_ONE_CASE:
+        _orient(query, kind, chosen, cues)
+    if query.given or query.held:
+        raise NotUnderstood("this quantity is not read for a subgroup")
+    query.kind = kind
+
+
+def _orient(query: Query, kind: Kind, chosen: list[Part], cues: Set[str]) -> None:
+    """Necessity is of the states that came about, and sufficiency of the others, whichever the words dwell on."""
+    assert query.cause
+    cause, effect = query.cause, query.effect[0]
+    real_cause, real_effect = query.fact_about(cause), query.fact_about(effect)
+    query.given = [fact for fact in query.given if fact is not real_cause and fact is not real_effect]
+    is_spelled_out = "would" in cues and chosen[0].role != "given" and cues.isdisjoint({"BUTFOR", "BECAUSE"})
+    if real_cause and real_effect:
+        if is_spelled_out and not effect.is_bare and effect.value == real_effect.value:
+            raise NotUnderstood("it is not clear what is supposed to change")
+        cause, effect = real_cause, real_effect
+        flips = kind == "sufficiency"
+    elif kind == "necessity" and "would" in cues:
+        supposes_a_fact = any(
+            fact and fact.value == own.value for fact, own in ((real_cause, cause), (real_effect, effect))
+        )
+        if not is_spelled_out or supposes_a_fact or cause.is_bare or effect.is_bare:
+            raise NotUnderstood("it is not clear what really happened")
+        flips = True
+    else:
+        flips = False
+    query.cause, query.effect = (opposite(cause), [opposite(effect)]) if flips else (cause, [effect])
+
+
+def _unnamed_kind(query: Query, chosen: list[Part], cues: Set[str]) -> Kind:
+    """Of a question that compares."""
+    assert query.cause
+    fact = query.fact_about(query.cause)
+    if _only_observes(chosen, cues):
+        if fact or query.held:
+            raise NotUnderstood("it is not clear what is compared with what")
+        return "association"
+    if query.fact_about(query.effect[0]):
+        if cues.isdisjoint(HYPOTHETICAL):
+            raise NotUnderstood("it seems to ask about something that it takes as known")
+        return "supposition"
+    if fact and any(part.role in ("if", "weak") for part in chosen):
+        return "supposition"
+    if "ETT" in cues and not fact:
+        if "would" in cues and chosen[0].role in ("if", "weak"):
+            query.given.append(opposite(query.cause))
+            return "supposition"
+        query.given.append(query.cause)
+    return "effect"
+
+
+def _only_observes(chosen: list[Part], cues: Set[str]) -> bool:
+    if "CRUDE" in cues or "EFFECT" in cues:
+        return "CRUDE" in cues
+    roles = {part.role for part in chosen}
+    if roles <= {"seen", "given"}:
+        return True
+    if not cues.isdisjoint(HYPOTHETICAL | {"SET"}) or any(part.cue in ("had", "were") for part in chosen):
+        return False
+    if roles == {"main"}:
+        return "LIKELY" in cues and cues.isdisjoint({"make", "makes", "made", "render", "renders", "leave", "HOLD"})
+    return roles <= {"weak", "if", "seen", "given"} and cues.isdisjoint({"we", "i", "everyone"})

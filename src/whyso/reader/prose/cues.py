@@ -1,109 +1,346 @@
-"""Replaces the set phrases of a question with one capital word each."""
+"""Replaces the set phrases of a question with one capital word each, its cue. Earlier rules come first.
+
+A quantity: EFFECT, ETT, CDE, NDE, NIE, COMPLIERS, PN, PS, PNS, BUTFOR, BECAUSE, PPV, NPV, RR, ODDS, CRUDE, ENOUGH, PROB.
+What is wanted of it: AMOUNT, UPPER, LOWER, ABOVE, BELOW, EVEN (is it over a half).
+A direction: MORE, LESS, LIKELY, RAISES, LOWERS, IMPROVES, CHANGES, UP, DOWN.
+The part that the next mention plays: IF, SET, SEEN, AMONG, HOLD, VIA, THAN, ITSVALUE.
+The part that the last mention plays: HELD, "SET ~", SAVES.
+"""
 
 from whyso.reader.prose.vocabulary import CHANCE, LIKELY, SHARE
 from whyso.reader.prose.wording import rewrites
 
+
+def _any(*choices: str) -> str:
+    return f"(?:{'|'.join(choices)})"
+
+
+def _not_after(words: str) -> str:
+    return "".join(rf"(?<!\b{word} )" for word in words.split())
+
+
+_S = r"(?:s|es|ed|d)?"
 _EFFECT = r"(?:effect|impact|influence)"
-_MORE = r"(?:more|higher|greater|larger|bigger|better|increased|raised|improved|elevated|likelier|commoner)"
-_LESS = r"(?:less|lower|smaller|fewer|reduced|decreased|lowered|slimmer|rarer|worse|poorer)"
-_MEASURE = rf"(?:{CHANCE}|{SHARE}|odds|shot)"
-_RAISES = r"(?:rais(?:e|es|ed)|increas(?:e|es|ed)|boost(?:s|ed)?|lift(?:s|ed)?|heighten(?:s|ed)?|elevat(?:e|es|ed)|enhanc(?:e|es|ed)|(?:push|drive|bump)(?:s|es|ed)? up|promotes?|adds? to|strengthens?|favou?rs?)"
-_LOWERS = r"(?:lower(?:s|ed)?|reduc(?:e|es|ed)|decreas(?:e|es|ed)|cuts?(?: down)?(?: on)?|lessen(?:s|ed)?|diminish(?:es|ed)?|(?:bring|push|drive|pull)(?:s|es|ed)? down|shrinks?|curbs?|depress(?:es)?|protects? (?:\w+ )?(?:against|from)|weakens?|hurts?|harms?)"
-_SEE = r"(?:see|sees|saw|seen|seeing|observ(?:e|es|ed|ing|ation of)|learn(?:s|ed|t|ing)?|(?:find|finds|finding|found) out|know(?:s|ing)?|known|(?:are|am|being|is) told|notic(?:e|es|ed|ing)|discover(?:s|ed|ing)?|hear(?:s|ing)?|news|spot(?:ting)?|evidence of|knowledge|confirm(?:s|ed|ing)?)"
-_SET = (
-    r"(?:set|sets|setting|forc(?:e|es|ed|ing)|switch(?:es|ed|ing)?|changing|making|turning|moving|impos(?:e|ed|ing)|"
-    r"interven(?:e|es|ed|ing|tion)(?: on| to| so that)?|bring(?:ing)? about|induc(?:e|ing)|assign(?:ed|ing)?|mandat\w+|"
-    r"putting|put|gave|pushing|giving|sending|requiring|shifting|flipping|going|introducing|raising|lowering)"
+_MEASURE = rf"(?:{CHANCE}|{SHARE}|odds|shot|prospects?|propensity|tendency)"
+_MORE = _any(
+    "more|higher|greater|larger|bigger|better|stronger|increased|raised|improved|elevated|heightened|boosted",
+    "likelier|commoner",
 )
+_LESS = "(?:less|lower|smaller|fewer|reduced|decreased|lowered|diminished|slimmer|rarer|worse|poorer|weaker)"
+_RAISES = _any(
+    rf"(?:raise|increase|boost|lift|heighten|elevate|enhance|promote|strengthen|amplify|inflate|augment){_S}",
+    rf"(?:push|drive|bump|ramp|send){_S} up|adds? to|favou?rs?|ups|up(?= (?:the|their|your|my) {_MEASURE})",
+)
+_LOWERS = _any(
+    rf"(?:lower|reduce|decrease|lessen|diminish|shrink|curb|depress|weaken|dampen|slash|trim|dent|erode){_S}",
+    rf"cuts?(?: down)?(?: on)?|(?:bring|push|drive|pull|hold|keep){_S} down|hurts?|harms?",
+    r"(?:protects?|guards?) (?:\w+ )?(?:against|from)|wards? off",
+    rf"(?:worsen|suppress|undermine){_S}(?= (?:the|their|your|my) (?:chances?|odds|prospects?))",
+)
+_NUDGES = rf"(?:push|drive|pull|bring|send|nudge|move|shift|tip|drag){_S}"
+_SEE = _any(
+    "see|sees|saw|seen|seeing|observ(?:e|es|ed|ing|ation of)|learn(?:s|ed|t|ing)?|(?:find|finds|finding|found) out",
+    "know(?:s|ing)?|known|(?:are|am|being|is) (?:told|informed)|notic(?:e|es|ed|ing)|discover(?:s|ed|ing)?",
+    "hear(?:s|d|ing)?|news|spot(?:s|ted|ting)?|evidence of|knowledge|confirm(?:s|ed|ing)?|witness(?:ed|ing)?",
+    "finding|found(?= to| not to)|(?<=we )find|noting|noted|(?:the )?(?:sight|observation|discovery)(?= of| that)",
+)
+_SET = _any(
+    "set|sets|setting|forc(?:e|es|ed|ing)|switch(?:es|ed|ing)?|changing|making|turning|moving|impos(?:e|ed|ing)",
+    "interven(?:e|es|ed|ing|tion)(?: on| to| so that)?|bring(?:ing)? about|induc(?:e|ing)|assign(?:ed|ing)?",
+    r"mandat\w+|putting|put|gave|pushing|giving|sending|requiring|shifting|flipping|going|introducing|raising",
+    "compelling|ensuring|arranging for|administering|applying|(?<=we )(?:apply|applied|give|make|made|administer)",
+)
+_TRAVELS = _any(
+    "runs?|running|passes|passing|pass|flows?|flowing|goes|going|operates?|operating|works|working|acts|acting",
+    "travels?|travell?ing|comes|coming|arrives?|arriving|arises|arising",
+    "(?:is |as )?(?:carried|transmitted|mediated|routed|channel+ed|passed(?: on)?|relayed|exerted|delivered)",
+)
+_LEAVES_OUT = _any(
+    "(?:disregard|ignor|exclud|leav|sett?|putt?|discount|remov|block|bypass|neglect|omitt?|strip+|nett?|tak|shutt?)"
+    "(?:e|es|ed|s|ing)?",
+)
+_LEFT_OUT = "(?:(?:set|put|left) (?:aside|out)|ignored|disregarded|excluded|removed|blocked|discounted|aside)"
+_SHARP = "(?:the )?(?:(?:tightest|sharp|best|tight|sharpest) )?"
+_HAS = "(?:take|taken|had|have|be|been|attain|attained|reach|reached|assume|assumed|sit|land|settle)"
+_STAYS = "(?:stays?|stayed|staying|remains?|remained|remaining|left|held|kept|fixed|frozen|pinned)"
 
 QUANTITIES = rewrites(
-    (rf"(?:average )?(?:causal |treatment )?{_EFFECT} of (?:the )?treatment on the treated|(?:average )?(?:causal |treatment )?{_EFFECT} (?:on|among) the treated|ett|att", "ETT EFFECT"),
+    (
+        rf"(?:average )?(?:causal |treatment )?{_EFFECT} (?:of (?:the )?treatment on|on|among) the treated|ett|att",
+        "ETT EFFECT",
+    ),
     (r"local average treatment effect|complier average causal effect|cace", "COMPLIERS EFFECT"),
     (r"(?:among|for|in|on) (?:the )?compliers", "COMPLIERS"),
     (rf"controlled direct {_EFFECT}|cde", "CDE EFFECT"),
     (rf"(?:natural |pure )?(?:indirect|mediated|mediation) (?:causal )?{_EFFECT}|nie", "NIE EFFECT"),
-    (rf"(?:natural |pure )?direct (?:causal )?{_EFFECT}|nde", "NDE EFFECT"),
+    (rf"(?:natural |pure )?(?:direct|unmediated|non mediated) (?:causal )?{_EFFECT}|nde", "NDE EFFECT"),
     (rf"{CHANCE} of necessity and sufficiency|pns|necessary and sufficient", "PNS"),
     (rf"{CHANCE} of (?:necessity|causation)|pn|necessity probability", "PN"),
     (rf"{CHANCE} of sufficiency|ps|sufficiency probability", "PS"),
+    # "would heal with the cream but not without it"
+    (
+        r"would ((?:\S+ ){1,5})(?:with|on|under) ((?:\S+ ){1,4}?)(?:, )?(?:but|and|yet) (?:would )?not (?:\1)?"
+        r"(?:without(?: it| them| one)?|otherwise)(?= \?|$)",
+        r"PNS PROB \1 SET \2",
+    ),
     (r"positive predictive value|ppv", "PPV"),
     (r"negative predictive value|npv", "NPV"),
-    (r"(?:crude|raw|observed|unadjusted|naive) (?=risk|odds|relative|difference)", "CRUDE "),
+    (r"(?:crude|raw|observed|unadjusted|naive)(?= risk| odds| relative| difference)", "CRUDE"),
     (r"(?:causal )?(?:risk ratio|relative risk)", "RR EFFECT"),
     (r"(?:causal )?odds ratio", "ODDS EFFECT"),
-    (r"(?:\w+ )?standardi[sz]ed|(?<=the )adjusted(?= risk)", "causal"),
-    (rf"(?:(?:population|average|overall|total|net|causal|true|treatment|mean|absolute) )*(?:{_EFFECT}|risk difference|uplift)|ate|ace", "EFFECT"),
+    (r"(?:(?!the )\w+ )?standardi[sz]ed|(?<=the )adjusted(?= risk)", "causal"),
+    (r"(?:what|how much) difference (?:does|do|did|would|will) ((?:\S+ ){1,8}?)make (?:to|in|for)", r"what effect of \1on"),
+    (r"what (?:does|do|did|would|will) ((?:\S+ ){1,8}?)do (?:to|for)", r"what effect of \1on"),
+    (
+        r"(?:(?:population|average|overall|total|net|causal|true|treatment|mean|absolute) )*"
+        rf"(?:{_EFFECT}|risk difference|uplift)|ate|ace",
+        "EFFECT",
+    ),
+    (r"its ((?:[A-Z]+ )?EFFECT)(?! of)", r"\1 of it"),
 )  # fmt: skip
-CUES = rewrites(
-    (r"(?:, )?(?:i|we) (?:want|need|would like|am trying|are trying|wish) to (?:know|find out|learn|work out|understand)|(?:i am|we are) (?:wondering|curious|asking)(?: about)?|i wonder|tell me|can you (?:tell me|say)|the question is", ""),
-    (r"(?:can|could|may|should) (?:we|one|i|you) (?:say|conclude|infer|expect)(?: that)?|(?:is it|would it be) (?:true|the case|fair to say|right to say|correct to say|correct|right) that|does (?:it|this|that) (?:follow|mean|imply|show) that", "whether"),
-    (r"(?:can|could|may|should) (?:i|we) (?:\w+ly )?(?:tell|assure|promise|advise) (?:\w+ ){1,3}?that", "whether"),
-    (r"(?:what|which) (?:range of values|range|bounds|interval)|what can (?:we|i|one|be) (?:say|said|tell|conclude|know) about", "what"),
-    (r"(PN|PS|PNS) (?:of|for) ((?:\S+ ){1,6}?)(?:for|on|in causing|in producing)", r"\1 EFFECT of \2on"),
-    (r"(?:and|but) i am stuck|(?:i am|we are) stuck|(?:part|question|problem|exercise) (?:\( \w \)|\w) asks(?: us| me)?(?: for)?", "what"),
-    (r"daily|every (?:day|week|time)|each (?:day|week|time)|any given", ""),
-    (r"on (?:the )?balance of probabilit(?:y|ies)(?: ,)?", "EVEN"),
-    (rf"(?:is it )?more {LIKELY} than not(?: that| to)?|(?:is there )?(?:an? )?(?:better|more|greater) than (?:even|evens|#\d+) {CHANCE}(?: that| of)?", "EVEN PROB"),
-    (r"(?:the )?(?:(?:tightest|sharp|best|tight|sharpest) )?(?:upper (?:bound|limit|end)|ceiling|maximum(?: possible)?(?: value)?|(?:largest|highest|greatest|biggest)(?: possible| value)+)(?: on| of| for)?|at (?:the )?most|the most(?! likely)|how (?:large|high|big|great) (?:can|could)|(?<=the )(?:largest|highest|greatest)|bound\w* (?=.* from above)|from above|at best", "UPPER"),
-    (r"(?:the )?(?:(?:tightest|sharp|best|tight|sharpest) )?(?:lower (?:bound|limit|end)|floor|minimum(?: possible)?(?: value)?|(?:smallest|lowest|least)(?: possible| value)+)(?: on| of| for)?|at (?:the )?(?:very )?least|the least(?! likely)|how (?:small|low) (?:can|could)|(?<=the )(?:smallest|lowest)|bound\w* (?=.* from below)|from below|at (?:a )?minimum", "LOWER"),
-    (r"(?:is )?(?:above|over|(?:more|greater|higher|larger) than|exceeds?|>) (#\d+)", r"ABOVE \1"),
-    (r"(?:is )?(?:below|under|(?:less|lower|smaller) than|<) (#\d+)", r"BELOW \1"),
-    (r"on average|all else (?:being )?equal|other things (?:being )?equal|(?:, )?(?:as opposed to|rather than|instead of) (?:to )?(?:false|true|0|1)(?: ,)?", ""),
-    (r"from (?:0|false|off|absent) to (?:1|true|on|present)|to (?:1|true|present|yes)|= (?:1|true|yes)", ""),
+
+_FRAMES = rewrites(
+    (
+        _any(
+            r"(?:, )?(?:i|we) (?:want|need|would like|am trying|are trying|wish) to "
+            r"(?:know|find out|learn|work out|understand)",
+            r"(?:i am|we are) (?:wondering|curious|asking)(?: about)?|i wonder|tell me|can you (?:tell me|say)",
+            r"the question is|daily|(?:every|each) (?:day|week|time)|any given",
+            r"on average|(?:all else|other things|all other things|everything else) (?:being )?equal",
+            r"(?:population|company|country|city) wide|across the board|by and large|all things considered|on the whole",
+            r"(?:with )?no other (?:\w+ ){1,2}(?:in play|at work|at play|involved)|averag(?:ed|ing) (?:over|across)(?= all)",
+            r"(?:use|using|apply|applying|by|with) (?:the )?(?:front|back) ?door (?:formula|adjustment|criterion)(?: to)?",
+            r"exerts?|judging by|worst case(?: ,)?|tian pearl|manski|bounds are fine|at face value|all the same",
+            r"in the sense(?: of)?|in (?:the )?but for sense|(?:even )?allowing for (?:that|this)|in light of (?:this|that)",
+            r"(?:, )?as the (?:raw |pooled |crude )?\w+ (?:suggests?|impl(?:y|ies))|(?:the )?presence of",
+            r"(?:, )?(?:as opposed to|rather than|instead of) (?:to )?(?:false|true|0|1)(?: ,)?",
+            r"(?:from )?(?:0|false|off|absent) to (?:1|true|on|present)|to (?:1|true|present|yes)|= (?:1|true|yes)",
+            r"\( (?:on minus off|yes minus no|1 (?:minus|vs) 0) \)",
+        ),
+        "",
+    ),
     (r"from (?:1|true|on|present) to (?:0|false|off|absent)|to (?:0|false|no)|= (?:0|false|no)", "off"),
-    (r"from (low|high|\w+) to (low|high)", r"to \2"),
-    (r"than (?:it (?:was|is|would (?:otherwise )?be)|before|overall|average|usual|in general|in the \w+ overall)(?: [a-z]+)*", ""),
-    (r"rather than|instead of|as opposed to|in place of|relative to|minus|vs|compared (?:with|to)|and not(?= the other way)", "THAN"),
+    (r"from \w+ to (low|high)", r"to \1"),
+    (
+        _any(
+            r"(?:can|could|may|should|ought|must) (?:we|one|i|you) (?:to )?"
+            r"(?:say|conclude|infer|expect|think|consider|judge|deem|regard|believe|rate|be sure)(?: that)?",
+            r"(?:is it|would it be) (?:true|the case|(?:fair|right|correct|safe|accurate) to say|correct|right) that",
+            r"does (?:it|this|that) (?:follow|mean|imply|show) that",
+            r"(?:can|could|may|should) (?:i|we) (?:\w+ly )?(?:tell|assure|promise|advise) (?:\w+ ){1,3}?that",
+        ),
+        "whether",
+    ),
+    (
+        _any(
+            r"(?:what|which) (?:range of values|range|bounds|interval)",
+            r"what can (?:we|i|one|be) (?:say|said|tell|conclude|know) about",
+            r"(?:(?:and|but) )?(?:i am|we are) stuck|(?:part|question|problem|exercise) (?:\( \w \)|\w) asks(?: us| me)?(?: for)?",
+            r"(?:give|find|compute|what are) (?:me )?(?:the )?bounds(?: on| for)?",
+        ),
+        "what",
+    ),
+    (r"(PN|PS|PNS) (?:of|for) ((?:\S+ ){1,6}?)(?:for|on|in causing|in producing)", r"\1 EFFECT of \2on"),
+    (r"(?:(?:be|been) (?:enough|sufficient)|sufficed?) (?:for|to(?: make| produce| cause| give| bring about)?)", "ENOUGH made"),
+    (r"compulsory|mandatory|universal", "SET"),
+)  # fmt: skip
+
+_LIMITS = rewrites(
+    (r"on (?:the )?balance of probabilit(?:y|ies)(?: ,)?", "EVEN"),
+    (
+        rf"(?:is it )?(?:more {LIKELY}|likelier) than not(?: that| to)?|"
+        rf"(?:is there )?(?:an? )?(?:better|more|greater) than (?:even|evens) {CHANCE}(?: that| of)?",
+        "EVEN PROB",
+    ),
+    (rf"(?:is there )?(?:an? )?(?:better|more|greater) than (?:an? )?(#\d+) {CHANCE}(?: that| of)?", r"ABOVE \1 PROB"),
+    (
+        _any(
+            rf"{_SHARP}(?:upper (?:bound|limit|end)|ceiling|cap(?= on)|maxim(?:um|al)(?: possible)?(?: value)?|"
+            r"(?:largest|highest|greatest|biggest)(?: possible| value)+)(?: on| of| for)?",
+            r"at (?:the )?(?:very )?most|the most(?! likely)|how (?:large|high|big|great) (?:can|could|might)",
+            r"(?<=the )(?:largest|highest|greatest)|bound\w*(?= .* from above)|from above|at best",
+        ),
+        "UPPER",
+    ),
+    (
+        _any(
+            rf"{_SHARP}(?:lower (?:bound|limit|end)|floor|minim(?:um|al)(?: possible)?(?: value)?|"
+            r"(?:smallest|lowest|least)(?: possible| value)+)(?: on| of| for)?",
+            r"at (?:the )?(?:very )?least|the least(?! likely)|how (?:small|low) (?:can|could|might)",
+            r"(?<=the )(?:smallest|lowest)|bound\w*(?= .* from below)|from below|at (?:a )?minimum",
+        ),
+        "LOWER",
+    ),
+    (r"(?:is )?(?:above|over|(?:more|greater|higher|larger) than|exceeds?|tops?|>) (#\d+)", r"ABOVE \1"),
+    (r"(?:is )?(?:below|under|(?:less|lower|smaller) than|<) (#\d+)", r"BELOW \1"),
+)  # fmt: skip
+
+_COMPARISONS = rewrites(
+    (
+        r"than (?:it (?:was|is|would (?:otherwise )?be)|before|overall|average|usual|in general|in the \w+ overall)"
+        r"(?: (?!if |when |with|had |among |given )[a-z]+)*",
+        "",
+    ),
+    (
+        r"rather than|instead of|as opposed to|in place of|in lieu of|relative to|minus|vs|compared (?:with|to)|"
+        r"and not(?= the other way)",
+        "THAN",
+    ),
     (r"how different", "AMOUNT CHANGES"),
-    (r"(?:use|using|apply|applying|by|with) (?:the )?(?:front|back) ?door (?:formula|adjustment|criterion)(?: to)?|exerts?|judging by", ""),
-    (r"(?:go|goes|going|went) (?:along )?with|(?:be )?(?:associated|linked) with|accompan(?:y|ied by)|(?:a )?(?:sign|signal|indication|evidence) (?:of|that)|(?:signal|indicate|suggest|predict|point to)", "CRUDE"),
-    (r"(?:push|drive|pull|bring|send|nudge|move)(?:s|es|ed)?((?: \S+){1,6}?) up", r"RAISES\1"),
-    (r"(?:push|drive|pull|bring|send|nudge|move)(?:s|es|ed)?((?: \S+){1,6}?) down", r"LOWERS\1"),
-    (r"(?:rais|lower|cut|cutt|increas|reduc|decreas|boost|dropp?)(?:e|ed|ing)?(?=(?: \S+){0,4} to (?:low|high|little|a lot|(?:a )?(?:low|high) \w+))", "SET"),
-    (r"worst case(?: ,)?|tian pearl|manski|bounds are fine|at face value|all the same|in the sense(?: of)?|in (?:the )?but for sense|compulsory|mandatory", ""),
-    (r"(?:give|find|compute|what are) (?:me )?(?:the )?bounds(?: on| for)?", "what"),
+    (
+        _any(
+            r"(?:go|goes|going|went|come|comes) (?:along |hand in hand )?with|(?:be )?(?:associated|linked) (?:with|to)",
+            r"accompan(?:y|ied by)|(?:a )?(?:sign|signal|indication|evidence) (?:of|that)|coincides? with",
+            r"signal|indicate|suggest|predict|point to|herald",
+        ),
+        "CRUDE",
+    ),
+    (rf"{_NUDGES}((?: \S+){{1,7}}?) (?:up|upwards?)", r"RAISES\1"),
+    (rf"{_NUDGES}((?: \S+){{1,7}}?) (?:down|downwards?)", r"LOWERS\1"),
+    (
+        r"(?:rais|lower|cut|cutt|increas|reduc|decreas|boost|dropp?|lift)(?:e|ed|ing)?"
+        r"(?=(?: \S+){0,4} to (?:a )?(?:low|high|little|lot)\b)",
+        "SET",
+    ),
+    (r"(?:lowering|reducing|cutting|decreasing)(?: back| down)?(?: on)?(?: the| their)?", "SET low"),
+    (r"increasing|boosting", "SET"),
     (rf"how {LIKELY}(?: is it| would it be| was it)?(?: that| for)?", "AMOUNT PROB"),
-    (r"(?:by )?how (?:much|far|large|big|great|strongly|strong|many (?:percentage )?points)|by what (?:amount|margin)|to what (?:extent|degree)|(?:the )?(?:size|magnitude|value) of(?= the \w* ?EFFECT| this| that)|quantify|as a number", "AMOUNT"),
+    (
+        _any(
+            r"(?:by )?how (?:much|far|large|big|great|strongly|strong|many (?:percentage )?points)",
+            r"by what (?:amount|margin)|to what (?:extent|degree)|quantify|as a (?:number|figure|decimal)",
+            r"(?:the )?(?:size|magnitude|value) of(?= the \w* ?EFFECT| this| that)|numeric(?:al|ally)?",
+            r"(?:put|attach) a (?:number|figure|value) (?:on|to)|quantitatively|in numbers",
+        ),
+        "AMOUNT",
+    ),
     (rf"(?:an? )?{_MORE} (?:overall )?{_MEASURE}(?: of| that| at| to)?", "MORE PROB"),
     (rf"(?:an? )?{_LESS} (?:overall )?{_MEASURE}(?: of| that| at| to)?", "LESS PROB"),
-    (rf"(?:more|any more) {LIKELY}|likelier|commoner", "MORE LIKELY"),
-    (rf"(?:less|any less) {LIKELY}|rarer|unlikelier|more (?:unlikely|non likely|rare)", "LESS LIKELY"),
-    (r"positively (?:affect|influence|impact)\w*|(?:affect|influence|impact)\w*((?: \S+){1,4}) positively", r"RAISES\1"),
-    (r"(?:negatively|adversely) (?:affect|influence|impact)\w*|(?:affect|influence|impact)\w*((?: \S+){1,4}) negatively", r"LOWERS\1"),
-    (r"(?:an? )?(?:positive|negative)(?= (?:NIE |NDE |CDE )?EFFECT)|(?<=EFFECT )(?:is )?(?:positive|negative)", r"SIGN \g<0>"),
-    (r"(EFFECT .*?) (?:an? )?(positive|negative)(?: one)?(?= \?| ,|$)", r"\1 SIGN \2"),
-    (r"SIGN (?:is |an? |SIGN )*positive|(?:above|greater than|>) (?:zero|0)", "UP"),
+    (rf"(?:any )?less {LIKELY}|rarer|scarcer|unlikelier|more (?:unlikely|non likely|non common|rare)", "LESS LIKELY"),
+    (rf"(?:any )?more (?:{LIKELY}|inclined|commonly)|likelier|commoner", "MORE LIKELY"),
+    (r"less (?:inclined|commonly)", "LESS LIKELY"),
+)  # fmt: skip
+
+_AFFECTS = r"(?:affect|influenc|impact|act|bear)\w*"
+_DIRECTIONS = rewrites(
+    (rf"positively (?:{_AFFECTS}|EFFECT)|(?:{_AFFECTS}|EFFECT(?! o[fn] ))((?: \S+){{0,4}}) positively(?: on)?", r"RAISES\1"),
+    (
+        rf"(?:negatively|adversely) (?:{_AFFECTS}|EFFECT)|"
+        rf"(?:{_AFFECTS}|EFFECT(?! o[fn] ))((?: \S+){{0,4}}) negatively(?: on)?",
+        r"LOWERS\1",
+    ),
+    (
+        r"(?:an? )?(?:positive|negative)(?= (?:NIE |NDE |CDE )?EFFECT)|(?<=EFFECT )(?:is )?(?:positive|negative)",
+        r"SIGN \g<0>",
+    ),
+    (r"(EFFECT .*?) (?:an? )?(positive|negative)(?: one| in sign)?(?= \?| ,|$)", r"\1 SIGN \2"),
+    (r"SIGN (?:is |an? |SIGN )*positive|(?:above|(?:greater|more) than|exceeds?|>) (?:zero|0)", "UP"),
     (r"SIGN (?:is |an? |SIGN )*negative|(?:below|less than|<) (?:zero|0)", "DOWN"),
-    (rf"(?<!\bthe )(?<!\ba )(?<!\bof )(?<!\bwould )(?<!\bwill )(?<!\bdoes )(?<!\bwith )(?<!\bto ){_RAISES}", "RAISES"),
-    (rf"(?<!\bthe )(?<!\ba )(?<!\bof )(?<!\bwould )(?<!\bwill )(?<!\bdoes )(?<!\bwith )(?<!\bto )(?<!\bbe )(?<!\bbeen ){_LOWERS}", "LOWERS"),
-    (r"(?:would|will|does) (?:raise|increase|boost)(?= the| \S+ (?:rate|chance))", "RAISES"),
-    (r"(?:would|will|does) (?:lower|reduce|decrease|cut)(?= the)", "LOWERS"),
-    (r"improv(?:e|es|ed)|helps?(?: with)?", "IMPROVES"),
+    (rf"{_not_after('the a of would will does with to')}{_RAISES}", "RAISES"),
+    (rf"{_not_after('the a of would will does with to be been')}{_LOWERS}", "LOWERS"),
+    (r"(?:would|will|does|to) (?:raise|increase|boost)(?= the| \S+ (?:rate|chance))", "RAISES"),
+    (r"(?:would|will|does|to) (?:lower|reduce|decrease|cut)(?= the)", "LOWERS"),
+    (r"(?:improve[sd]?|helps?)(?= (?:\S+ ){1,3}(?:chances?|odds|prospects?|likelihood|probability)\b)", "RAISES"),
+    (r"improve[sd]?|helps?(?: with)?", "IMPROVES"),
     (r"(?:go|goes|gone|went|going|be pushed) up|rises?|risen|climbs?|grows?(?= (?:if|when|\?))", "MORE"),
-    (r"(?:go|goes|gone|went|going|come|comes) down(?= (?:if|when|once|\?))|(?:falls?|fallen|drops?|dropped|declines?)(?= (?:if|when|once|had|\?))", "LESS"),
-    (rf"(?:(?:joint|conditional|overall|marginal|actual|exact|posterior|resulting|expected) )*{_MEASURE}(?: of| that)?", "PROB"),
+    (
+        r"(?:go|goes|gone|went|going|come|comes) down(?= (?:if|when|once|had|\?))|"
+        r"(?:falls?|fallen|drops?|dropped|declines?|sinks?)(?= (?:if|when|once|had|\?))",
+        "LESS",
+    ),
+    (
+        rf"(?:(?:joint|conditional|overall|marginal|actual|exact|posterior|resulting|expected) )*{_MEASURE}(?: of| that)?",
+        "PROB",
+    ),
+)  # fmt: skip
+
+_PATHS = rewrites(
     (r"(?:only )?(?:because of|due to|thanks to|owing to|as a result of|attributable to|caused by|down to)", "BECAUSE"),
-    (r"(?:(?:was|is|were) )?(?:an? |the )?(?:but for|necessary) cause(?: of)?|(?:was|is|were) (?:necessary for|responsible for|to blame(?: for)?|needed for)", "BUTFOR"),
+    (
+        r"(?:(?:was|is|were) )?(?:an? |the )?(?:but for|necessary) cause(?: of)?|"
+        r"(?:was|is|were) (?:necessary for|responsible for|to blame(?: for)?|needed for)",
+        "BUTFOR",
+    ),
     (r"but for|were it not for|had it not been for|if not for|absent(?= the)", "IF no"),
     (r"(?<=everything )through|(?<=everyone )through", "to"),
-    (r"(?:(?:that|which) )?(?:(?:runs?|running|passes|passing|pass|flows?|flowing|goes|going|operates|operating|works|working|acts|acting|travels|comes|(?:is |as )?(?:carried|transmitted|mediated|routed|channel+ed|passed(?: on)?|relayed|exerted)) )?(?:only |just |solely |purely |indirectly )?(?:through|via|by way of)|(?:(?:that |which )?is |as )?(?:mediated|carried|transmitted|passed on|relayed|conveyed) by|mediation by", "VIA"),
-    (r"(?:disregard|ignor|exclud|leav|sett?|put|discount|remov|block|bypass)(?:e|es|ed|s|ing|ting)? (?:aside|out|the|any|its|whatever|what|anything|everything|all|NIE)(?: (?:[a-z]+|NIE|EFFECT)){0,5}? VIA|(?:ignoring|disregarding|excluding|net of) (?:mediation )?VIA|(?:not|apart from|other than|aside from|besides|without going|without) (?:the |any |its )?(?:NIE EFFECT |EFFECT |paths? |routes? )?VIA", "NDE VIA"),
-    (r"(?:whatever|what|the) (?:value|level|state)?s? ?(?:that )?(?:it|they) (?:would|will) (?:have )?(?:take|taken|had|have|be|been|attain|attained|reach|reached)(?: on)?", "ITSVALUE"),
-    (rf"(?:(?:we|i|you|one|it) )?(?:(?:then|also|now|just|have|has|had|was|were|is|are|once) )*{_SEE}(?: that| to be| to have| to)?", "SEEN"),
-    (r"(?:given that|conditional on|conditioned on|conditioning on|restrict\w*(?: \w+)? to|looking (?:only |just )?at|look (?:only |just )?at|considering|focus\w* on|limit\w*(?: \w+)? to|out of|among|within|^consider|^take|^pick|GIVEN)", "AMONG"),
-    (r"(?<!\bbeen )(?<!\bwas )(?<!\bwere )(?<!\bnot )(?<!\bis )(?<!\bare )(?<!\bbe )given", "AMONG"),
-    (r"(?:hold|holds|holding|keep|keeping|fixing(?=(?: \S+){1,5} at)|fix(?=(?: \S+){1,9} at)|pin|pinning|clamp|clamping|freez\w+|leave|leaving)", "HOLD"),
-    (r"(?:(?:is|are|was|were|being|been) )?(?:held|kept|fixed(?= at| to| ,)|pinned|frozen(?= at| ,)|clamped|locked(?= at))(?: constant| fixed| steady)?|constant|unchanged|untouched|(?:stays?|remains?|is) fixed|(?:stays?|stayed|remains?|left) (?:put|the same|(?:as|where) (?:it|they) (?:is|was|are|were))|(?:as|where) (?:it|they) (?:is|was|were|are)|(?:does|do) not (?:move|change|respond|budge)", "HELD"),
-    (r"(?:kept|keep|left)(?= (?:it|them) )", "SET"),
+    (
+        _any(
+            rf"(?:(?:that|which) )?(?:{_TRAVELS} )?(?:only |just |solely |purely |indirectly )?(?:through|via|by way of)",
+            r"(?:(?:that |which )?is |as )?(?:mediated|carried|transmitted|passed on|relayed|conveyed) by|mediation by",
+        ),
+        "VIA",
+    ),
+    (
+        _any(
+            rf"{_LEAVES_OUT} (?:aside|out|off|the|any|its|whatever|what|anything|everything|all|NIE)"
+            r"(?: (?:[a-z]+|NIE|EFFECT)){0,5}? VIA",
+            r"(?:ignoring|disregarding|excluding|net of) (?:mediation )?VIA",
+            r"(?:not|apart from|other than|aside from|besides|net of|beyond|without going|without) "
+            r"(?:the |any |its |what |whatever )?(?:NIE EFFECT |EFFECT |paths? |routes? |part |pathways? )?VIA",
+        ),
+        "NDE VIA",
+    ),
+    (rf"VIA ((?:[a-z_]+ ){{1,7}}?)(?:is |are |being )?{_LEFT_OUT}", r"NDE VIA \1"),
+    (
+        _any(
+            r"(?:whatever|what|the|where|wherever|as) (?:(?:value|level|state)s? )?(?:that )?(?:it|they) (?:would|will) "
+            rf"(?:naturally |otherwise )?(?:have )?{_HAS}(?: on)?",
+            r"as (?:if|though)|as (?:it|they) would",
+        ),
+        "ITSVALUE",
+    ),
+    # The mediator stays where it would be without the cause, or else it alone moves.
+    (rf"{_STAYS} (?:at |to )?ITSVALUE", "HELD NDE ITSVALUE"),
+    (rf"(?:shift|move|change|respond|go|went|adjust){_S} (?:to )?ITSVALUE", "NIE ITSVALUE"),
+)  # fmt: skip
+
+_PARTS = rewrites(
+    (
+        rf"(?:(?:we|i|you|one|it) )?(?:(?:then|also|now|just|have|has|had|was|were|is|are|once) )*{_SEE}"
+        r"(?: that| to be| to have| to)?",
+        "SEEN",
+    ),
+    (
+        _any(
+            r"given that|condition(?:al|ed|ing) on|(?:restrict|limit|confin|narrow)\w*(?: \w+){0,2} to",
+            r"look(?:ing)? (?:only |just )?at|considering|focus\w* on|out of|among|within|starting (?:from|with)",
+            r"^consider|^take|^pick|GIVEN",
+        ),
+        "AMONG",
+    ),
+    (rf"{_not_after('been was were not is are be')}given", "AMONG"),
+    (
+        r"hold|holds|holding|keep|keeping|fixing(?=(?: \S+){1,5} at)|fix(?=(?: \S+){1,9} at)|pin|pinning|clamp|"
+        r"clamping|freez\w+|leave|leaving|locking(?=(?: \S+){1,5} at)|maintaining",
+        "HOLD",
+    ),
+    (
+        _any(
+            r"(?:(?:is|are|was|were|being|been) )?"
+            r"(?:held|kept|fixed(?= at| to| ,| but| and| while)|pinned|frozen(?= at| ,)|clamped|locked(?= at))"
+            r"(?: constant| fixed| steady| still| in place)?",
+            r"constant|unchanged|untouched|unaltered|(?:stays?|stayed|remains?|remained|is) fixed",
+            rf"{_STAYS} (?:put|still|steady|the same|(?:as|where) (?:it|they) (?:is|was|are|were))",
+            r"(?:as|where) (?:it|they) (?:is|was|were|are)|(?:does|do|did) not (?:move|change|respond|budge)",
+            r"at (?:its|their) (?:old|former|previous|prior|original|current|existing|baseline) (?:value|level|state)s?",
+        ),
+        "HELD",
+    ),
+    (r"HELD HELD", "HELD"),
+    (r"HOLD(?= (?:it|them) off)|HELD(?= (?:it|them) )|left(?= (?:it|them) )", "SET"),
     (r"suppose|supposing|assume|assuming|imagine|what if|if|in the event|should(?= (?:the|a|an) )", "IF"),
-    (rf"{_SET}", "SET"),
-    (r"(?:chang(?:e|es|ed)|shift(?:s|ed)?|mov(?:e|es|ed)|alter(?:s|ed)?)(?: over)?(?= (?:from \S+ )?to (?!the probab))", "SET ~"),
-    (r"chang(?:e|es|ed)(?: in)?|shift(?:s|ed)?(?: in)?|mov(?:e|es|ed)|alter(?:s|ed)?|differ(?:s|ed)?|different|difference(?: in)?|var(?:y|ies)", "CHANGES"),
+    (_SET, "SET"),
+    (r"SEEN SET", "SEEN"),
+    (r"(?:AMONG(?: that)?|when) (?:do|(?:everyone|everybody) (?:is|was|were) (?:given|made to))", "IF SET"),
+    (r"(PROB being an? \S+) (with|who)", r"\1 and"),
+    (rf"(?:change|shift|move|alter){_S}(?: over)?(?= (?:from \S+ )?to (?!the PROB))", "SET ~"),
+    (rf"(?:change|shift){_S}(?: in)?|(?:move|alter|differ){_S}|different|difference(?: in)?|var(?:y|ies)", "CHANGES"),
     (r"(?:any )?(?:more|higher|greater|larger|bigger|better)", "MORE"),
     (r"(?:any )?(?:less|lower|smaller|fewer|slimmer)", "LESS"),
     (r"than", "THAN"),
-    (r"how often", "AMOUNT PROB"),
-    (r"(?:its|their) absence", "no it"),
-    (r"(?:the )?presence of", ""),
+    (r"(?:its|their) (?:absence|opposite|complement|negation)|(?<=THAN )the (?:opposite|reverse|alternative)", "no it"),
     (r"(?:the |all the )?(?:rest|remainder|others)|everyone else|otherwise", "REST"),
+    (r"nobody(?! else)", "SET no"),
 )  # fmt: skip
+
+CUES = _FRAMES + _LIMITS + _COMPARISONS + _DIRECTIONS + _PATHS + _PARTS

@@ -1,64 +1,54 @@
 """Reads a question about a probability or an effect, with the reports that go with it."""
 
 import re
+from collections.abc import Iterable, Sequence
 
 from whyso.reader.phrases import stem
-from whyso.reader.prose import question
-from whyso.reader.prose.asking import Query, Setting, query_of
+from whyso.reader.prose import strangers
+from whyso.reader.prose.asking import Query, query_of
 from whyso.reader.prose.cells import concepts
 from whyso.reader.prose.concepts import Cast, Mention
 from whyso.reader.prose.doubts import check_query
 from whyso.reader.prose.faults import NotUnderstood, blaming
 from whyso.reader.prose.figures import Figure
 from whyso.reader.prose.layout import Sentence
+from whyso.reader.prose.question import items_of, reported
 from whyso.reader.prose.roles import Part, parts_of
+from whyso.reader.prose.setting import setting_of
 from whyso.reader.prose.sorting import Sorted, is_question
-from whyso.reader.prose.spotting import Item, mentions, spot
+from whyso.reader.prose.spotting import Item, mentions
 from whyso.reader.prose.story import Story
 from whyso.reader.prose.writing import Writer
 from whyso.reader.reading import Asked, State
 
+_RESTATES = re.compile(r"(?:that is|in other words|put|specifically|more precisely|i mean)\b")
+_THRESHOLD = re.compile(r"(?:ABOVE|BELOW) #(\d+)")
 
-def _setting(parts: Sorted, story: Story) -> Setting:
-    edges = story.pairs
-    edges += (
-        [(g, e) for cell in story.cells for g in concepts(cell.given + cell.imposed) for e in concepts(cell.events)]
-        if not edges
-        else []
-    )
-    causes, effects = ({edge[end] for edge in edges} for end in (0, 1))
-    ends = effects - causes
-    outcome = next(iter(ends)) if len(ends) == 1 else None
-    treatment = story.assigned or (next(iter(causes)) if len(causes) == 1 else None)
-    # Where an effect's cause goes unnamed: what the text assumes it of, or else the one cause that nothing affects.
-    assumed = [
-        c for own in parts.constant for c in concepts(mentions(spot(own.line.split(), story.cast))) if c is not outcome
-    ]
-    roots = list(causes - effects - {concept for _, concept in story.hidden})
-    asked = " ".join(sentence.line for sentence in parts.questions)
-    if not re.search(r"direct|nde|nie|through|via", asked) and len(causes) > 1:
-        roots = [
-            cause
-            for cause in causes & effects
-            if len(causes) == 2
-            and (cause, outcome) in edges
-            and (roots[:1] and (roots[0], outcome) in edges)
-            and cause.title in ("X", "T", "A", "treatment")
-        ]
-    implied = assumed[0] if len(assumed) == 1 else roots[0] if len(roots) == 1 and not story.hidden else None
-    if story.screening:
-        treatment, outcome = story.screening.positive, story.screening.condition
-    inputs = [part for way in story.mechanisms[-1].ways for part in way] if story.mechanisms else []
-    return Setting(treatment, outcome, inputs, implied, bool(story.assigned) or len(story.cast.concepts) == 2)
+
+def about_a_quantity(parts: Sorted, reports: list[Sentence], story: Story, figures: list[Figure]) -> Query:
+    _set_aside_preamble(parts, story.cast)
+    found, words = _read(parts, reports, story)
+    if story.screening and not {"PPV", "NPV"}.isdisjoint(words):
+        test, negated = story.screening, "NPV" in words
+        condition, result = Mention(test.condition, negated=negated), Mention(test.positive, negated=negated)
+        return Query("probability", [condition], given=[result], wants_number=True)
+    threshold = _THRESHOLD.search(" ".join(words))
+    limit = str(figures[int(threshold[1])].value) if threshold else ""
+    query = query_of(found, words, limit, setting_of(parts, story, words))
+    check_query(query, words, story)
+    _check_order(query, story)
+    if len(story.cast.concepts) == 1:  # small words that this reader passes over would be all that there is to it
+        raise NotUnderstood("it is not clear how it differs from what is stated")
+    return query
 
 
 def _set_aside_preamble(parts: Sorted, cast: Cast) -> None:
     """A loose question, such as "Should I worry?", often comes with the exact one."""
 
     def is_loose(sentence: Sentence) -> bool:
-        items = question.items_of(sentence.line, cast)
-        cued = any(isinstance(item, str) and item.isupper() and item not in ("SEEN", "MORE", "AMONG") for item in items)
-        return sentence.line.endswith("?") and not cued and len(concepts(mentions(items))) < 2
+        items = items_of(sentence.line, cast)
+        cues = {item for item in items if isinstance(item, str) and item.isupper()} - {"SEEN", "MORE", "AMONG"}
+        return sentence.line.endswith("?") and not cues and len(concepts(mentions(items))) < 2
 
     loose = list(filter(is_loose, parts.questions))
     if any(is_question(sentence.line) for sentence in parts.questions if sentence not in loose):
@@ -66,67 +56,62 @@ def _set_aside_preamble(parts: Sorted, cast: Cast) -> None:
         parts.preamble += loose
 
 
-def about_a_quantity(parts: Sorted, reports: list[Sentence], story: Story, figures: list[Figure]) -> Query:
-    cast, setting = story.cast, _setting(parts, story)
-    _set_aside_preamble(parts, cast)
-    understood = [
-        *parts.counted,
-        *parts.trials,
-        *parts.one_way,
-        *(s for s, _ in parts.structures),
-        *(s for s, _ in parts.rules),
-        *reports,
-    ]
-    familiar = {stem(word) for sentence in understood for word in sentence.line.split()}
-    stated = {stem(word) for sentence in understood if sentence not in reports for word in sentence.line.split()}
+def _stems(sentences: Iterable[Sentence]) -> set[str]:
+    return {stem(word) for sentence in sentences for word in sentence.line.split()}
 
-    def read() -> tuple[list[list[Item]], list[list[Item]]]:
-        return [question.items_of(own.line, cast) for own in parts.questions], [
-            question.items_of(own.line, cast, cues=False) for own in reports
-        ]
 
-    asking, reporting = read()
-    if not story.edges and not story.mechanisms and question.learn_mediators(asking, cast, stated):
-        asking, reporting = read()
-    if question.learn_synonyms(asking + reporting, cast, stated):
-        asking, reporting = read()
+def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Part], list[str]]:
+    """The mentions of the reports and of the question, and the question's other words."""
+    cast = story.cast
+    stated = _stems([*parts.counted, *parts.trials, *parts.one_way, *(s for s, _ in (*parts.structures, *parts.rules))])
+
+    def asking() -> list[list[Item]]:
+        return [items_of(own.line, cast) for own in parts.questions]
+
+    def reporting() -> list[list[Item]]:
+        return [items_of(own.line, cast, cues=False) for own in reports]
+
+    asked, told = asking(), reporting()
+    if not story.pairs and strangers.learn_mediators(asked, cast, stated):
+        asked, told = asking(), reporting()
+    if strangers.learn_synonyms(asked + told, cast, stated):
+        asked, told = asking(), reporting()
     found: list[Part] = []
-    for sentence, items in zip(reports, reporting, strict=True):
+    for sentence, items in zip(reports, told, strict=True):
         with blaming(sentence.text):
-            question.check_report(items, cast, stated)
-        found += [Part(mention, "given", "report", -1) for mention in question.reported(items)]
-    for place, items in enumerate(asking):
-        question.check_question(items, cast, familiar)
+            strangers.check_report(items, cast, stated)
+        found += [Part(mention, "given", "report", -1) for mention in reported(items)]
+    for place, items in enumerate(asked):
+        strangers.check_question(items, cast, stated | _stems(reports))
         found += parts_of(items, place, cast)
-    words = [word for items in asking for word in (*(item for item in items if isinstance(item, str)), ".")]
-    if sum(
-        sentence.line.endswith("?") and len(concepts(mentions(items))) > 1
-        for sentence, items in zip(parts.questions, asking, strict=True)
-    ) > 1 and not any(
-        re.match(r"(?:that is|in other words|put|specifically|more precisely|i mean)\b", own.line)
-        for own in parts.questions
-    ):
+    _check_it_is_one(parts.questions, asked)
+    return found, [item for items in asked for item in (*items, ".") if isinstance(item, str)]
+
+
+def _check_it_is_one(questions: Sequence[Sentence], asked: Sequence[Sequence[Item]]) -> None:
+    def is_whole(sentence: Sentence, items: Sequence[Item]) -> bool:
+        named = concepts(mentions(items))
+        return sentence.line.endswith("?") and (len(named) > 1 or (bool(named) and "PROB" in items))
+
+    if sum(map(is_whole, questions, asked)) > 1 and not any(_RESTATES.match(own.line) for own in questions):
         raise NotUnderstood("it asks two questions")
-    if story.screening and not {"PPV", "NPV"}.isdisjoint(words):
-        condition, result = (
-            Mention(own, negated="NPV" in words) for own in (story.screening.condition, story.screening.positive)
-        )
-        return Query("probability", [condition], given=[result], wants_number=True)
-    threshold = re.search(r"(?:ABOVE|BELOW) #(\d+)", " ".join(words))
-    query = query_of(found, words, str(figures[int(threshold[1])].value) if threshold else "", setting)
-    check_query(query, words, story)
-    return query
+
+
+def _check_order(query: Query, story: Story) -> None:
+    """An effect on a cause of the cause is seldom asked for, so it must be asked for in so many words."""
+    effect = query.effect[0]
+    if query.cause and query.kind != "association" and (effect.concept, query.cause.concept) in story.pairs:
+        rivals = {concept for word in effect.words for concept in story.cast.owners(word)}
+        is_ambiguous = any(all(map(rival.own, effect.words)) for rival in rivals - {effect.concept})
+        if is_ambiguous or query.kind in ("direct", "indirect"):
+            raise NotUnderstood("it is not clear which is the cause and which the outcome")
 
 
 def asked_of_a_quantity(query: Query, writer: Writer, story: Story) -> Asked:
-    if any(mention.concept.states for mention in (*query.effect, query.cause) if mention and query.cause):
-        raise NotUnderstood("an effect is read only between variables with two states")
     ends = [mention for mention in (query.cause, *query.effect) if mention]
-    unranked = tuple(
-        writer.names[m.concept]
-        for m in ends
-        if m.is_bare and not m.concept.ranked and not m.concept.learned.intersection(map(m.concept.own, m.words))
-    )
+    if query.cause and any(mention.concept.states for mention in ends):
+        raise NotUnderstood("an effect is read only between variables with two states")
+    unranked = tuple(writer.names[mention.concept] for mention in ends if _names_no_state(mention))
     if unranked and query.kind not in ("effect", "direct", "indirect"):
         raise NotUnderstood(f'it is not clear which state of "{writer.variables[unranked[0]].title}" is meant')
 
@@ -153,3 +138,8 @@ def asked_of_a_quantity(query: Query, writer: Writer, story: Story) -> Asked:
         scale=query.scale,
         by=writer.names[story.assigned] if query.compliers and story.assigned else "",
     )
+
+
+def _names_no_state(mention: Mention) -> bool:
+    concept = mention.concept
+    return mention.is_bare and not concept.ranked and concept.learned.isdisjoint(map(concept.own, mention.words))

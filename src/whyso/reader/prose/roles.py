@@ -2,249 +2,294 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import Literal
 
 from whyso.reader.lexicon import word_set
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.concepts import Cast, Mention
 from whyso.reader.prose.spotting import Item
 
-_ROLES = {
-    "PROB": "outcome", "SEEN": "seen", "AMONG": "given", "IF": "if", "SET": "set", "HOLD": "held", "VIA": "via",
-    "THAN": "instead", "BECAUSE": "set", "CRUDE": "", "ITSVALUE": "value", "RAISES": "outcome", "LOWERS": "outcome",
-    "IMPROVES": "outcome", "CHANGES": "outcome",
+# "main" is the main clause, "weak" follows a mere preposition, "instead" is what something is compared with, and
+# "value" tells where a mediator goes: "to what it would be with the subsidy".
+Role = Literal["main", "outcome", "set", "if", "given", "seen", "held", "via", "weak", "instead", "value"]
+UNSAID = "unsaid"  # the pointer of a clause that narrows or supposes, and names no variable
+
+_MENTION = "§"
+_ROLES: dict[str, Role] = {
+    "PROB": "outcome", "RAISES": "outcome", "LOWERS": "outcome", "IMPROVES": "outcome", "CHANGES": "outcome",
+    "SEEN": "seen", "AMONG": "given", "IF": "if", "SET": "set", "BECAUSE": "set", "HOLD": "held", "VIA": "via",
+    "THAN": "instead", "CRUDE": "main", "ITSVALUE": "value",
 }  # fmt: skip
+_VERBS_OF_CHANGE = word_set("RAISES LOWERS IMPROVES CHANGES")
+_COMPARATIVES = word_set("LIKELY MORE LESS")
 _RELATIVES = word_set("who whose where that which")
+_PEOPLE = word_set("those someone somebody anyone")
 _WEAK = word_set("with when in for under on after at once by of upon whenever during")
-_RESULTS = word_set(
-    "make makes made give gives mean means lead leads leave left produce produced cause caused causes result bring brought yield get"
-)
+_RESULTS = word_set("""
+    make makes made give gives mean means lead leads leave left produce produced cause caused causes result bring
+    brought yield get render renders
+""")
 _OPENS_THE_MAIN_CLAUSE = word_set("would will what AMOUNT does do did whether")
 _PAUSES = word_set(", ; : ( ) ? while")
+_NEXT_IN_A_LIST = re.compile(r"(?:(?:the|a|an|is|was|at|to|and) )*§(?: (?:is|was|at|to|being))* (?:,|and)(?: |$)")
+_SUPPOSED_SUBJECT = re.compile(r"(?:(?:the|their|its|his|her|a|an|there) )*(?:§ )?(?:(?:not|never|instead) )*been\b")
+_AT_RANDOM = re.compile(r"\b(?:random\w*|mediat\w+|average|overall|whole|everything|nothing|else)\b")
 
 
 @dataclass(eq=False)
 class Part:
     mention: Mention
-    role: str  # empty in a main clause
-    cue: str
+    role: Role
+    cue: str  # the word that gave it the role
     sentence: int
+    clause: list[str] = field(default_factory=list)  # the plain words since the cue
+    is_group: bool = False  # it picks out people, as in "the low income group" and "cyclists"
 
 
 def parts_of(items: Sequence[Item], sentence: int, cast: Cast) -> list[Part]:
-    """A cue's role lasts until the next cue or the next pause."""
-    parts: list[Part] = []
-    role = cue = ""
-    own: list[Part] = []  # since the last cue
-    effect = False
-    words = [item if isinstance(item, str) else "§" for item in items]
+    return _Walk(items, sentence, cast).parts
 
-    def begin(next_role: str, word: str) -> None:
-        nonlocal role, cue, own
-        role, cue, own = next_role, word, []
 
-    for place, item in enumerate(items):
-        before, after = words[:place], words[place + 1 :]
-        if isinstance(item, Mention):
-            first = next((part for part in reversed(own) if part.mention.named), None)
-            since = before[list(items).index(first.mention) :] if first else []
-            supposed = "would" in since and any(
-                word in _RESULTS or (vocabulary.is_past(word) and word != "been") for word in since
-            )
-            if first and role == "outcome" and "would" in since and not supposed and item.named:
-                begin("", "would")
-            elif (
-                first
-                and role == "outcome"
-                and "and" not in before[-3:]
-                and (item.named or supposed)
-                and item.named is not first.mention.named
-            ):
-                first.role = "if" if supposed else "weak"
-            elif own and role in ("set", "held", "instead") and _ends_a_subject(before, items, own[-1].mention):
-                begin("", "")
-            parts.append(Part(item, role, cue, sentence))
-            own.append(parts[-1])
-        elif item in _PAUSES:
-            listing = item == "," and role in ("given", "seen", "held", "via", "if") and _lists(after)
-            if (own or item != "," or role not in ("if", "set", "outcome")) and not listing:
-                begin("", "")
-        elif item == "SAVES":
-            for part in own[-1:]:
-                part.role = "if"
-        elif item == "BUTFOR":
-            for part in own[-1:]:
-                part.role = "set"
-            begin("outcome", item)
-        elif item == "EFFECT":
-            effect = True
-            if "'s" in before[-3:] and parts:
-                parts[-1].role = "set"
-            begin("set" if role != "instead" else role, item)
-        elif item == "HELD":
-            said_of_it = (
-                next((word for word in reversed(before) if word not in vocabulary.ADVERBS | {"both"}), "") == "§"
-            )
-            for part in (own[-1:] if role != "held" and "both" not in before[-4:] else own) * said_of_it:
-                part.role = "held"
-            if role != "held":
-                begin("held" if own and "and" in after[:3] else "", item)
-        elif item in ("LIKELY", "MORE", "LESS") or (
-            item == "PROB"
-            and before[-1:] == ["§"]
-            and (not own or role != "outcome")
-            and "§" not in _to_next_cue(after)
-        ):
-            if (role == "outcome" and own) or role == "instead":
-                continue
-            if role == "set" and before[-1] == "§" and len({id(part.mention.named) for part in own}) > 1:
-                own[-1].role = "outcome"
-            following = _to_next_cue(after)
-            if item == "PROB" or not ("§" in following and following[0] in ("to", "that", "§", "the", "a", "an")):
-                if item != "PROB" and after[:1] in (["PROB"], ["LIKELY"]):
-                    continue
-                subject = next((p for p in reversed(parts) if p.role in ("", "outcome") or item == "PROB"), None)
-                if subject and not any(p.role == "outcome" and p.mention.named for p in parts):
-                    subject.role = "outcome"
-                begin("", item)
+class _Walk:
+    """Goes through a sentence once. A cue's role lasts until the next cue or the next pause."""
+
+    def __init__(self, items: Sequence[Item], sentence: int, cast: Cast) -> None:
+        self.items, self.sentence, self.cast = items, sentence, cast
+        self.parts: list[Part] = []
+        self.role: Role = "main"
+        self.cue = ""
+        self.own: list[Part] = []  # since the cue
+        self.clause: list[str] = []
+        words = [item if isinstance(item, str) else _MENTION for item in items]
+        for place, item in enumerate(items):
+            self.before, self.after = words[:place], words[place + 1 :]
+            self.previous = words[place - 1] if place else ""
+            if isinstance(item, Mention):
+                self._mention(item)
+            elif item in _PAUSES:
+                self._pause(item)
+            elif item.isupper() and item != "AMOUNT":
+                self._cue(item)
+            elif role := self._role_after(item):
+                self._begin(role, item)
             else:
-                begin("outcome", item)
-        elif item in _ROLES:
-            if item == "SET" and after[:1] in (["~"], ["to"]) and own:
-                own[-1].role = "set" if own[-1].role != "value" else "value"
-            elif not (
-                role in ("instead", "value") and item in ("IF", "SET", "AMONG", "SEEN", "PROB") and not own
-            ) and not (role == "held" and item == "SET" and not own):
-                passive = item in ("RAISES", "LOWERS", "IMPROVES", "CHANGES") and role == "outcome" and own
-                if role == "instead" and item in ("SET", "AMONG", "IF"):
-                    continue
-                if item == "AMONG" and role == "if" and not own:
-                    continue
-                if (
-                    item == "SEEN"
-                    and own
-                    and role in ("", "weak", "given")
-                    and before[-1] == "§"
-                    and "§" not in _to_next_cue(after)
-                ):
-                    own[-1].role = "seen"
-                begin("" if passive else _ROLES[item], item)
-        elif role == "instead" and item not in _OPENS_THE_MAIN_CLAUSE:
-            if item == "to" and cue == "from":
-                begin("set", item)
-        elif item == "from" and role == "set" and "to" in after:
-            begin("instead", item)
-        elif item in ("had", "were") and _is_inverted(before, role, own):
-            begin("if", item)
-        elif item == "on" and effect and role != "held":
-            begin("outcome", item)
-        elif (
-            item == "of"
-            and effect
-            and role in ("outcome", "", "via")
-            and (own or role == "")
-            and not _is_a_group(after, cast)
-        ):
-            begin("set", item)
-        elif (
-            item in _RELATIVES
-            and before
-            and (cast.is_unit(before[-1]) or before[-1] in ("those", "someone", "§", "somebody", "anyone"))
-            and role != "outcome"
-        ):
-            begin("seen" if role == "seen" else "given", item)
-        elif (
-            item in _RELATIVES
-            and role == "outcome"
-            and not own
-            and before[-1] not in ("PROB", "LIKELY", "MORE", "LESS")
-            and before[-1] != "it"
-        ) or (
-            item in ("with", "for", "whose", "who")
-            and role in ("set", "", "outcome")
-            and cue in ("EFFECT", "would", "", "on")
-            and (
-                (_is_a_group(after, cast) and item == "for")
-                or (before[-1:] and (cast.is_unit(before[-1]) or before[-1] in ("those", "someone")))
+                self.clause.append(item)
+        self._begin("main", "")
+
+    def _begin(self, role: Role, cue: str) -> None:
+        if role == "main" and not self.own and self._says_something():
+            self.parts.append(Part(Mention(None, pointer=UNSAID), self.role, self.cue, self.sentence, self.clause))
+        self.role, self.cue, self.own, self.clause = role, cue, [], []
+
+    def _says_something(self) -> bool:
+        """Whether the clause is like "for those who went" or "if a bag is pulled", and so cannot be left out."""
+        narrows = self.role == "if" or self.cue == "when" or (self.role == "given" and self.cue in _RELATIVES)
+        return narrows and any(map(vocabulary.is_verb, self.clause)) and not _AT_RANDOM.search(" ".join(self.clause))
+
+    def _since(self, part: Part) -> list[str]:
+        return self.before[self.items.index(part.mention) + 1 :]
+
+    def _mention(self, mention: Mention) -> None:
+        last = next((part for part in reversed(self.own) if part.mention.named), None)
+        if last and self.role == "outcome":
+            self._second_in_an_outcome(last, mention)
+        elif self.own and self.role in ("set", "held", "instead") and _ends_a_subject(self._since(self.own[-1])):
+            self._begin("main", "")
+        before_a_unit = bool(self.after) and self.cast.is_unit(self.after[0])
+        is_group = before_a_unit or any(word.endswith(("ers", "ists", "ees", "ants")) for word in mention.words)
+        self.parts.append(Part(mention, self.role, self.cue, self.sentence, self.clause, is_group))
+        self.own.append(self.parts[-1])
+
+    def _second_in_an_outcome(self, first: Part, mention: Mention) -> None:
+        """In "the chance that a map would have prevented delay", the first mention is not the outcome after all."""
+        since = self._since(first)
+        brings = any(word in _RESULTS or (vocabulary.is_past(word) and word != "been") for word in since)
+        acts = brings or (since[-1:] == ["have"] and any(map(vocabulary.is_past, mention.words[:1])))
+        supposed = "would" in since and acts
+        if "would" in since and not supposed and mention.named:
+            self._begin("main", "would")
+        elif "and" not in since[-3:] and (mention.named or supposed) and mention.named is not first.mention.named:
+            first.role = "if" if supposed else "weak"
+
+    def _pause(self, mark: str) -> None:
+        if mark == ",":
+            listing = self.role in ("given", "seen", "held", "via", "if") and _NEXT_IN_A_LIST.match(
+                " ".join(self.after)
             )
-            and "LIKELY" not in before
-        ):
-            begin("given", item)
-        elif item == "with" and cue == "EFFECT" and not own:
-            begin("weak", item)
-        elif (
-            item in _WEAK
-            and role in ("", "outcome", "weak")
-            and (own or role != "outcome" or item != "of")
-            and not (item == "of" and before[-1:] == ["§"])
-        ):
-            if not (item in ("on", "at", "in") and "§" not in _to_next_cue(after)):
-                begin("given" if item in ("for", "of") and _is_a_group(after, cast) else "weak", item)
-        elif item == "with" and role in ("given", "seen") and own and "would" in before:
-            begin("weak", item)
-        elif (
-            (
-                item in _OPENS_THE_MAIN_CLAUSE
-                and role not in ("", "outcome")
-                and (own or role in ("given", "weak"))
-                and (item not in ("do", "does", "did") or before[-1] in _PAUSES)
-            )
-            or (
-                item in ("have", "be", "still")
-                and own
-                and role in ("given", "weak", "instead")
-                and "would" in before
-                and before[-1] == "§"
-            )
-            or (
-                item in _RESULTS
-                and own
-                and role in ("seen", "given", "weak", "set", "held", "if")
-                and before[-1] not in ("and", "who", "that")
-                and (role not in ("given", "if") or "would" in before[-3:])
-            )
-        ):
-            begin("", item)
-    return parts
+            waiting = not self.own and self.role in ("if", "set", "outcome") and self.cue != "EFFECT"
+            if listing or (waiting and not self._says_something()):
+                return
+        self._begin("main", "")
+
+    def _recast_last(self, role: Role) -> None:
+        if self.own:
+            self.own[-1].role = role
+
+    def _cue(self, cue: str) -> None:
+        if cue == "SAVES":
+            self._recast_last("if")
+        elif cue == "BUTFOR":
+            self._recast_last("set")
+            self._begin("outcome", cue)
+        elif cue == "EFFECT":
+            if "'s" in self.before[-3:] and self.parts:
+                self.parts[-1].role = "set"
+            self._begin("instead" if self.role == "instead" else "set", cue)
+        elif cue == "HELD":
+            self._held()
+        elif cue in _COMPARATIVES or (cue == "PROB" and self._follows_its_event()):
+            self._comparative(cue)
+        elif cue == "SET" and self.after[:1] in (["~"], ["to"]) and self.own:
+            self._recast_last("value" if self.own[-1].role == "value" else "set")
+        elif cue in _ROLES and not self._goes_on_after(cue):
+            self._open(cue)
+
+    def _follows_its_event(self) -> bool:
+        """As in "the dropout rate"."""
+        is_taken = self.own and self.role == "outcome"
+        return self.previous == _MENTION and not is_taken and _MENTION not in _to_next_cue(self.after)
+
+    def _goes_on_after(self, cue: str) -> bool:
+        """Whether a cue only continues the last one, as in "than if we saw"."""
+        if self.role == "instead" and cue in ("SET", "AMONG", "IF"):
+            self.clause.append(cue)
+            return True
+        continuing = {
+            "instead": ("SEEN", "PROB"),
+            "value": ("IF", "SET", "AMONG", "SEEN", "PROB"),
+            "held": ("SET",),
+            "if": ("AMONG",),
+        }
+        return not self.own and cue in continuing.get(self.role, ())
+
+    def _open(self, cue: str) -> None:
+        follows = bool(self.own) and self.previous == _MENTION
+        if cue == "SEEN" and follows and self.role in ("main", "weak", "given"):
+            if _MENTION not in _to_next_cue(self.after):
+                self._recast_last("seen")
+        if cue in _VERBS_OF_CHANGE and follows and self.role == "main" and self.own[-1].mention.pointer:
+            self.own[-1].cue = "subject"
+        passive = cue in _VERBS_OF_CHANGE and self.role == "outcome" and self.own
+        self._begin("main" if passive else _ROLES[cue], cue)
+
+    def _held(self) -> None:
+        subject = next((word for word in reversed(self.before) if word not in vocabulary.ADVERBS | {"both"}), "")
+        if subject == _MENTION:
+            for part in self.own if self.role in ("held", "weak") or "both" in self.before[-4:] else self.own[-1:]:
+                part.role = "held"
+        if self.role != "held":
+            role: Role = "held" if self.own and "and" in self.after[:3] else "main"
+            self.clause = []
+            self._begin(role, "HELD")
+
+    def _comparative(self, cue: str) -> None:
+        """The outcome follows in "more likely to stall", and came before in "is a stall more likely"."""
+        if (self.role == "outcome" and self.own) or self.role == "instead":
+            return
+        if self.role == "set" and self.previous == _MENTION and len({part.mention.named for part in self.own}) > 1:
+            self._recast_last("outcome")
+        following = _to_next_cue(self.after)
+        if cue != "PROB" and _MENTION in following and following[0] in ("to", "that", _MENTION, "the", "a", "an"):
+            self._begin("outcome", cue)
+        elif cue == "PROB" or self.after[:1] not in (["PROB"], ["LIKELY"]):
+            subjects = [part for part in self.parts if part.role in ("main", "outcome") or cue == "PROB"]
+            if subjects and not any(part.role == "outcome" and part.mention.named for part in self.parts):
+                subjects[-1].role = "outcome"
+            self._begin("main", cue)
+
+    def _role_after(self, word: str) -> Role | None:
+        """The role that a plain word opens, if it opens one."""
+        if self.role == "instead" and word not in _OPENS_THE_MAIN_CLAUSE:
+            return "set" if word == "to" and self.cue == "from" else None
+        if word == "from" and self.role == "set" and "to" in self.after:
+            return "instead"
+        if word in ("had", "were") and self._is_inverted():
+            return "if"
+        return self._end_of_an_effect(word) or self._group(word) or self._preposition(word) or self._main_clause(word)
+
+    def _end_of_an_effect(self, word: str) -> Role | None:
+        if "EFFECT" not in self.before:
+            return None
+        if word == "on" and self.role != "held":
+            return "outcome"
+        is_free = self.role == "main" or (self.role in ("outcome", "via") and self.own)
+        return "set" if word == "of" and is_free and not self._group_follows() else None
+
+    def _group(self, word: str) -> Role | None:
+        after_people = self.previous in _PEOPLE or (bool(self.previous) and self.cast.is_unit(self.previous))
+        if word in _RELATIVES and self.role != "outcome":
+            after_a_noun = vocabulary.is_plural(self.previous) and not vocabulary.is_function(self.previous)
+            if after_people or self.previous == _MENTION or (after_a_noun and self.role in ("given", "weak")):
+                return "seen" if self.role == "seen" else "given"
+        elif word in _RELATIVES and not self.own and self.previous not in _COMPARATIVES | {"PROB", "it"}:
+            return "given"
+        in_the_open = self.role in ("set", "main", "outcome") and self.cue in ("EFFECT", "would", "", "on")
+        if word in ("with", "for", "whose", "who") and in_the_open and "LIKELY" not in self.before:
+            return "given" if after_people or (word == "for" and self._group_follows()) else None
+        return None
+
+    def _group_follows(self) -> bool:
+        return any(self.cast.is_unit(word) or word in _PEOPLE | {"who"} for word in _to_next_cue(self.after)[:4])
+
+    def _preposition(self, word: str) -> Role | None:
+        if word == "with":
+            if self._is_a_predicate():
+                return None
+            after_a_group = self.role in ("given", "seen") and self.own and "would" in self.before
+            if after_a_group or (self.cue == "EFFECT" and not self.own):
+                return "weak"
+        if word not in _WEAK or self.role not in ("main", "outcome", "weak"):
+            return None
+        if word == "of" and (self.previous == _MENTION or (self.role == "outcome" and not self.own)):
+            return None
+        if word in ("on", "at", "in") and _MENTION not in _to_next_cue(self.after):
+            return None
+        return "given" if word in ("for", "of") and self._group_follows() else "weak"
+
+    def _is_a_predicate(self) -> bool:
+        """As in "would they be without power", where nothing else says what would be."""
+        named = any(part.mention.named for part in self.own)
+        return self.role in ("main", "outcome") and not named and self.previous in ("be", "been", "gone", "go", "left")
+
+    def _main_clause(self, word: str) -> Role | None:
+        if self.role in ("main", "outcome"):
+            return None
+        if word in _OPENS_THE_MAIN_CLAUSE:
+            is_over = self.own or self.role in ("given", "weak") or self.cue == "EFFECT" and word == "would"
+            opens = bool(is_over) and (word not in ("do", "does", "did") or self.previous in _PAUSES)
+        elif word in ("have", "be", "still"):
+            in_a_subject = self.role in ("given", "weak", "instead") and "would" in self.before
+            opens = in_a_subject and bool(self.own) and self.previous == _MENTION
+        elif word in _RESULTS and self.role not in ("via", "value", "instead"):
+            is_the_verb = self.role not in ("given", "if") or "would" in self.before[-3:]
+            has_a_subject = bool(self.own) or self.previous == "EFFECT"
+            opens = is_the_verb and has_a_subject and self.previous not in ("and", "who", "that")
+        else:
+            opens = False
+        return "main" if opens else None
+
+    def _is_inverted(self) -> bool:
+        """Whether it supposes, as "had it rained" does and "those who had rain" does not."""
+        if self.previous in _PAUSES | {"", "but", "so", "now"}:
+            return True
+        previous = next((word for word in reversed(self.before) if word not in vocabulary.ADVERBS), "")
+        if previous in _RELATIVES | {"have", "has", "having", "and", "not"} or self.role in ("if", "set", "value"):
+            return False
+        if self.role in ("given", "seen") and (not self.own or self.before[-2:] == ["whose", _MENTION]):
+            return False
+        if self.after[:1] != ["been"] and _SUPPOSED_SUBJECT.match(" ".join(self.after)):
+            return True
+        clause = takewhile(lambda word: word not in (";", ":"), reversed(self.before))
+        return not {"would", "might"}.isdisjoint(clause)
 
 
 def _to_next_cue(words: Sequence[str]) -> list[str]:
-    stops = (
-        place for place, word in enumerate(words) if word.isupper() or word in _PAUSES | _WEAK - {"of"} or word == "had"
-    )
-    return list(words[: next(stops, len(words))])
+    stops = (_PAUSES | _WEAK | {"had"}) - {"of"}
+    return list(takewhile(lambda word: not word.isupper() and word not in stops, words))
 
 
-def _lists(after: Sequence[str]) -> bool:
-    """Whether a comma stands inside a list of states."""
-    item = re.match(
-        r"(?:(?:the|a|an|is|was|at|to|and) )*§(?: (?:is|was|at|to|being))*(?: (?:,|and)(?: |$))", " ".join(after)
-    )
-    return bool(item)
-
-
-def _ends_a_subject(before: Sequence[str], items: Sequence[Item], previous: Mention) -> bool:
-    between = before[list(items).index(previous) + 1 :]
-    return not {"and", ",", "to", "of", "with", "for", "or"} & set(between) and any(
-        w in vocabulary.AUXILIARIES for w in between
-    )
-
-
-def _is_a_group(after: Sequence[str], cast: Cast) -> bool:
-    words = _to_next_cue(after)
-    return any(cast.is_unit(word) or word in ("those", "someone", "somebody", "anyone", "who") for word in words[:4])
-
-
-def _is_inverted(before: Sequence[str], role: str, own: Sequence[Part]) -> bool:
-    """ "Had it rained" supposes, and "those who had rain" does not."""
-    if not before or before[-1] in _PAUSES | {"but", "so", "now"}:
-        return True
-    previous = next((word for word in reversed(before) if word not in vocabulary.ADVERBS), "")
-    if previous in ("have", "has", "having", "who", "that", "which", "and", "not") or role in ("if", "set", "value"):
-        return False
-    if role in ("given", "seen") and not own:
-        return False
-    start = max((place for place, word in enumerate(before) if word in (";", ":")), default=0)
-    return any(word in ("would", "might") for word in before[start:]) and (
-        role not in ("given", "seen") or previous != "§" or before[-2] != "whose"
-    )
+def _ends_a_subject(between: Sequence[str]) -> bool:
+    joined = not {"and", ",", "to", "of", "with", "for", "or"}.isdisjoint(between)
+    return not joined and not vocabulary.AUXILIARIES.isdisjoint(between)
