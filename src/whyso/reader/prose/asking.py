@@ -76,7 +76,7 @@ def query_of(parts: list[Part], words: Sequence[str], threshold: str, setting: S
     )
     differs = query.wants_number and not cues.isdisjoint({"CHANGES", "THAN"})
     compares = bool(query.direction) or "EFFECT" in cues or differs
-    if "AMOUNT" in cues and not _also_asks_whether(words):
+    if ("AMOUNT" in cues or words[0] == "what") and not _also_asks_whether(words):
         query.direction = 0
     # "Is a win likelier than a loss" compares the outcome's states, and not those of a cause.
     with_its_opposite = any(
@@ -90,7 +90,7 @@ def query_of(parts: list[Part], words: Sequence[str], threshold: str, setting: S
         query.threshold, query.direction = threshold or "1/2", -1 if "BELOW" in cues else 1
     elif query.direction and with_its_opposite:
         query.threshold = "" if query.kind == "probability" else "1/2"
-    elif query.kind == "probability" and (query.direction or not query.wants_number):
+    elif query.kind == "probability" and (compares or not query.wants_number or _asks_for_a_size(cues)):
         raise NotUnderstood("it is not clear what is compared with what")
     elif query.kind == "supposition":
         query.wants_change = compares and not query.direction and not cues.isdisjoint(_OF_A_CHANGE)
@@ -111,6 +111,10 @@ def _implied_cause(parts: list[Part], outcome: Concept, words: Sequence[str], se
 def _wants_a_number(words: Sequence[str]) -> bool:
     requests = any(word in _REQUESTS and before in _BEFORE_A_REQUEST for before, word in pairwise([".", *words]))
     return not _WANTS_A_NUMBER.isdisjoint(words) or (requests and "whether" not in words)
+
+
+def _asks_for_a_size(cues: Set[str]) -> bool:
+    return "AMOUNT" in cues and "PROB" not in cues
 
 
 def _also_asks_whether(words: Sequence[str]) -> bool:
@@ -160,6 +164,8 @@ def _cast(query: Query, parts: list[Part], facts: list[Part], cues: Set[str], co
         return
     query.cause = cause = distinct(part.mention for part in chosen)[0]
     own = [part for part in parts if part.mention.concept is cause.concept and part not in chosen]
+    if chosen[0].role == "seen":  # in "where the valve is seen to leak", the subject tells nothing more
+        own = [part for part in own if part.cue == "report" or not part.mention.is_bare]
     rest = [part for part in parts if part.mention.concept is not cause.concept]
     if kind in ("direct", "indirect"):
         _check_baseline(kind, cause, own)

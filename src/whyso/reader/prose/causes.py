@@ -31,7 +31,7 @@ def cause_of(parts: list[Part], cues: Set[str], *, needed: bool) -> list[Part]:
 def _candidates(parts: list[Part], cues: Set[str], needed: bool) -> list[Part]:
     """The mentions that something is compared with, or else those in the role that most plainly marks a cause."""
     supposes = needed or not cues.isdisjoint(HYPOTHETICAL)
-    supposed = named(parts, "if") if supposes or not cues.isdisjoint(_DONE_TO_ALL) else []
+    supposed = named(parts, "if") if supposes or not cues.isdisjoint(_DONE_TO_ALL | {"SET", "contrary"}) else []
     tiers = [named(parts, "set"), named(parts, "main") if supposes else [], supposed]
     if not cues.isdisjoint({"does", "did"}) and not named(parts, "set", "main", "if"):
         tiers.append(named(parts, "seen"))

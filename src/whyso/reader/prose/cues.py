@@ -3,8 +3,9 @@
 A quantity: EFFECT, ETT, CDE, NDE, NIE, COMPLIERS, PN, PS, PNS, BUTFOR, BECAUSE, PPV, NPV, RR, ODDS, CRUDE, ENOUGH, PROB.
 What is wanted of it: AMOUNT, UPPER, LOWER, ABOVE, BELOW, EVEN (is it over a half).
 A direction: MORE, LESS, LIKELY, RAISES, LOWERS, IMPROVES, CHANGES, UP, DOWN.
-The part that the next mention plays: IF, SET, SEEN, AMONG, HOLD, VIA, THAN, ITSVALUE.
+The part that the next mention plays: IF, SET, SEEN, AMONG, HOLD, VIA, ADJUSTED, THAN, ITSVALUE.
 The part that the last mention plays: HELD, "SET ~", SAVES.
+UNREAD stands for words that change the question in a way that is not read, and is declined.
 """
 
 from whyso.reader.prose.vocabulary import CHANCE, LIKELY, SHARE
@@ -20,6 +21,7 @@ def _not_after(words: str) -> str:
 
 
 _S = r"(?:s|es|ed|d)?"
+_WORD = r"(?:[a-z]\S*|[A-Z]\d?)"  # one that is no cue
 _EFFECT = r"(?:effect|impact|influence)"
 _MEASURE = rf"(?:{CHANCE}|{SHARE}|odds|shot|prospects?|propensity|tendency)"
 _MORE = _any(
@@ -37,6 +39,8 @@ _LOWERS = _any(
     r"(?:protects?|guards?) (?:\w+ )?(?:against|from)|wards? off",
     rf"(?:worsen|suppress|undermine){_S}(?= (?:the|their|your|my) (?:chances?|odds|prospects?))",
 )
+_BRINGS = r"(?:(?:cause|bring|produce|yield|give|lead|result)s?(?: about| to| in)? )?"
+_BECAUSE = "(?:because of|due to|thanks to|owing to|as a result of|attributable to|caused by|down to)"
 _NUDGES = rf"(?:push|drive|pull|bring|send|nudge|move|shift|tip|drag){_S}"
 _SEE = _any(
     "see|sees|saw|seen|seeing|observ(?:e|es|ed|ing|ation of)|learn(?:s|ed|t|ing)?|(?:find|finds|finding|found) out",
@@ -56,10 +60,16 @@ _TRAVELS = _any(
     "(?:is |as )?(?:carried|transmitted|mediated|routed|channel+ed|passed(?: on)?|relayed|exerted|delivered)",
 )
 _LEAVES_OUT = _any(
-    "(?:disregard|ignor|exclud|leav|sett?|putt?|discount|remov|block|bypass|neglect|omitt?|strip+|nett?|tak|shutt?)"
-    "(?:e|es|ed|s|ing)?",
+    "(?:disregard|ignor|exclud|discount|remov|block|bypass|neglect|omitt?|subtract|forgett?|overlook)(?:e|es|ed|s|ing)?",
+    "(?:leav|sett?|putt?|strip+|nett?|tak|shutt?|cutt?|factor|switch)(?:e|es|s|ing)? (?:aside|out|off|away|to one side)",
+    "apart from|other than|aside from|besides|net of|beyond|over and above|without|independently of|regardless of",
 )
-_LEFT_OUT = "(?:(?:set|put|left) (?:aside|out)|ignored|disregarded|excluded|removed|blocked|discounted|aside)"
+_LEFT_OUT = _any(
+    "(?:(?:set|put|left|taken|shut|cut|switched|netted|stripped) )?(?:aside|out|off|to one side|not in it)",
+    "ignored|disregarded|excluded|removed|blocked|discounted|omitted|neglected",
+)
+_ROUTE = "(?:paths?|pathways?|routes?|channels?)"
+_FILLER = rf"(?:(?!direct)(?:{_WORD}|NIE|EFFECT) )"
 _SHARP = "(?:the )?(?:(?:tightest|sharp|best|tight|sharpest) )?"
 _HAS = "(?:take|taken|had|have|be|been|attain|attained|reach|reached|assume|assumed|sit|land|settle)"
 _STAYS = "(?:stays?|stayed|staying|remains?|remained|remaining|left|held|kept|fixed|frozen|pinned)"
@@ -69,9 +79,13 @@ QUANTITIES = rewrites(
         rf"(?:average )?(?:causal |treatment )?{_EFFECT} (?:of (?:the )?treatment on|on|among) the treated|ett|att",
         "ETT EFFECT",
     ),
+    (r"(?:among|for|in|on) the treated(?= \?| ,|$)", "ETT"),
     (r"local average treatment effect|complier average causal effect|cace", "COMPLIERS EFFECT"),
     (r"(?:among|for|in|on) (?:the )?compliers", "COMPLIERS"),
     (rf"controlled direct {_EFFECT}|cde", "CDE EFFECT"),
+    (rf"(?:has|have) the effect of (?=\w+ing)(rais|increas|reduc|decreas|improv)ing", r"\1e"),
+    (rf"(?:has|have) the effect of (lower|boost)ing", r"\1"),
+    (rf"the (?!natural|pure|average|total)([a-z]+) mediated {_EFFECT}", r"via \1 , the indirect effect"),
     (rf"(?:natural |pure )?(?:indirect|mediated|mediation) (?:causal )?{_EFFECT}|nie", "NIE EFFECT"),
     (rf"(?:natural |pure )?(?:direct|unmediated|non mediated) (?:causal )?{_EFFECT}|nde", "NDE EFFECT"),
     (rf"{CHANCE} of necessity and sufficiency|pns|necessary and sufficient", "PNS"),
@@ -83,13 +97,14 @@ QUANTITIES = rewrites(
         r"(?:without(?: it| them| one)?|otherwise)(?= \?|$)",
         r"PNS PROB \1 SET \2",
     ),
+    (r"by what factor|how many times(?= more| as| higher| likelier)", "what RR"),
     (r"positive predictive value|ppv", "PPV"),
     (r"negative predictive value|npv", "NPV"),
     (r"(?:crude|raw|observed|unadjusted|naive)(?= risk| odds| relative| difference)", "CRUDE"),
     (r"(?:causal )?(?:risk ratio|relative risk)", "RR EFFECT"),
     (r"(?:causal )?odds ratio", "ODDS EFFECT"),
     (r"(?:(?!the )\w+ )?standardi[sz]ed|(?<=the )adjusted(?= risk)", "causal"),
-    (r"(?:what|how much) difference (?:does|do|did|would|will) ((?:\S+ ){1,8}?)make (?:to|in|for)", r"what effect of \1on"),
+    (r"(?:what|how (?:much|big|large)(?: of)?(?: a)?) difference (?:does|do|did|would|will) ((?:\S+ ){1,8}?)make (?:to|in|for)", r"what effect of \1on"),
     (r"what (?:does|do|did|would|will) ((?:\S+ ){1,8}?)do (?:to|for)", r"what effect of \1on"),
     (
         r"(?:(?:population|average|overall|total|net|causal|true|treatment|mean|absolute) )*"
@@ -110,6 +125,7 @@ _FRAMES = rewrites(
             r"(?:population|company|country|city) wide|across the board|by and large|all things considered|on the whole",
             r"(?:with )?no other (?:\w+ ){1,2}(?:in play|at work|at play|involved)|averag(?:ed|ing) (?:over|across)(?= all)",
             r"(?:use|using|apply|applying|by|with) (?:the )?(?:front|back) ?door (?:formula|adjustment|criterion)(?: to)?",
+            r"(?:can|could) be (?:put|placed|set)(?: on)?|now(?= that)|all told",
             r"exerts?|judging by|worst case(?: ,)?|tian pearl|manski|bounds are fine|at face value|all the same",
             r"in the sense(?: of)?|in (?:the )?but for sense|(?:even )?allowing for (?:that|this)|in light of (?:this|that)",
             r"(?:, )?as the (?:raw |pooled |crude )?\w+ (?:suggests?|impl(?:y|ies))|(?:the )?presence of",
@@ -141,12 +157,25 @@ _FRAMES = rewrites(
         "what",
     ),
     (r"(PN|PS|PNS) (?:of|for) ((?:\S+ ){1,6}?)(?:for|on|in causing|in producing)", r"\1 EFFECT of \2on"),
-    (r"(?:(?:be|been) (?:enough|sufficient)|sufficed?) (?:for|to(?: make| produce| cause| give| bring about)?)", "ENOUGH made"),
-    (r"compulsory|mandatory|universal", "SET"),
+    (r"(?:(?:be|been|is|was) (?:enough|sufficient)|suffice[sd]?) (?:for|to(?: make| produce| cause| give| bring about)?)", "ENOUGH made"),
+    (r"compulsory|mandatory|universal|rolled(?: out)?(?= to)", "SET"),
+    (r"(?:hold|holds|held)(?= an? )", "have"),
+    (r"in a (?:world|scenario|universe) (?:where|in which)", "if"),
+    (r"what happens to", "what change in"),
+    (r"(?:after |once we )?(?:adjust|controll?|account|correct)(?:ing|ed)? for|standardi[sz]ing (?:over|by|for)", "ADJUSTED"),
+    (r"(?:effective|useful|good) (?:against|at (?:reducing|preventing|lowering|cutting))", "LOWERS"),
+    (r"(?<=does )((?:\S+ ){1,4})(?:prevent|stop|avert)(?! \?)", r"\1LOWERS"),
+    (r"otherwise(?= \?|$)(?<!than otherwise)(?<!not otherwise)", "if otherwise"),
+    # "suppose those who had a mentor had not"
+    (r"((?:who|those with) (?:(?!had|if|would)\S+ |(?<=who )had ){1,4})(had (?:not|never|none))", r"\1, \2"),
+    (r"(difference (?:\S+ ){0,8}?)between ((?:\S+ ){1,6}?)and", r"\1if \2rather than"),
 )  # fmt: skip
 
 _LIMITS = rewrites(
     (r"on (?:the )?balance of probabilit(?:y|ies)(?: ,)?", "EVEN"),
+    (rf"the (?:more {LIKELY}|likelier) (?:outcome|result|state|of the two)|(?:better|more) than evens?(?= \?)", "EVEN"),
+    (r"(?<=do )most(?: of)?|(?:an?|the) majority(?: of)?|more than half(?: of)?", "EVEN"),
+    (r"outnumbers?|outweighs?|(?:exceeds?|surpass(?:es)?|beats?)(?= the| that| those)", "be more likely than"),
     (
         rf"(?:is it )?(?:more {LIKELY}|likelier) than not(?: that| to)?|"
         rf"(?:is there )?(?:an? )?(?:better|more|greater) than (?:even|evens) {CHANCE}(?: that| of)?",
@@ -195,6 +224,7 @@ _COMPARISONS = rewrites(
         ),
         "CRUDE",
     ),
+    (r"a (?:predictor|marker|indicator) of", "CRUDE"),
     (rf"{_NUDGES}((?: \S+){{1,7}}?) (?:up|upwards?)", r"RAISES\1"),
     (rf"{_NUDGES}((?: \S+){{1,7}}?) (?:down|downwards?)", r"LOWERS\1"),
     (
@@ -202,6 +232,15 @@ _COMPARISONS = rewrites(
         r"(?=(?: \S+){0,4} to (?:a )?(?:low|high|little|lot)\b)",
         "SET",
     ),
+    (rf"(?:raising|increasing|boosting|improving)(?= (?:the|their|its) {_MEASURE})", "RAISES"),
+    (rf"(?:lowering|reducing|cutting|decreasing)(?= (?:the|their|its) {_MEASURE})", "LOWERS"),
+    (rf"{_BRINGS}(?:an?|the) (?:increase|rise|gain|boost|jump|uptick) (?:in|to)", "RAISES"),
+    (rf"{_BRINGS}(?:an?|the) (?:decrease|reduction|drop|fall|decline|dip) in", "LOWERS"),
+    (r"(?:be|been) (?:raised|increased|boosted|improved) by", "RAISES by"),
+    (r"(?:be|been) (?:lowered|reduced|decreased|cut) by", "LOWERS by"),
+    (r"helps? (?:to )?(?:prevent|avoid|avert)|(?:works?|counts?|tells?) against|knocks? down", "LOWERS"),
+    (r"makes? it harder(?: for \w+)?(?: to)?", "LOWERS"),
+    (r"makes? it easier(?: for \w+)?(?: to)?|(?:works?|counts?|tells?) in favou?r of", "RAISES"),
     (r"(?:lowering|reducing|cutting|decreasing)(?: back| down)?(?: on)?(?: the| their)?", "SET low"),
     (r"increasing|boosting", "SET"),
     (rf"how {LIKELY}(?: is it| would it be| was it)?(?: that| for)?", "AMOUNT PROB"),
@@ -221,12 +260,12 @@ _COMPARISONS = rewrites(
     (r"less (?:inclined|commonly)", "LESS LIKELY"),
 )  # fmt: skip
 
-_AFFECTS = r"(?:affect|influenc|impact|act|bear)\w*"
+_AFFECTS = r"(?:affect|influenc|impact|act|bear|contribut)\w*"
 _DIRECTIONS = rewrites(
-    (rf"positively (?:{_AFFECTS}|EFFECT)|(?:{_AFFECTS}|EFFECT(?! o[fn] ))((?: \S+){{0,4}}) positively(?: on)?", r"RAISES\1"),
+    (rf"positively (?:{_AFFECTS}|EFFECT)|(?:{_AFFECTS}|EFFECT(?! o[fn] ))((?: \S+){{0,4}}) positively(?: on| to)?", r"RAISES\1"),
     (
         rf"(?:negatively|adversely) (?:{_AFFECTS}|EFFECT)|"
-        rf"(?:{_AFFECTS}|EFFECT(?! o[fn] ))((?: \S+){{0,4}}) negatively(?: on)?",
+        rf"(?:{_AFFECTS}|EFFECT(?! o[fn] ))((?: \S+){{0,4}}) negatively(?: on| to)?",
         r"LOWERS\1",
     ),
     (
@@ -255,7 +294,9 @@ _DIRECTIONS = rewrites(
 )  # fmt: skip
 
 _PATHS = rewrites(
-    (r"(?:only )?(?:because of|due to|thanks to|owing to|as a result of|attributable to|caused by|down to)", "BECAUSE"),
+    (rf"((?:LIKELY|RAISES|LOWERS|MORE|LESS|change|difference) (?:\S+ ){{0,8}}?){_BECAUSE}", r"\1SET"),
+    (r"(?:(?:that )?would )?(?:results?|resulting|comes?|follows?|arises?|arising|stems?) from", "SET"),
+    (rf"(?:only )?{_BECAUSE}", "BECAUSE"),
     (
         r"(?:(?:was|is|were) )?(?:an? |the )?(?:but for|necessary) cause(?: of)?|"
         r"(?:was|is|were) (?:necessary for|responsible for|to blame(?: for)?|needed for)",
@@ -270,17 +311,16 @@ _PATHS = rewrites(
         ),
         "VIA",
     ),
-    (
-        _any(
-            rf"{_LEAVES_OUT} (?:aside|out|off|the|any|its|whatever|what|anything|everything|all|NIE)"
-            r"(?: (?:[a-z]+|NIE|EFFECT)){0,5}? VIA",
-            r"(?:ignoring|disregarding|excluding|net of) (?:mediation )?VIA",
-            r"(?:not|apart from|other than|aside from|besides|net of|beyond|without going|without) "
-            r"(?:the |any |its |what |whatever )?(?:NIE EFFECT |EFFECT |paths? |routes? |part |pathways? )?VIA",
-        ),
-        "NDE VIA",
-    ),
-    (rf"VIA ((?:[a-z_]+ ){{1,7}}?)(?:is |are |being )?{_LEFT_OUT}", r"NDE VIA \1"),
+    (r"by (?:means of|(?:first )?(?:changing|affecting|influencing|altering|shifting|acting on|working on))", "VIA"),
+    (rf"(?:(?:VIA|along) )?the (?!(?:in)?direct|causal|only|mediat|other|whole)({_WORD}) {_ROUTE}", r"VIA \1"),
+    (rf"(?:that|which) ((?:{_WORD} ){{1,3}})(?:mediates?|carries|transmits?)", r"VIA \1"),
+    (rf"(VIA|{_LEAVES_OUT}) EFFECT of it on", r"\1 VIA"),
+    (r"VIA VIA", "VIA"),
+    (r"(?:bypassing|independently of)(?! (?:\S+ ){0,5}VIA)", "NDE VIA"),
+    (rf"{_LEAVES_OUT} {_FILLER}{{0,6}}?VIA|not (?:counting |including )?(?:the |any |its )?(?:NIE EFFECT |EFFECT )?VIA", "NDE VIA"),
+    (rf"(?:(?:leaving|setting|putting|taking) {_FILLER}{{0,4}}?)?VIA ((?:{_WORD} ){{1,7}}?)(?:is |are |being )?{_LEFT_OUT}(?= ,| \?)", r"NDE VIA \1"),
+    (r"directly(?= RAISES| LOWERS| IMPROVES| make| \?)", "NDE"),
+    (r"indirectly(?= RAISES| LOWERS| IMPROVES| make| \?)", "NIE"),
     (
         _any(
             r"(?:whatever|what|the|where|wherever|as) (?:(?:value|level|state)s? )?(?:that )?(?:it|they) (?:would|will) "
@@ -308,7 +348,7 @@ _PARTS = rewrites(
         ),
         "AMONG",
     ),
-    (rf"{_not_after('been was were not is are be')}given", "AMONG"),
+    (rf"{_not_after('been was were not is are be have')}given", "AMONG"),
     (
         r"hold|holds|holding|keep|keeping|fixing(?=(?: \S+){1,5} at)|fix(?=(?: \S+){1,9} at)|pin|pinning|clamp|"
         r"clamping|freez\w+|leave|leaving|locking(?=(?: \S+){1,5} at)|maintaining",
@@ -327,20 +367,31 @@ _PARTS = rewrites(
         "HELD",
     ),
     (r"HELD HELD", "HELD"),
-    (r"HOLD(?= (?:it|them) off)|HELD(?= (?:it|them) )|left(?= (?:it|them) )", "SET"),
+    (r"HOLD(?= (?:it|them) off)|HELD(?= (?:it|them) )|left(?= (?:it|them) (?!with))", "SET"),
     (r"suppose|supposing|assume|assuming|imagine|what if|if|in the event|should(?= (?:the|a|an) )", "IF"),
     (_SET, "SET"),
     (r"SEEN SET", "SEEN"),
+    (r"(would SET (?:(?!HOLD|with|while|and|but|,)\S+ ){1,6})(?:HOLD|turn)", r"\1make"),
     (r"(?:AMONG(?: that)?|when) (?:do|(?:everyone|everybody) (?:is|was|were) (?:given|made to))", "IF SET"),
     (r"(PROB being an? \S+) (with|who)", r"\1 and"),
     (rf"(?:change|shift|move|alter){_S}(?: over)?(?= (?:from \S+ )?to (?!the PROB))", "SET ~"),
     (rf"(?:change|shift){_S}(?: in)?|(?:move|alter|differ){_S}|different|difference(?: in)?|var(?:y|ies)", "CHANGES"),
+    (r"affect(?:s|ed)?", "CHANGES"),
     (r"(?:any )?(?:more|higher|greater|larger|bigger|better)", "MORE"),
     (r"(?:any )?(?:less|lower|smaller|fewer|slimmer)", "LESS"),
     (r"than", "THAN"),
     (r"(?:its|their) (?:absence|opposite|complement|negation)|(?<=THAN )the (?:opposite|reverse|alternative)", "no it"),
     (r"(?:the |all the )?(?:rest|remainder|others)|everyone else|otherwise", "REST"),
-    (r"nobody(?! else)", "SET no"),
+    (r"(?:SET )?nobody(?! else)", "SET no"),
+    (r"how (does|do|did|would|will)(?= .*CHANGES)", r"AMOUNT \1"),
 )  # fmt: skip
 
-CUES = _FRAMES + _LIMITS + _COMPARISONS + _DIRECTIONS + _PATHS + _PARTS
+_UNREAD = rewrites(
+    (r"^(?:when|where|how|who) (?:does|do|did|is|are|would|will)|^(?:what|which|who) (?=RAISES|LOWERS)\S+", "UNREAD"),
+    (r"(?:regardless|irrespective) of|without SEEN|only (?:IF|when)|until|variance|PROB only", "UNREAD"),
+    (r"(?:ignoring|disregarding|before)(?= (?!the mediator|any mediator|VIA|NIE|\?|,))", "UNREAD"),
+    (r"(?:not|never|rarely|seldom|hardly|always|no) (?:to )?(?=RAISES|LOWERS|IMPROVES|MORE LIKELY|LESS LIKELY)\S+", "UNREAD"),
+    (r"does (?:\S+ ){1,5}not make|(?:is it|whether) (?:false|wrong|non true|non correct)", "UNREAD"),
+)  # fmt: skip
+
+CUES = _FRAMES + _LIMITS + _COMPARISONS + _DIRECTIONS + _PATHS + _PARTS + _UNREAD

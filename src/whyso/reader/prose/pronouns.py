@@ -91,6 +91,9 @@ class _Resolver:
         if not self.cues.isdisjoint({"NDE", "NIE"}) and part.role != "given":
             return []  # it only spells the quantity out
         content = [word for word in part.clause if word not in vocabulary.ADVERBS]
+        is_bare = all(map(vocabulary.is_function, content))  # "of those who did not, how many would if they had"
+        if is_bare and part.role == "if" and self.cause and self.cause.negated and not self.supposed:
+            return [replace(part, mention=opposite(self.cause))]
         takes_part = part.role == "given" and all(stem(word) in _TAKING_PART for word in content)
         mention = self._by_a_general_word(part) or (self.cause if takes_part else None)
         if mention is None:
@@ -135,7 +138,9 @@ class _Resolver:
     def _of_the_cause(self, part: Part) -> list[Part]:
         pointer = part.mention
         cause = self.cause or self._by_a_general_word(part)
-        if cause is None:
+        if cause is None or (pointer.words and not pointer.pointer and part.cue in ("in", "for", "of", "during")):
+            raise _unclear(pointer)
+        if pointer.words and not pointer.pointer and self.supposed and part.role == "weak" and part.cue != "with":
             raise _unclear(pointer)
         facts = (other.mention for other in named(self.done, "given", "seen"))
         seen = next((mention for mention in facts if mention.concept is cause.concept), None)

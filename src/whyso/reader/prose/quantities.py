@@ -7,7 +7,7 @@ from whyso.reader.phrases import stem
 from whyso.reader.prose import strangers
 from whyso.reader.prose.asking import Query, query_of
 from whyso.reader.prose.cells import concepts
-from whyso.reader.prose.concepts import Cast, Mention
+from whyso.reader.prose.concepts import Cast, Concept, Mention
 from whyso.reader.prose.doubts import check_query
 from whyso.reader.prose.faults import NotUnderstood, blaming
 from whyso.reader.prose.figures import Figure
@@ -32,11 +32,15 @@ def about_a_quantity(parts: Sorted, reports: list[Sentence], story: Story, figur
         test, negated = story.screening, "NPV" in words
         condition, result = Mention(test.condition, negated=negated), Mention(test.positive, negated=negated)
         return Query("probability", [condition], given=[result], wants_number=True)
+    adjusted = [part.mention.concept for part in found if part.role == "adjusted"]
+    found = [part for part in found if part.role != "adjusted"]
     threshold = _THRESHOLD.search(" ".join(words))
     limit = str(figures[int(threshold[1])].value) if threshold else ""
     query = query_of(found, words, limit, setting_of(parts, story, words))
     check_query(query, words, story)
     _check_order(query, story)
+    if "ADJUSTED" in words:
+        _check_adjusted(query, adjusted, story)
     if len(story.cast.concepts) == 1:  # small words that this reader passes over would be all that there is to it
         raise NotUnderstood("it is not clear how it differs from what is stated")
     return query
@@ -105,6 +109,13 @@ def _check_order(query: Query, story: Story) -> None:
         is_ambiguous = any(all(map(rival.own, effect.words)) for rival in rivals - {effect.concept})
         if is_ambiguous or query.kind in ("direct", "indirect"):
             raise NotUnderstood("it is not clear which is the cause and which the outcome")
+
+
+def _check_adjusted(query: Query, adjusted: list[Concept], story: Story) -> None:
+    """An effect "adjusting for age" is simply the effect, where age is all that affects the cause."""
+    cause = query.cause.concept if query.cause and query.kind == "effect" else None
+    if not adjusted or set(adjusted) != {parent for parent, child in story.pairs if child is cause}:
+        raise NotUnderstood("it is not clear that adjusting for this gives an effect; ask for the effect itself")
 
 
 def asked_of_a_quantity(query: Query, writer: Writer, story: Story) -> Asked:

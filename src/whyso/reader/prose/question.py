@@ -110,7 +110,7 @@ def _is_an_adjective(before: list[str], word: str, after: list[str], cast: Cast)
 
 
 def _is_a_noun(before: list[str], word: str, after: list[str], cast: Cast) -> bool:
-    if word not in _A_CHANGE or not before or not cast.owners(before[-1]):
+    if word not in _A_CHANGE or not before or not cast.owners(before[-1]) or after[0] in ("when", "if", "?"):
         return False
     if _COMPARES_CHANCES.search(" ".join([*before, *after])):
         return True

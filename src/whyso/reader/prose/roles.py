@@ -13,14 +13,14 @@ from whyso.reader.prose.spotting import Item
 
 # "main" is the main clause, "weak" follows a mere preposition, "instead" is what something is compared with, and
 # "value" tells where a mediator goes: "to what it would be with the subsidy".
-Role = Literal["main", "outcome", "set", "if", "given", "seen", "held", "via", "weak", "instead", "value"]
+Role = Literal["main", "outcome", "set", "if", "given", "seen", "held", "via", "weak", "instead", "value", "adjusted"]
 UNSAID = "unsaid"  # the pointer of a clause that narrows or supposes, and names no variable
 
 _MENTION = "§"
 _ROLES: dict[str, Role] = {
     "PROB": "outcome", "RAISES": "outcome", "LOWERS": "outcome", "IMPROVES": "outcome", "CHANGES": "outcome",
     "SEEN": "seen", "AMONG": "given", "IF": "if", "SET": "set", "BECAUSE": "set", "HOLD": "held", "VIA": "via",
-    "THAN": "instead", "CRUDE": "main", "ITSVALUE": "value",
+    "THAN": "instead", "ADJUSTED": "adjusted", "CRUDE": "main", "ITSVALUE": "value",
 }  # fmt: skip
 _VERBS_OF_CHANGE = word_set("RAISES LOWERS IMPROVES CHANGES")
 _COMPARATIVES = word_set("LIKELY MORE LESS")
@@ -32,6 +32,9 @@ _RESULTS = word_set("""
     brought yield get render renders
 """)
 _OPENS_THE_MAIN_CLAUSE = word_set("would will what AMOUNT does do did whether")
+_GETTING = word_set("get develop suffer end show")
+_BEFORE_AN_EVENT = _COMPARATIVES | word_set("PROB it be is")
+_PUT_AT = vocabulary.AUXILIARIES | word_set("SET HELD ~ to at")
 _PAUSES = word_set(", ; : ( ) ? while")
 _NEXT_IN_A_LIST = re.compile(r"(?:(?:the|a|an|is|was|at|to|and) )*§(?: (?:is|was|at|to|being))* (?:,|and)(?: |$)")
 _SUPPOSED_SUBJECT = re.compile(r"(?:(?:the|their|its|his|her|a|an|there) )*(?:§ )?(?:(?:not|never|instead) )*been\b")
@@ -85,22 +88,49 @@ class _Walk:
 
     def _says_something(self) -> bool:
         """Whether the clause is like "for those who went" or "if a bag is pulled", and so cannot be left out."""
-        narrows = self.role == "if" or self.cue == "when" or (self.role == "given" and self.cue in _RELATIVES)
-        return narrows and any(map(vocabulary.is_verb, self.clause)) and not _AT_RANDOM.search(" ".join(self.clause))
+        supposes = (self.role == "if" or self.cue == "when") and any(map(vocabulary.is_verb, self.clause))
+        narrows = self.role == "given" and self.cue in _RELATIVES and bool(self.clause)
+        return (supposes or narrows) and not _AT_RANDOM.search(" ".join(self.clause))
 
     def _since(self, part: Part) -> list[str]:
         return self.before[self.items.index(part.mention) + 1 :]
 
     def _mention(self, mention: Mention) -> None:
+        if self._completes_the_last(mention):
+            return
         last = next((part for part in reversed(self.own) if part.mention.named), None)
         if last and self.role == "outcome":
             self._second_in_an_outcome(last, mention)
+        elif last and self._ends_a_group(last):
+            self._begin("outcome", "PROB")
         elif self.own and self.role in ("set", "held", "instead") and _ends_a_subject(self._since(self.own[-1])):
             self._begin("main", "")
         before_a_unit = bool(self.after) and self.cast.is_unit(self.after[0])
-        is_group = before_a_unit or any(word.endswith(("ers", "ists", "ees", "ants")) for word in mention.words)
+        before_a_plural = bool(self.after) and vocabulary.is_plural(self.after[0]) and self.after[0] != "does"
+        is_group = before_a_unit or before_a_plural or any(word.endswith(("ers", "ists", "ees", "ants")) for word in mention.words)
         self.parts.append(Part(mention, self.role, self.cue, self.sentence, self.clause, is_group))
         self.own.append(self.parts[-1])
+
+    def _ends_a_group(self, last: Part) -> bool:
+        """As "had" does in "what share of orders with a coupon had a refund"."""
+        since = self._since(last)
+        is_open = "PROB" in self.before and all(part.role != "outcome" for part in self.parts)
+        has_a_verb = bool(since) and (since[0] in vocabulary.AUXILIARIES | _GETTING) and since[0] != "would"
+        return self.role in ("weak", "given") and self.cue == "with" and is_open and has_a_verb and "and" not in since
+
+    def _completes_the_last(self, mention: Mention) -> bool:
+        """Gives a variable the state that follows it, as in "the fan forced off" and "the dose held at low"."""
+        is_a_state = not mention.named and (mention.words or mention.negated) and mention.pointer in ("", "it")
+        if not is_a_state or not self.parts or not self.parts[-1].mention.named or not self.parts[-1].mention.is_bare:
+            return False
+        last = self.parts[-1]
+        since = {word for word in self._since(last) if not self.cast.is_light(word)}
+        if since.isdisjoint({"SET", "HELD"}) or not since <= _PUT_AT:
+            return False
+        last.mention.words, last.mention.negated = last.mention.words + mention.words, mention.negated
+        last.role = ("held" if last.cue == "with" else "set") if last.role == "weak" else last.role
+        self.own.append(last)
+        return True
 
     def _second_in_an_outcome(self, first: Part, mention: Mention) -> None:
         """In "the chance that a map would have prevented delay", the first mention is not the outcome after all."""
@@ -110,6 +140,8 @@ class _Walk:
         supposed = "would" in since and acts
         if "would" in since and not supposed and mention.named:
             self._begin("main", "would")
+        elif since[-1:] == ["from"] and not _VERBS_OF_CHANGE.isdisjoint(self.before):
+            self._begin("set", "from")
         elif "and" not in since[-3:] and (mention.named or supposed) and mention.named is not first.mention.named:
             first.role = "if" if supposed else "weak"
 
@@ -130,6 +162,10 @@ class _Walk:
     def _cue(self, cue: str) -> None:
         if cue == "SAVES":
             self._recast_last("if")
+        elif cue == "ENOUGH":
+            for part in self.parts[-1:]:
+                part.role = "if"
+            self._begin("outcome", cue)
         elif cue == "BUTFOR":
             self._recast_last("set")
             self._begin("outcome", cue)
@@ -223,7 +259,7 @@ class _Walk:
             after_a_noun = vocabulary.is_plural(self.previous) and not vocabulary.is_function(self.previous)
             if after_people or self.previous == _MENTION or (after_a_noun and self.role in ("given", "weak")):
                 return "seen" if self.role == "seen" else "given"
-        elif word in _RELATIVES and not self.own and self.previous not in _COMPARATIVES | {"PROB", "it"}:
+        elif word in _RELATIVES and not self.own and self.previous not in _BEFORE_AN_EVENT:
             return "given"
         in_the_open = self.role in ("set", "main", "outcome") and self.cue in ("EFFECT", "would", "", "on")
         if word in ("with", "for", "whose", "who") and in_the_open and "LIKELY" not in self.before:
@@ -240,6 +276,8 @@ class _Walk:
             after_a_group = self.role in ("given", "seen") and self.own and "would" in self.before
             if after_a_group or (self.cue == "EFFECT" and not self.own):
                 return "weak"
+        if word == "by" and self._follows_a_passive():
+            return "set"
         if word not in _WEAK or self.role not in ("main", "outcome", "weak"):
             return None
         if word == "of" and (self.previous == _MENTION or (self.role == "outcome" and not self.own)):
@@ -248,9 +286,13 @@ class _Walk:
             return None
         return "given" if word in ("for", "of") and self._group_follows() else "weak"
 
+    def _follows_a_passive(self) -> bool:
+        """As in "is it raised by" and "is it made more likely by"."""
+        return self.previous in _VERBS_OF_CHANGE | {"LIKELY"} and _MENTION in _to_next_cue(self.after)
+
     def _is_a_predicate(self) -> bool:
         """As in "would they be without power", where nothing else says what would be."""
-        named = any(part.mention.named for part in self.own)
+        named = any(part.mention.words for part in self.own)
         return self.role in ("main", "outcome") and not named and self.previous in ("be", "been", "gone", "go", "left")
 
     def _main_clause(self, word: str) -> Role | None:
@@ -259,8 +301,8 @@ class _Walk:
         if word in _OPENS_THE_MAIN_CLAUSE:
             is_over = self.own or self.role in ("given", "weak") or self.cue == "EFFECT" and word == "would"
             opens = bool(is_over) and (word not in ("do", "does", "did") or self.previous in _PAUSES)
-        elif word in ("have", "be", "still"):
-            in_a_subject = self.role in ("given", "weak", "instead") and "would" in self.before
+        elif word in ("have", "be", "still") or (word in _GETTING and self.before[0] == "do"):
+            in_a_subject = self.role in ("given", "weak", "instead") and not {"would", "do"}.isdisjoint(self.before)
             opens = in_a_subject and bool(self.own) and self.previous == _MENTION
         elif word in _RESULTS and self.role not in ("via", "value", "instead"):
             is_the_verb = self.role not in ("given", "if") or "would" in self.before[-3:]
@@ -275,6 +317,8 @@ class _Walk:
         if self.previous in _PAUSES | {"", "but", "so", "now"}:
             return True
         previous = next((word for word in reversed(self.before) if word not in vocabulary.ADVERBS), "")
+        if previous == "have" and self.own and any(map(vocabulary.is_past, self.own[-1].mention.words)):
+            previous = _MENTION  # in "would the parcel have arrived had", the verb went into the mention
         if previous in _RELATIVES | {"have", "has", "having", "and", "not"} or self.role in ("if", "set", "value"):
             return False
         if self.role in ("given", "seen") and (not self.own or self.before[-2:] == ["whose", _MENTION]):

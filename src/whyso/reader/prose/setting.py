@@ -30,7 +30,7 @@ def setting_of(parts: Sorted, story: Story, cues: Collection[str]) -> Setting:
         for event in concepts(cell.events)
     ]
     causes, effects = {cause for cause, _ in edges}, {effect for _, effect in edges}
-    treatment, outcome = story.assigned or _only(causes), _only(effects - causes)
+    treatment, outcome = story.assigned or _only(causes), _only(effects - causes) or _most_conditioned(story)
     # What the text assumes a constant effect of, or else the one cause that is marked out by its place or its name.
     assumed = {c for own in parts.constant for c in concepts(mentions(spot(own.line.split(), story.cast)))} - {outcome}
     if len(causes) == 1 or not {"NDE", "NIE", "VIA"}.isdisjoint(cues):
@@ -45,6 +45,13 @@ def setting_of(parts: Sorted, story: Story, cues: Collection[str]) -> Setting:
     is_an_instrument = bool(story.hidden or story.confounded)
     is_plain = len(variables) == 2 or (story.assigned is not None and not is_an_instrument)
     return Setting(variables, treatment, outcome, inputs, implied, is_plain)
+
+
+def _most_conditioned(story: Story) -> Concept | None:
+    """The event of the figures that have the most conditions, if they have several."""
+    most = max((len(cell.given) for cell in story.cells), default=0)
+    events = {event for cell in story.cells if len(cell.given) == most for event in concepts(cell.events)}
+    return _only(events) if most > 1 else None
 
 
 def _only(found: Collection[Concept]) -> Concept | None:

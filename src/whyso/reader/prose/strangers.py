@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from whyso.reader import lexicon
 from whyso.reader.lexicon import word_set
@@ -45,7 +45,7 @@ _OF_ASKING = stems("""
     monday tuesday wednesday thursday friday saturday sunday last latest recent problem issue fault trouble
     other how aside doubly frozen spare blame sole link alone self name given provided turn apart directly indirectly
     further addition additionally moreover simultaneously rest remaining ordinary usual
-    express specify supply assess measure gauge judge reckon establish identify isolate capture describe indicate
+    express specify act along supply assess measure gauge judge reckon establish identify isolate capture describe indicate
     quantity estimand contrast notion concept perspective standpoint viewpoint view lens reading interpretation
     intermediary mediation mechanism chain downstream contribution contribute respond response behave react adjust
     purely solely strictly entirely wholly generally typically broadly collectively aggregate aggregated pooled
@@ -56,16 +56,20 @@ _OF_ASKING = stems("""
     tend anticipate balance board chance fixed steady considered taken viewed
 """)
 _RISKY = re.compile(
-    r"\b(?:or|twice|double\w*|halve\w*|triple\w*|unless|except|why|worth|cost|should|enough)\b|[#<>=]|\b\d"
+    r"\b(?:or|twice|doubl[ei]\w*|halv\w+|tripl\w+|unless|except|why|worth|cost|should|enough|fold|how many|"
+    r"^would .* whether|PROB against|relative(?= RAISES| LOWERS| CHANGES))\b|[#<>=]|\b\d"
 )
 _NOT_RISKY = re.compile(r"(?:ABOVE|BELOW) #\d+|\byes or no\b|\b(?:HELD|SET|at) = ")
-_UNDOING = ["removing", "stopping", "removed", "stopped", "banning", "avoiding", "losing"]
+_UNDOING = """
+    removing stopping removed stopped banning avoiding losing discouraging delaying restricting hindering reversing
+""".split()
 _LINKING = AUXILIARIES | ADVERBS | word_set("stayed stays remained kept gone went got")
 _VERBS_OF_CHANGE = word_set("raise lower reduce decrease boost cut")
 _CHANGE_A_NAME = word_set("""
     loss deficiency deficit shortage relief protection immunity resistance cure removal cessation withdrawal deprivation
     ban problem problems trouble issues spurious parents partner spouse friends neighbours neighbors
 """)
+_SOME_OF_ALL = stems("child children kid adult night")
 # General verbs that, said of a thing, tell which state it is in.
 _STATES = word_set("running working standing held holding")
 
@@ -174,6 +178,8 @@ def _neighbour(place: int, items: Sequence[Item]) -> Concept | None:
 def check_question(items: Sequence[Item], cast: Cast, familiar: set[str]) -> None:
     """Declines it, or lists what is taken for granted about each strange word."""
     line = " ".join(item if isinstance(item, str) else "§" for item in items)
+    if "UNREAD" in items:
+        raise NotUnderstood("it is not a question of a kind that is known")
     if risky := _RISKY.search(_NOT_RISKY.sub("", line)):
         raise NotUnderstood(f'with "{risky[0].replace("#", "a figure")}", it is not a question of a kind that is known')
     unknown = unknown_words(items, cast, familiar)
@@ -186,7 +192,16 @@ def check_question(items: Sequence[Item], cast: Cast, familiar: set[str]) -> Non
             cast.guesses.append(f'The word "{word}" does not change what is asked.')
         else:
             raise NotUnderstood(f'"{word}" is not a word that the facts use')
+    _check_groups(items, familiar)
     _check_states(items, familiar)
+
+
+def _check_groups(items: Sequence[Item], familiar: set[str]) -> None:
+    """A general noun may still narrow the question, as in "among children" where the facts are about people."""
+    for before, word in pairwise(item for item in items if item not in DETERMINERS):
+        if before in ("AMONG", "for", "at", "in", "on", "during") and isinstance(word, str):
+            if stem(word) in _SOME_OF_ALL and stem(word) not in familiar:
+                raise NotUnderstood(f'"{word}" is not a word that the facts use')
 
 
 def _acts_on_a_mention(word: str, rest: Sequence[Item]) -> bool:
@@ -222,6 +237,9 @@ def _is_idle(word: str, place: int, items: Sequence[Item]) -> bool:
     # In "among trucks that stalled" the trucks are all that there is, while "nurses who" may be some of the people.
     if previous in ("AMONG", "for", "of") and items[place + 1 : place + 2] in (["that"], ["where"], ["which"]):
         return closest_pair([word], ["people", "patients", "workers"]) < _NEEDED_AND_RELATED
+    # What is supposed is the same whatever it takes the place of: "had she gone by bus rather than by tram".
+    if previous == "THAN" and isinstance(earlier, Mention) and not mentions(items[place : place + 2]):
+        return "would" in items and {"PROB", "LIKELY", "MORE", "LESS", "RAISES", "LOWERS"}.isdisjoint(items)
     return previous in (",", "(", ":", "what", "i", "we", "you") and not isinstance(following, Mention)
 
 
