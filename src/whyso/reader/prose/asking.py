@@ -1,5 +1,6 @@
 """Works out which quantity a question asks for, from its cues and the parts that its mentions play."""
 
+import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -25,6 +26,9 @@ _REQUESTS = word_set("find determine report give work obtain state provide need 
 _BEFORE_A_REQUEST = word_set(". , : ; ( please and so now then to i we you")
 _YES_OR_NO = word_set("is are does do did would will was were whether has have can")
 _OF_A_CHANGE = word_set("CHANGES ETT EFFECT MORE LESS RAISES LOWERS")
+_ALTERNATIVE = re.compile(
+    r"\bwould\b.* (?:on|with|under|after) (?:the |an? )?(?:placebo|control|other|alternative|(?!the|same)\w+ instead)\b"
+)
 _WELCOME = word_set("""
     success succeed recovery recover survival pass win healing retention growth quality fitness employment yield
     renewal purchase accuracy completion attendance graduation
@@ -63,7 +67,7 @@ def query_of(parts: list[Part], words: Sequence[str], threshold: str, setting: S
     effect = outcome_of(parts, cues, setting)
     outcome = effect[0].concept
     parts = resolved(parts, outcome, cues, setting)
-    parts += _implied_cause(parts, outcome, words, setting)
+    parts += _implied_cause(parts, outcome, words, setting) + _the_other_way(parts, outcome, words, setting)
     query = Query(
         "probability",
         effect,
@@ -101,10 +105,19 @@ def query_of(parts: list[Part], words: Sequence[str], threshold: str, setting: S
 
 
 def _implied_cause(parts: list[Part], outcome: Concept, words: Sequence[str], setting: Setting) -> list[Part]:
-    """The cause of "what is the total effect", and of "would she have won otherwise"."""
+    """The cause of "what is the total effect"."""
     others = [part for part in parts if part.role != "via" and part.mention.concept is not outcome]
     if not others and setting.implied_cause and not {"EFFECT", "PN", "PS", "PNS"}.isdisjoint(words):
         return [Part(Mention(setting.implied_cause), "set", "EFFECT", 0)]
+    return []
+
+
+def _the_other_way(parts: list[Part], outcome: Concept, words: Sequence[str], setting: Setting) -> list[Part]:
+    """She had the drug and was ill: "would she have been ill on placebo" can only suppose that she had not had it."""
+    others = [part for part in parts if part.mention.concept is not outcome]
+    ends_in_an_alternative = _ALTERNATIVE.search(" ".join(words))
+    if len(setting.variables) == 2 and len(others) == 1 and others[0].role == "given" and ends_in_an_alternative:
+        return [Part(opposite(others[0].mention), "if", "IF", len(parts))]
     return []
 
 

@@ -161,10 +161,11 @@ _FRAMES = rewrites(
     (r"compulsory|mandatory|universal|rolled(?: out)?(?= to)", "SET"),
     (r"(?:hold|holds|held)(?= an? )", "have"),
     (r"in a (?:world|scenario|universe) (?:where|in which)", "if"),
+    (r"how many(?=.* as a (?:fraction|share|proportion|percentage))", "what share"),
     (r"what happens to", "what change in"),
     (r"(?:after |once we )?(?:adjust|controll?|account|correct)(?:ing|ed)? for|standardi[sz]ing (?:over|by|for)", "ADJUSTED"),
     (r"(?:effective|useful|good) (?:against|at (?:reducing|preventing|lowering|cutting))", "LOWERS"),
-    (r"(?<=does )((?:\S+ ){1,4})(?:prevent|stop|avert)(?! \?)", r"\1LOWERS"),
+    (r"(?<=does )((?:(?!help)\S+ ){1,4})(?:prevent|stop|avert)(?! \?)", r"\1LOWERS"),
     (r"otherwise(?= \?|$)(?<!than otherwise)(?<!not otherwise)", "if otherwise"),
     # "suppose those who had a mentor had not"
     (r"((?:who|those with) (?:(?!had|if|would)\S+ |(?<=who )had ){1,4})(had (?:not|never|none))", r"\1, \2"),
@@ -388,7 +389,7 @@ _PARTS = rewrites(
 
 _UNREAD = rewrites(
     (r"^(?:when|where|how|who) (?:does|do|did|is|are|would|will)|^(?:what|which|who) (?=RAISES|LOWERS)\S+", "UNREAD"),
-    (r"(?:regardless|irrespective) of|without SEEN|only (?:IF|when)|until|variance|PROB only", "UNREAD"),
+    (r"(?:regardless|irrespective) of|without SEEN|only (?:IF|when)|until|variance|PROB only(?!.*BECAUSE)", "UNREAD"),
     (r"(?:ignoring|disregarding|before)(?= (?!the mediator|any mediator|VIA|NIE|\?|,))", "UNREAD"),
     (r"(?:not|never|rarely|seldom|hardly|always|no) (?:to )?(?=RAISES|LOWERS|IMPROVES|MORE LIKELY|LESS LIKELY)\S+", "UNREAD"),
     (r"does (?:\S+ ){1,5}not make|(?:is it|whether) (?:false|wrong|non true|non correct)", "UNREAD"),

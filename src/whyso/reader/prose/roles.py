@@ -28,7 +28,7 @@ _RELATIVES = word_set("who whose where that which")
 _PEOPLE = word_set("those someone somebody anyone")
 _WEAK = word_set("with when in for under on after at once by of upon whenever during")
 _RESULTS = word_set("""
-    make makes made give gives mean means lead leads leave left produce produced cause caused causes result bring
+    make makes made give gives mean means meant lead leads leave left produce produced cause caused causes result bring
     brought yield get render renders
 """)
 _OPENS_THE_MAIN_CLAUSE = word_set("would will what AMOUNT does do did whether")
@@ -107,7 +107,13 @@ class _Walk:
             self._begin("main", "")
         before_a_unit = bool(self.after) and self.cast.is_unit(self.after[0])
         before_a_plural = bool(self.after) and vocabulary.is_plural(self.after[0]) and self.after[0] != "does"
-        is_group = before_a_unit or before_a_plural or any(word.endswith(("ers", "ists", "ees", "ants")) for word in mention.words)
+        is_picked = not {"who", "those"}.isdisjoint(self.before[-3:])
+        is_group = (
+            before_a_unit
+            or before_a_plural
+            or is_picked
+            or any(word.endswith(("ers", "ists", "ees", "ants")) for word in mention.words)
+        )
         self.parts.append(Part(mention, self.role, self.cue, self.sentence, self.clause, is_group))
         self.own.append(self.parts[-1])
 
