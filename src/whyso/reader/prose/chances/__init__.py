@@ -1,0 +1,1 @@
+"""Reads the sentences and tables that hold figures into cells: one probability each. `gather.py` leads."""

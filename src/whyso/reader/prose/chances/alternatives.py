@@ -1,0 +1,66 @@
+"""Notices that two words are the two states of one variable, from their taking each other's place."""
+
+from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances.pointers import are_placed_alike
+from whyso.reader.prose.concepts import Cast, Concept, Mention
+from whyso.reader.prose.remarks import is_trial
+
+
+def oppose(mention: Mention, rival: Mention, cast: Cast) -> None:
+    cast.guesses.append(f'"{rival.text}" and "{mention.text}" are the two states of one variable.')
+    absorbed, kept = (rival, mention) if mention.concept.graphed else (mention, rival)
+    cast.merge(absorbed.concept, kept.concept, opposite=absorbed.value == kept.value)
+
+
+def _may_be_one(first: Concept, second: Concept, cast: Cast) -> bool:
+    known_apart = (first.graphed and second.graphed) or cast.are_apart(first, second)
+    return first is not second and not known_apart and not first.states and not second.states
+
+
+def merge_conditions(cell: Cell, previous: Cell, earlier: list[Cell], cast: Cast) -> None:
+    """ "20% by bus and 5% by train" gives one event's chance in two states."""
+    new = [m for m in cell.given if m.concept not in concepts(previous.mentions)]
+    gone = [m for m in previous.given if m.concept not in concepts(cell.mentions)]
+    for mention in new:
+        states = {m.value for own in earlier for m in own.mentions if m.concept is mention.concept}
+        if mention.negated or len(states) > 1:
+            continue
+        rivals = [m for m in gone if are_placed_alike(m, mention)] or (gone if len(new) == len(gone) == 1 else [])
+        rivals = [m for m in rivals if not cast.are_apart(m.concept, mention.concept) and not m.concept.states]
+        if rivals and _may_be_one(rivals[-1].concept, mention.concept, cast):
+            oppose(mention, rivals[-1], cast)
+            gone.remove(rivals[-1])
+
+
+def merge_complements(cell: Cell, previous: Cell, cast: Cast) -> None:
+    """ "40% go by bus and 60% by train" gives the shares of the two states."""
+    if len(cell.events) == len(previous.events) == 1 and cell.figure.value + previous.figure.value == 1:
+        mention, rival = cell.events[0], previous.events[0]
+        if not cell.given and not previous.given and _may_be_one(mention.concept, rival.concept, cast):
+            oppose(mention, rival, cast)
+
+
+def tell_apart(cell: Cell, earlier: list[Cell]) -> None:
+    """Where two cells would be one, the words in which they differ are two states: "clay soil" and "sandy soil"."""
+    mine = {mention.concept: mention for mention in cell.mentions}
+    for other in earlier[::-1]:
+        theirs = {mention.concept: mention for mention in other.mentions}
+        alike = mine.keys() == theirs.keys() and is_trial(other.sentence.line) == is_trial(cell.sentence.line)
+        if alike and all(mine[concept].value == theirs[concept].value for concept in mine):
+            differing = [c for c in mine if _own_words(mine[c], theirs[c]) and _own_words(theirs[c], mine[c])]
+            if len(differing) == 1:
+                set_apart(mine[differing[0]], theirs[differing[0]])
+            return
+
+
+def _own_words(mention: Mention, other: Mention) -> list[str]:
+    shared = {other.concept.own(word) for word in other.words}
+    return [own for word in mention.words if (own := mention.concept.own(word)) and own not in shared]
+
+
+def set_apart(mention: Mention, other: Mention) -> None:
+    """Moves the words of one of the two to the other side, if only the figures tied them to the variable."""
+    concept = mention.concept
+    later, first = _own_words(mention, other), _own_words(other, mention)
+    concept.sides.update(dict.fromkeys(next(filter(concept.learned.issuperset, (later, first)), []), 0))
+    concept.ranked &= not concept.learned.issuperset(later + first)

@@ -1,0 +1,163 @@
+"""Cuts a sentence into one clause for each figure, and each clause into its event and its conditions."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from whyso.reader.lexicon import word_set
+from whyso.reader.prose import vocabulary
+from whyso.reader.prose.chances import grammar
+from whyso.reader.prose.chances.phrasing import check_plain, plainly
+from whyso.reader.prose.chances.pieces import MARKERS, Piece, pieces_of
+from whyso.reader.prose.concepts import Cast
+from whyso.reader.prose.faults import NotUnderstood
+
+_CONTRASTS = ("vs", "while", "whereas", ", but", ", and", "but")
+_LEADS_TO_A_FIGURE = word_set("for in on at of to among with is are was were = : by ATLEAST ATMOST a an about")
+_SIGNALS = word_set("OVERALL ATLEAST ATMOST FORMULA END TIME MAKEUP respectively")
+
+Cut = tuple[int, int]  # where one clause ends, and where the next starts
+
+
+@dataclass
+class Clause:
+    figure: int | None  # its place among the text's figures, or none for "nobody"
+    opens: str  # what parts it from the clause before
+    pieces: list[Piece] = field(default_factory=list)
+    operator: str = "="
+    overall: bool = False  # it is about everyone
+    whole: bool = False  # it leaves nothing to be understood from its neighbours
+    of_the_time: bool = False  # it counts occasions, and not members of a group
+
+    @property
+    def words(self) -> list[str]:
+        return [word for piece in self.pieces for word in piece.words]
+
+
+def clauses_of(line: str, cast: Cast) -> tuple[list[Piece], list[Clause]]:
+    """The pieces of a heading that covers every clause, and the clauses."""
+    line = plainly(line.removesuffix(" ?"))
+    check_plain(line)
+    heading, words = _heading(line.split())
+    places = _figures(words)
+    cuts = [(0, 0), *(_cut(words, *pair) for pair in pairwise(places)), (len(words), len(words))]
+    clauses: list[Clause] = []
+    for place, ((parted, start), (end, _)) in zip(places, pairwise(cuts), strict=True):
+        clause = Clause(None if words[place] == "NOBODY" else int(words[place][1:]), " ".join(words[parted:start]))
+        echoes = bool(clauses) and clause.opens != ";" and _main_before(clauses[0]) is not None
+        _fill(clause, words[start:place], words[place + 1 : end], cast, echoes=echoes)
+        clauses.append(clause)
+    _split_contrasted_subjects(clauses, cast)
+    return pieces_of(heading, "lead", cast), clauses
+
+
+def _figures(words: list[str]) -> list[int]:
+    places = [place for place, word in enumerate(words) if word[0] == "#" or word == "NOBODY"]
+    if not places:
+        raise NotUnderstood("it is not clear what a figure is the probability of")
+    return places
+
+
+def _heading(words: list[str]) -> tuple[list[str], list[str]]:
+    first = _figures(words)[0]
+    colon = next((place for place in range(first) if words[place] == ":"), None)
+    if colon is None:
+        return [], words
+    # "Rain: 30%" is one clause, but "Renters: 30% cycle, 10% drive" has a heading.
+    says_more = words[first + 1 : first + 2] and not _SIGNALS.union(MARKERS, ",", ";").issuperset(words[first + 1 :][:1])
+    if colon == first - 1 and "vs" not in words[:colon] and not says_more:
+        return [], words
+    return words[:colon], words[colon + 1 + (words[colon + 1] == "ITEM") :]
+
+
+def _cut(words: list[str], figure: int, following: int) -> Cut:
+    span = range(figure + 1, following)
+
+    def at(separator: str) -> list[Cut]:
+        size = len(separator.split())
+        return [(place, place + size) for place in span if words[place : place + size] == separator.split()]
+
+    if formulas := at("FORMULA"):
+        start = formulas[0][0]
+        return next((p for p in range(figure + 1, start) if words[p] in (",", ";", "and", "ITEM")), start), start
+    if strong := at("ITEM") or at(";"):
+        return strong[0]
+    last = following
+    while last - 1 > figure and words[last - 1] in _LEADS_TO_A_FIGURE:
+        last -= 1
+    adjoining = [cut for separator in (*_CONTRASTS, ",", "and") for cut in at(separator) if cut[1] == last]
+    first = figure + 1 + (words[figure + 1] == "TIME")
+    fronted = figure == 0 and words[first] == ","
+    goes_on = at("vs") or (adjoining and words[first + 1 : first + 2] and words[first + 1] in MARKERS)
+    if words[first] in (",", "and") and not fronted and not goes_on:
+        return first, first + 1 + (words[first : first + 2] == [",", "and"])
+    for cuts in (adjoining, *map(at, _CONTRASTS), at(",")[fronted:], at("and")[-1:]):
+        if cuts:
+            return cuts[0]
+    if not span:
+        return following, following
+    raise NotUnderstood("it is not clear which words go with which figure")
+
+
+def _fill(clause: Clause, before: list[str], after: list[str], cast: Cast, *, echoes: bool) -> None:
+    """`echoes` is set where the clause may only give another figure for the event of the first."""
+    clause.overall = "OVERALL" in before + after
+    clause.operator = ">=" if "ATLEAST" in before else "<=" if "ATMOST" in before else "="
+    clause.whole, clause.of_the_time = "FORMULA" in before, "TIME" in after
+    makes_up = "MAKEUP" in before
+    before = before[before.index("FORMULA") :] if clause.whole else before
+    before, after = ([word for word in part if word not in _SIGNALS] for part in (before, after))
+    leading = _leading(before, cast)
+    trailing = pieces_of(after[after[:1] == [","] :], "after", cast)
+    if grammar.has_event(leading, cast):
+        trailing = [piece._replace(role="given") if piece.role == "main" else piece for piece in trailing]
+    if makes_up:
+        lead = [piece for piece in leading if piece.place == "lead"]
+        leading = lead + grammar.as_one_event(leading[len(lead) :])
+    elif grammar.is_one_description(trailing):
+        trailing = grammar.as_one_event(trailing)
+    elif not grammar.has_event(leading + trailing, cast):
+        if not echoes or grammar.has_a_finite_verb(after, cast):
+            leading, trailing = _with_an_event(leading, trailing, cast)
+    elif all(piece.role != "event" for piece in leading + trailing) and (clause.of_the_time or after[:1] != ["of"]):
+        leading = grammar.with_subject(leading, cast)
+    if not grammar.has_event(leading + trailing, cast):
+        trailing = grammar.with_complement(trailing)
+    clause.pieces = leading + trailing
+
+
+def _leading(before: list[str], cast: Cast) -> list[Piece]:
+    while before and (before[-1] in _LEADS_TO_A_FIGURE or before[-1] == ","):
+        before = before[:-1]
+    pieces = pieces_of(before, "before", cast)
+    fronted = all(piece.role == "given" for piece in pieces)
+    return [piece._replace(place="lead") for piece in pieces] if fronted else pieces
+
+
+def _with_an_event(leading: list[Piece], trailing: list[Piece], cast: Cast) -> tuple[list[Piece], list[Piece]]:
+    trailing = grammar.with_predicate(trailing, cast)
+    if grammar.is_one_description(trailing[1:]):
+        trailing[1:] = grammar.as_one_event(trailing[1:])
+    if not grammar.has_event(trailing, cast):
+        leading = grammar.with_predicate(leading, cast)
+    return leading, trailing
+
+
+def _main_before(clause: Clause) -> Piece | None:
+    return next((piece for piece in clause.pieces if piece.role == "main" and piece.place == "before"), None)
+
+
+def _split_contrasted_subjects(clauses: list[Clause], cast: Cast) -> None:
+    """In "large banks approve 60% of loans and small ones 35%", the subjects are the groups."""
+    stated = [(clause, piece) for clause in clauses if not clause.of_the_time and (piece := _main_before(clause))]
+    if len(stated) < 2 or len(stated[0][1].words) < 2:
+        return
+    verb = stated[0][1].words[-1]
+    subjects = [piece.words[:-1] if piece.words[-1] == verb else piece.words for _, piece in stated]
+    is_an_act = not vocabulary.is_function(verb) and not cast.is_light(verb)
+    alike = all(own[-1:] in (("one",), ("ones",), subjects[0][-1:]) for own in subjects)
+    plural = alike and vocabulary.is_plural(subjects[0][-1]) and not vocabulary.is_plural(verb)
+    if not (is_an_act and all(subjects) and len(set(subjects)) > 1 and (plural or (alike and vocabulary.is_past(verb)))):
+        return
+    for (clause, piece), subject in zip(stated, subjects, strict=True):
+        at = clause.pieces.index(piece)
+        clause.pieces[at : at + 1] = [own for own in grammar.split_subject(piece, len(subject)) if own.words]

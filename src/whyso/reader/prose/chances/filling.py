@@ -1,0 +1,202 @@
+"""Completes each clause to a probability, supplying what it leaves to be understood from its neighbours."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+
+from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances import alternatives, mending, pointers
+from whyso.reader.prose.chances.clauses import Clause
+from whyso.reader.prose.chances.drafts import Edges, draft, mentions_in
+from whyso.reader.prose.chances.pieces import Piece
+from whyso.reader.prose.concepts import Cast, Concept, Mention
+from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.figures import Figure
+from whyso.reader.prose.layout import Sentence
+
+_ZERO = Figure("0", Fraction())
+
+
+def sole_outcome(edges: Edges) -> Concept | None:
+    """What "the risk" is of: the one variable that affects nothing."""
+    ends = {effect for _, effect in edges} - {cause for cause, _ in edges}
+    return ends.pop() if len(ends) == 1 else None
+
+
+class Filler:
+    """Reads the clauses in order, since each may lean on the one before."""
+
+    def __init__(
+        self, cast: Cast, figures: list[Figure], edges: Edges, treatment: Callable[[], Concept | None]
+    ) -> None:
+        self.cells: list[Cell] = []
+        self._cast, self._figures, self._edges = cast, figures, edges
+        self._resolver = pointers.Resolver(edges, treatment)
+        self._last_clause = Clause(None, "")
+        self._by_subject = False  # the groups so far have been the subjects of their clauses
+
+    def read(self, sentence: Sentence, heading: list[Piece], clauses: list[Clause]) -> None:
+        pair = self._contrast(heading)
+        head = self._head(sentence, heading, pair, clauses[0])
+        drafts = [self._draft(sentence, clause, head) for clause in clauses]
+        pointers.spell_out_combinations(drafts, clauses)
+        mending.share_closing_conditions(drafts, clauses)
+        place = 0
+        while place < len(drafts):
+            end = place + 1
+            while end < len(drafts) and not drafts[end].mentions and not clauses[end].overall:
+                end += 1
+            if end - place > 1:
+                self._read_run(drafts[place:end], head, pair)
+            else:
+                self._complete(drafts[place], clauses[place], head, drafts[end:])
+            place, self._last_clause = end, clauses[end - 1]
+
+    def _draft(self, sentence: Sentence, clause: Clause, head: Cell) -> Cell:
+        figure = _ZERO if clause.figure is None else self._figures[clause.figure]
+        cell = Cell(sentence, figure, [], operator=clause.operator)
+        draft(cell, clause.pieces, self._cast, self._edges, event_is_known=bool(head.events))
+        self._cast.keep_apart(concepts(cell.mentions))
+        return cell
+
+    def _head(self, sentence: Sentence, heading: list[Piece], pair: list[Mention], first: Clause) -> Cell:
+        """The event and the conditions that a heading gives to every clause."""
+        head = draft(Cell(sentence, _ZERO, []), heading, self._cast, self._edges)
+        has_a_measure = any(piece.role == "event" for piece in heading)
+        if not has_a_measure and not pair and self._names_a_group(head, first):
+            head.given, head.events = head.given + head.events, []
+        if self.cells and not all(mention.named for mention in head.given):
+            self._resolver.resolve(head, self.cells[-1])
+        head.given = [m for m in head.given if m.named and m.concept not in concepts(pair)]
+        head.events = [m for m in head.events if m.named and m.concept not in concepts(pair)]
+        if has_a_measure and not head.events:
+            head.events = self._outcome()
+        return head
+
+    def _names_a_group(self, head: Cell, first: Clause) -> bool:
+        """Whether a heading is like "Hard tasks: 50% succeed", and not like "Success: 50% on hard tasks"."""
+        has_its_event = any(p.may_be_the_event and concepts(mentions_in(p, self._cast)) for p in first.pieces)
+        conditions = concepts(self.cells[-1].given) if self.cells else []
+        causes = [cause for cause, effect in self._edges if effect is sole_outcome(self._edges)]
+        own = concepts(m for piece in first.pieces for m in mentions_in(piece, self._cast))
+        named = concepts(head.events)
+        is_the_cause = any((concept, other) in self._edges for concept in named for other in own if concept in causes)
+        return has_its_event or is_the_cause or any(concept in conditions for concept in named)
+
+    def _outcome(self) -> list[Mention]:
+        if outcome := sole_outcome(self._edges):
+            return [Mention(outcome)]
+        raise NotUnderstood("it is not clear what a figure is the probability of")
+
+    def _contrast(self, heading: list[Piece]) -> list[Mention]:
+        """The two states of a heading such as "Risk, renters vs others:"."""
+        for earlier, later in zip(heading, heading[1:], strict=False):
+            if later.marker == "vs" or (earlier.marker, later.marker) == ("with", "without"):
+                first, second = (mentions_in(piece, self._cast)[-1:] for piece in (earlier, later))
+                if not concepts(first):
+                    raise NotUnderstood("it is not clear what the heading compares")
+                if concepts(second) and concepts(second) != concepts(first):
+                    alternatives.oppose(second[0], first[0], self._cast)
+                elif concepts(second) and second[0].value == first[0].value:
+                    alternatives.set_apart(second[0], first[0])
+                return [first[0], replace(first[0], negated=not first[0].negated)]
+        return []
+
+    def _read_run(self, drafts: list[Cell], head: Cell, pair: list[Mention]) -> None:
+        """Bare figures, such as "44% and 71%", go with a heading's two states or with as many earlier cells."""
+        first, size = drafts[0], len(drafts)
+        if self._by_subject and not first.given and [(m.named, bool(m.words)) for m in first.events] == [(None, True)]:
+            first.given, first.events = first.events, []
+        states, recent = first.given[-size:], self.cells[-size:]
+        if len(pair) == size:
+            models = [replace(head, given=[*head.given, state]) for state in pair]
+        elif len(concepts(states)) == size and len(set(concepts(states))) == 1:
+            models = [replace(first, given=[*first.given[:-size], state]) for state in states]
+            first = replace(first, given=[], events=[])
+        elif len(recent) == size and len({tuple(concepts(cell.events)) for cell in recent}) == 1:
+            models, first = recent, replace(first, given=head.given + first.given)
+        else:
+            raise NotUnderstood("it is not clear what each of the figures is the probability of")
+        self._resolver.resolve(first, models[-1])
+        own = first.given + [m for m in first.events if m.concept not in concepts(models[0].events)]
+        if not pair:
+            alternatives.merge_conditions(replace(first, given=own), models[-1], self.cells, self._cast)
+        if not models[0].events or (not own and models is recent):
+            raise NotUnderstood("it is not clear what each of the figures is the probability of")
+        for cell, model in zip(drafts, models, strict=True):
+            kept = [mention for mention in model.given if mention.concept not in concepts(own)]
+            filled = replace(cell, events=model.events, given=own + kept)
+            alternatives.tell_apart(filled, self.cells)
+            self.cells.append(filled)
+
+    def _complete(self, cell: Cell, clause: Clause, head: Cell, later: list[Cell]) -> None:
+        previous = self.cells[-1] if self.cells else None
+        in_sentence = previous is not None and previous.sentence is cell.sentence
+        mending.join_subject(cell)
+        if previous and not clause.whole:
+            self._mend(cell, clause, previous, later)
+        if not cell.events and not head.events and self._looks_ahead(cell, clause, later):
+            cell.events = list(later[0].events)
+        has_a_subject = any(piece.marker == "subject" for piece in clause.pieces)
+        has_a_subject |= any(mention.place == "before" for mention in cell.given)
+        self._by_subject = has_a_subject or (self._by_subject and in_sentence)
+        self._resolver.resolve(cell, previous)
+        said = bool(cell.events)
+        if previous and said and in_sentence and clause.opens != ";":
+            alternatives.merge_complements(cell, previous, self._cast)
+        cell.events = cell.events or head.events or (previous.events if previous else self._unsaid_event(clause))
+        same = previous is not None and concepts(cell.events) == concepts(previous.events)
+        cell.given += [mention for mention in head.given if mention.concept not in concepts(cell.mentions)]
+        if previous and same and (in_sentence or not said or self._edges):
+            alternatives.merge_conditions(cell, previous, self.cells, self._cast)
+        if previous and not clause.whole and not clause.overall:
+            inherited = _inherited(cell, clause, previous, said=said, headed=bool(head.events))
+            cell.given += [mention for mention in inherited if mention.concept not in concepts(cell.mentions)]
+        cell.given = [mention for mention in cell.given if not _only_counts(mention, cell)]
+        if same:
+            alternatives.tell_apart(cell, self.cells)
+        self.cells.append(cell)
+
+    def _mend(self, cell: Cell, clause: Clause, previous: Cell, later: list[Cell]) -> None:
+        in_sentence = previous.sentence is cell.sentence
+        if in_sentence:
+            mending.join_as_before(cell, clause, previous)
+        if in_sentence or (cell.given and all(mention.place == "after" for mention in cell.given)):
+            mending.mend_roles(cell, clause, previous, self._cast, by_subject=self._by_subject)
+        pointers.carry_the_group(cell, clause, previous, self._last_clause, later)
+
+    def _looks_ahead(self, cell: Cell, clause: Clause, later: list[Cell]) -> bool:
+        """In "30% of renters and 10% of owners cycle", the first figure's event comes after the second."""
+        if not later or not concepts(later[0].events) or later[0].events[0].place != "after":
+            return False
+        if not self.cells:
+            return True
+        previous = self.cells[-1]
+        goes_on = previous.sentence is cell.sentence and clause.opens != ";"
+        said_already = goes_on and set(concepts(previous.events)).isdisjoint(concepts(cell.given))
+        return not said_already and bool(clause.pieces) and clause.pieces[-1].place == "after"
+
+    def _unsaid_event(self, clause: Clause) -> list[Mention]:
+        """The first figure of a text may be of "the risk", or of "it" where only one thing is affected."""
+        unnamed = [piece for piece in clause.pieces if piece.may_be_the_event and not self._cast.telling(piece.words)]
+        one_effect = len({effect for _, effect in self._edges}) == 1
+        if not any(piece.role == "event" or (one_effect and "it" in piece.words) for piece in unnamed):
+            raise NotUnderstood("it is not clear what a figure is the probability of")
+        return self._outcome()
+
+
+def _inherited(cell: Cell, clause: Clause, previous: Cell, *, said: bool, headed: bool) -> list[Mention]:
+    """The conditions of the cell before that still hold. `said` is set where the clause names its own event."""
+    same = concepts(cell.events) == concepts(previous.events)
+    if previous.sentence is not cell.sentence or "ITEM" in clause.opens:
+        return previous.given if not said and not headed and len(cell.given) < len(previous.given) else []
+    starts_afresh = said and clause.opens == ";" and any(mention.place == "lead" for mention in cell.given)
+    if starts_afresh and not same:
+        return []
+    return [m for m in previous.given if m.place == "lead" or not said or (same and m.place == "before")]
+
+
+def _only_counts(mention: Mention, cell: Cell) -> bool:
+    """Whether a condition repeats the event's variable only to say what is counted."""
+    repeated = [event for event in cell.events if event.concept is mention.concept]
+    return bool(repeated) and (mention.is_bare or all(event.value == mention.value for event in repeated))

@@ -1,0 +1,143 @@
+"""Parts a subject from its predicate, where no marker shows which is the group and which the event."""
+
+from itertools import pairwise
+
+from whyso.reader import lexicon
+from whyso.reader.lexicon import word_set
+from whyso.reader.prose import vocabulary
+from whyso.reader.prose.chances.pieces import RELATIVES, UNFINISHED, Piece, says_something
+from whyso.reader.prose.concepts import Cast, is_level
+from whyso.reader.prose.learning import AGENT
+from whyso.reader.prose.vocabulary import AUXILIARIES, COPULAS, DETERMINERS, is_past, is_plural, is_verb
+
+_GROUPS = word_set("them REST CONTROL TREATED ones everyone")
+_BEFORE_A_COMPLEMENT = word_set("in on with without at under by")
+_OPENS_A_CLAUSE = word_set("when if where")
+
+
+def has_event(pieces: list[Piece], cast: Cast) -> bool:
+    return any(piece.may_be_the_event and says_something(piece.words, cast) for piece in pieces)
+
+
+def has_a_finite_verb(words: list[str], cast: Cast) -> bool:
+    def is_a_group(noun: str) -> bool:
+        return noun == "them" or (is_plural(noun) and cast.is_unit(noun))
+
+    plain = any(is_a_group(noun) and is_verb(verb) and not is_past(verb) for noun, verb in pairwise(words))
+    return plain or not AUXILIARIES.isdisjoint(words)
+
+
+def as_one_event(pieces: list[Piece]) -> list[Piece]:
+    return [piece._replace(role="event", words=("and", *piece.words)) for piece in pieces]
+
+
+def is_one_description(pieces: list[Piece]) -> bool:
+    """ "Are renters who cycle" says two things of the same people."""
+    if len(pieces) != 2 or not pieces[0].may_be_the_event:
+        return False
+    said = pieces[0].words
+    return said[0] in ("are", "were") and is_plural(said[-1]) and pieces[1].marker in ("who", "with", "without")
+
+
+def with_complement(pieces: list[Piece]) -> list[Piece]:
+    """In "live in a city", what follows the verb is the event."""
+    for index, (verb, rest) in enumerate(pairwise(pieces)):
+        needs_one = verb.may_be_the_event and is_verb(verb.words[0]) and verb.words[-1] not in ("it", "do", "did", "not")
+        if needs_one and rest.marker in _BEFORE_A_COMPLEMENT and rest.words not in (("it",), ("without",)):
+            return [*pieces[:index], Piece("event", rest.place, "", verb.words + rest.words), *pieces[index + 2 :]]
+    return pieces
+
+
+def with_predicate(pieces: list[Piece], cast: Cast) -> list[Piece]:
+    """In "30% of those who cycle get wet", what is said of the group is the event."""
+    for last_resort in (False, True):
+        for index, piece in enumerate(pieces):
+            if piece.role != "given" or piece.place == "lead" or piece.marker in _OPENS_A_CLAUSE:
+                continue
+            verbs = _verbs(piece, cast)
+            another_follows = verbs[1:] or any(_verbs(later, cast) for later in pieces[index + 1 :])
+            if verbs and another_follows and not last_resort and _may_describe(piece, verbs[0], cast):
+                verbs = verbs[1:]
+            if verbs:
+                group, event = piece.words[: verbs[0]], piece.words[verbs[0] :]
+                parts = piece._replace(words=group), Piece("event", piece.place, "", event)
+                return [*pieces[:index], *parts, *map(_continuing, pieces[index + 1 :])]
+    return pieces
+
+
+def _verbs(piece: Piece, cast: Cast) -> list[int]:
+    return [at for at in range(1, len(piece.words)) if _starts_a_predicate(piece, at, cast)]
+
+
+def _continuing(piece: Piece) -> Piece:
+    """In "sit in front and pass", the words after the marker are still the event."""
+    goes_on = any(word == "and" and is_verb(following) for word, following in pairwise(piece.words))
+    return piece._replace(role="event") if goes_on else piece
+
+
+def _may_describe(piece: Piece, at: int, cast: Cast) -> bool:
+    """Whether a verb may be a participle, as in "those invited"."""
+    word, previous = piece.words[at], piece.words[at - 1]
+    return is_past(word) and (previous == "those" or cast.is_unit(previous)) and piece.marker not in RELATIVES
+
+
+def _may_end_a_group(piece: Piece, at: int) -> bool:
+    word, previous = piece.words[at], piece.words[at - 1]
+    if previous not in UNFINISHED or (previous.endswith("ers") and previous in vocabulary.NEGATORS):
+        return True
+    if piece.words[:at] == ("without",):
+        return word in AUXILIARIES
+    return previous in ("do", "not") and word in AUXILIARIES and piece.marker == "who" and at > 1
+
+
+def _starts_a_predicate(piece: Piece, at: int, cast: Cast) -> bool:
+    word, previous = piece.words[at], piece.words[at - 1]
+    following = piece.words[at + 1] if at + 1 < len(piece.words) else ""
+    if not _may_end_a_group(piece, at):
+        return False
+    if word in AUXILIARIES - {"being", "having"}:
+        return True
+    if word in ("not", "never", "both", "still", "also"):
+        return previous != "those" and bool(following) and is_verb(following)
+    if vocabulary.is_function(word) or (is_level(previous) and not is_past(word)):
+        return False
+    if not set(cast.owners(word)).isdisjoint(cast.owners(previous)):
+        return False
+    if is_plural(previous) or previous in _GROUPS or previous == "it":
+        return not word.endswith("ing") or word in ("bring", "ring", "sing")
+    if previous == "one" and piece.marker in ("with", "without"):
+        return True
+    modifies = is_plural(following) and cast.is_unit(following)
+    ends_the_group = not following and (cast.is_unit(word) or (previous == "those" and is_past(word)))
+    return is_verb(word) and not modifies and not ends_the_group
+
+
+def with_subject(pieces: list[Piece], cast: Cast) -> list[Piece]:
+    """In "rural schools close 10% of the time", the subject is a condition."""
+    for index, piece in enumerate(pieces):
+        if piece.role == "main" and "and" not in piece.words:
+            for at in range(1, len(piece.words)):
+                if _is_a_group_and_its_event(piece.words[:at], piece.words[at:], cast):
+                    return [*pieces[:index], *split_subject(piece, at), *pieces[index + 1 :]]
+    return pieces
+
+
+def split_subject(piece: Piece, at: int) -> tuple[Piece, Piece]:
+    return Piece("given", piece.place, "subject", piece.words[:at]), piece._replace(words=piece.words[at:])
+
+
+def _is_a_group_and_its_event(subject: tuple[str, ...], predicate: tuple[str, ...], cast: Cast) -> bool:
+    noun, verb = subject[-1], predicate[0]
+    if not (is_plural(noun) or noun == "REST") or is_plural(verb) or verb in DETERMINERS or verb == "of":
+        return False
+    said = [word for word in predicate if (says_something([word], cast) or word == "it") and not is_level(word)]
+    of_the_subject = {concept for word in subject for concept in cast.owners(word)}
+    if not said or any(concept in of_the_subject for word in said for concept in cast.owners(word)):
+        return False
+    only_its_state = verb in COPULAS and not any(map(cast.owners, said))  # "wages are stagnant"
+    return not only_its_state or _are_people(noun, cast)
+
+
+def _are_people(noun: str, cast: Cast) -> bool:
+    kind = noun in lexicon.NARROWING or noun in cast.divided or noun == "REST"
+    return kind or cast.is_unit(noun) or bool(AGENT.search(noun))

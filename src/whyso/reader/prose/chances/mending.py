@@ -1,0 +1,88 @@
+"""Corrects the roles in a drafted cell where it runs parallel to its neighbour."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from whyso.reader.prose import vocabulary
+from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances.clauses import Clause
+from whyso.reader.prose.chances.pointers import like
+from whyso.reader.prose.concepts import Cast, is_level, is_mark
+from whyso.reader.prose.faults import NotUnderstood
+
+
+def join_subject(cell: Cell) -> None:
+    """In "30% of queues are long", the group and the event are one mention."""
+    if len(cell.events) != 1 or cell.events[0].named or cell.events[0].pointer or not cell.events[0].words:
+        return
+    if group := next((m for m in cell.given if m.named and m.is_bare and m.place == "after"), None):
+        cell.given.remove(group)
+        cell.events = [like(cell.events[0], group)]
+
+
+def join_as_before(cell: Cell, clause: Clause, previous: Cell) -> None:
+    """After the chance of two things together, the same two are again together, unless one is said to be the group."""
+    if len(previous.events) < 2 or not all(mention.named for mention in cell.given):
+        return
+    markers = {piece.marker for piece in clause.pieces if piece.role == "given" and piece.place == "after"}
+    has_a_group = any(m.place == "after" for m in cell.given) and not markers <= {"with", "without"}
+    has_a_group |= any(mention.place == "lead" for mention in cell.given)
+    if set(concepts(cell.mentions)) == set(concepts(previous.events)) and not has_a_group:
+        cell.events, cell.given = [mention for mention in cell.mentions if mention.named], []
+
+
+def mend_roles(cell: Cell, clause: Clause, previous: Cell, cast: Cast, *, by_subject: bool) -> None:
+    """A clause without a verb, such as "and novices 40%", names another group and not another event.
+
+    `by_subject` is set where the clauses so far have had their groups as subjects.
+    """
+    words = [word for piece in clause.pieces if piece.may_be_the_event for word in piece.words]
+    if len(cell.events) != 1 or not words:
+        return
+    event = cell.events[0]
+    if not event.named:
+        is_a_group = words[-1] in ("one", "ones") or cast.is_unit(words[-1])
+        if by_subject and event.place == "before" and is_a_group:
+            cell.given, cell.events = [event, *cell.given], []
+        return
+    if event.concept in concepts(previous.events) or any(_is_a_verb(word, cast) for word in words):
+        return
+    stated = any(piece.role == "event" for piece in clause.pieces)
+    if event.place == "after":
+        rivals = [] if stated and not vocabulary.is_past(words[0]) else previous.given
+    else:
+        rivals = [mention for mention in previous.given if mention.place != "after"]
+    was_a_condition = event.concept in concepts(rivals) and event.concept not in concepts(cell.given)
+    if was_a_condition or (by_subject and not stated and cell.sentence is previous.sentence):
+        cell.given, cell.events = [event, *cell.given], []
+    elif event.is_bare and len(previous.events) == len(words) == 1:
+        event.words += [word for word in previous.events[0].words[1:] if is_level(word)]
+
+
+def _is_a_verb(word: str, cast: Cast) -> bool:
+    may_be_a_name = cast.owners(word) or word.endswith("ers") or is_mark(word)
+    return word in vocabulary.AUXILIARIES or (vocabulary.is_verb(word) and not may_be_a_name)
+
+
+def share_closing_conditions(drafts: list[Cell], clauses: list[Clause]) -> None:
+    """In "60% by day and 40% by night if it rains", the rain covers both figures."""
+    for (first, earlier), (second, later) in pairwise(zip(drafts, clauses, strict=True)):
+        closing = later.pieces[-1] if later.pieces else None
+        if later.opens != "and" or not closing or (closing.role, closing.place) != ("given", "after") or earlier.overall:
+            continue
+        own = [mention for mention in first.given if mention.place == "after"]
+        markers = {piece.marker for piece in (*earlier.pieces, *later.pieces[:-1])}
+        unlike = closing.marker in ("if", "when") and markers.isdisjoint(("if", "when"))
+        if own and unlike and len(second.given) == len(own) + 1 and not concepts(second.events):
+            if concepts(second.given[-1:]) != concepts(own[-1:]):
+                first.given.append(replace(second.given[-1]))
+        elif len(drafts) == 2 and _may_cover_both(first, second, earlier, later):
+            raise NotUnderstood("it is not clear whether the condition at the end covers both figures")
+
+
+def _may_cover_both(first: Cell, second: Cell, earlier: Clause, later: Clause) -> bool:
+    """As in "the chance of fog is 30% and the chance of ice is 10% in March"."""
+    conditions = concepts(second.given)
+    parallel = [piece.marker for piece in earlier.pieces] == [piece.marker for piece in later.pieces[:-1]]
+    another_event = bool(concepts(second.events)) and concepts(second.events) != concepts(first.events)
+    return parallel and another_event and not first.given and any(c not in concepts(first.events) for c in conditions)

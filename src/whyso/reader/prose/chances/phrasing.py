@@ -1,0 +1,180 @@
+"""Brings the many ways to word a probability down to a few, and refuses a figure that is no plain probability.
+
+The capitals are tokens for the later steps. REST is whoever was not just named, CONTROL and TREATED are a trial's arms,
+TIME follows a figure that counts occasions, OUTCOME comes before its event, MAKEUP comes after the group whose size it
+is, OVERALL says that it has no condition, and NOBODY is a figure of zero.
+"""
+
+import re
+from collections.abc import Sequence
+
+from whyso.reader.prose.concepts import Cast
+from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.vocabulary import CHANCE, SHARE
+from whyso.reader.prose.wording import rewrites, rewritten
+
+MEASURE = rf"(?:{CHANCE}|{SHARE})"
+_FIGURE = r"#\d+"
+_ENDS = r"(?= [,;]| ITEM|$)"
+_PLAIN_WORD = r"(?!(?:never|always|none|all|too|so|also|same|likewise|and|with|without|for|if|when)\b)[a-z_']+"
+_DESIGN = r"(?:randomi[sz]ed|random|observational|controlled|clinical|rct|blind\w*)"
+_SAYS = r"(?:says?|said|lists?|reports|shows|showed|claims|states|notes|indicates?|reveals?)"
+_TIME_UNIT = r"(?:hour|day|week|month|quarter|year|season|term|semester)"
+_FEW = r"(?:an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|\d+)"
+_SPAN = re.compile(
+    rf"(?<!\S)(?:(?:within|in|over|during) (?:the (?:first|next|following) )?{_FEW} {_TIME_UNIT}s?|"
+    rf"(?:last|this|per) (?:{_TIME_UNIT}|spring|summer|autumn|winter))(?!\S)"
+)
+
+_SOURCES = rewrites(
+    (
+        rf"^(?:but |yet |however , )?(?:in|from|according to) (?:[\w']+ ){{0,4}}?{_DESIGN}"
+        r"(?:(?: [a-z']+){0,8}? [,:]|(?: (?:controlled |clinical )?(?:trial|study|experiment|test|data))?)",
+        "",
+    ),
+    (rf"^(?:but |yet )?(?:an?|the|our) (?:\w+ ){{0,2}}{_DESIGN}[\w ]{{0,50}}? (?:found|finds|gave|reported|saw|{_SAYS})"
+     r"(?: that)?", ""),
+    (r"randomly|at random|observationally", ""),
+    (r"^according to (?:[\w']+ ){1,5},", ""),
+    (r"^(?:[\w']+ ){1,4}(?:finds?|found) that(?= #)|(?<=and )that(?= #)|(?<=, )that(?= #)", ""),
+    (rf"^(?:[\w']+ ){{1,4}}{_SAYS}(?: that|(?= #| the ))", ""),
+)  # fmt: skip
+_OPENINGS = rewrites(
+    (r"(?:we|i|you) (?:also |further )?(?:know|have|see|saw|find|found|observe|observed|are told|estimate)(?: that)?"
+     r"(?= FORMULA| the | that | #| :)", ""),
+    (r"(?:records|data|logs|figures|surveys?|studies) (?:shows?|says?|gives?|suggests?)(?: that)?", ""),
+    (r"it is known that|it turns that|^(?:suppose|assume|say|note)(?: that)?", ""),
+    (r"^(?:here|now|also|finally|data|facts|given)(?: [,:])?(?= FORMULA)", ""),
+)  # fmt: skip
+# What adds nothing once a figure is given: its complement, and the name of the other state.
+_REDUNDANT = rewrites(
+    (rf"(?:, )?(?:and|but|;) (?:{_PLAIN_WORD} ){{1,3}}(?:otherwise|(?:for|in) the rest|the rest of the time){_ENDS}", ""),
+    (rf"(?:, )?(?:and|while|;) (?:otherwise|the (?:rest|remainder))(?: {_PLAIN_WORD}){{1,4}}$", ""),
+    (rf"(?:, )?and (?:{_PLAIN_WORD} ){{2,3}}the (?:rest|remainder)$", ""),
+    (r"\( (?:rather than|as opposed to|instead of) (?:\w+ ){1,2}\)", ""),
+    (rf"(?:nearly everyone|almost everyone|almost all|nearly all|most people|a minority|a majority|few) [,(] ({_FIGURE})"
+     r" [,)]", r"\1"),
+)  # fmt: skip
+# One figure that stands for two.
+_SHARED = rewrites(
+    (rf"({_FIGURE})(?: of the time)? (?:either way|in (?:both|either) (?:cases?|groups?)|regardless){_ENDS}", r"\1 and \1"),
+    (rf"({_FIGURE})( of the time)? (?:both )?with (?:or|and) without ((?:\w+ ){{0,2}}\w+){_ENDS}",
+     r"\1\2 with \3 and \1 without \3"),
+    (rf"({_FIGURE})( of the time)? (?:regardless of )?whether ((?:(?!or )\w+ ){{1,5}}?\w+)(?: or not)?{_ENDS}",
+     r"\1\2 if \3 and \1 otherwise"),
+    (rf"({_FIGURE})( of the time)? (for|among|in|of) both ((?:\w+ ){{1,3}})and (?=(?:the )?non )", r"\1\2 \3 \4and \1 \3 "),
+    (rf"({_FIGURE})( of the time)? (for|among|in|of) ((?:\w+ ){{1,3}})and ((?:\w+ ){{1,3}})alike",
+     r"\1\2 \3 \4and \1 \3 \5"),
+)  # fmt: skip
+_GROUPS = rewrites(
+    (r"^nobody(?= .*#)|^no \w+(?= (?:with|without|who) .*#)", "NOBODY of those"),
+    (r"none(?= of (?:those|the) )", "NOBODY"),
+    (rf"(?:of|among) the ({_FIGURE}(?: of \w+)?) (?:who|that) ((?:\w+ ){{1,6}}),", r"\1 \2; among them ,"),
+    (r"(?<=[,;] )(#\d+) of (?:whom|which)", r"\1 of them"),
+    (r"(?:in|among|within|for|of) (?:that|this) (?:sub)?(?:group|half|subset|minority|majority)", "among them"),
+    (r"in (?:that|which) (?:case|event)|in those cases|if so|when (?:it|that) (?:does|happens)(?= ,)", "then"),
+    (r"(?:the |all the |all |any )?(?:rest|remainder)|(?:the |all )?others|the other ones", "REST"),
+    (r"(?:everyone|everybody|anyone|anything|everything) else", "REST"),
+    (r"otherwise|elsewhere(?! and)|(?:if|when) not(?= [,;)]|$)", "for REST"),
+    (r"(of|for|on|in|among) (?:the |all )?(?:other|remaining)(?! than)(?: half)?", r"\1 REST"),
+    (r"(?:the |a )?(?:usual care|standard care)|(?<=given )nothing", "CONTROL"),
+    (r"(?:the |a )?(?:holdout|control|comparison|placebo|sham)s?(?: (?:group|arm))?", "CONTROL"),
+    (r"(?:the )?(?:treatment|treated|test|intervention|active) (?:group|arm)", "TREATED"),
+    (r"made to|forced to|assigned to|randomi[sz]ed to|allocated to|told to", "given"),
+    (rf"^their(?= (?:\w+ ){{1,2}}{CHANCE})", "among them ,"),
+    (r"(?<=of )(?:those|these)(?= [,;]| and | vs |$| (?:are|were|have|had|get|got|do|did|go|went) )", "them"),
+    (r"(?<=\d of )these(?= \w+(?<!s) )", "them"),
+)  # fmt: skip
+_ABSENCES = rewrites(
+    (r"(?<=[a-z] )out of(?= (?!those|them)[a-z]+(?: and| [,;]| if|$))", "not in"),
+    (r"outside(?: of)?", "without"),
+    (r"off(?= (?!(?:and|or|the time|in|on|with|for|when|vs|but|is|it is|at) )[a-z])", "without"),
+    (r"(is|are|was|were|being) without(?! it| them)", r"\1 off"),
+    (r"without (?:being|having)", "and not"),
+)
+_MEASURES = rewrites(
+    (r"(?:runs?|ran|stands?|sits?|comes?|came) at(?= #)", "is"),
+    (r"(?:took|takes?|taken) over(?= #)", "hit"),
+    (rf"(?:goes|go|went|happens?|comes?|came|fell) (?:to|from)(?= {_FIGURE} of (?!the time))", "occurs in"),
+    (rf"(and|vs|but) (?:to|from)(?= {_FIGURE} of (?!the time))", r"\1 in"),
+    (rf"({_FIGURE}) (?:of (?:the |all )?time|times)", r"\1 TIME"),
+    (rf"({_FIGURE}) of (?:the |all )?(?:cases|occasions|instances)(?! (?:with|where|when|that|in which|of))", r"\1 TIME"),
+    (rf"(?:has|have|with) (?:an? )?joint {CHANCE}(?: of)? ({_FIGURE})", r"MAKEUP \1"),
+    (rf"(?:with|at|has|have|had|is|and) (?:an? |the )?(?:overall )?{CHANCE}(?: of| equal to)?(?: about| only)? ({_FIGURE})",
+     r"\1 TIME"),
+    (rf"(?:(?:with|at|has|have|had) (?:an? )?|an? )({_FIGURE}) {CHANCE}(?! of| that| to)", r"\1 TIME"),
+    (rf"an? ({_FIGURE}) ((?:(?!of )[a-z_]+ ){{1,2}})(?:rate|risk)(?! of)", r"\2\1 TIME"),
+    (rf"(?:there is |has |have |had |with |faces? |runs? |carr(?:y|ies) |stands? |gives? )?(?:an? )?({_FIGURE}) {CHANCE}"
+     r" (?:of|that|to)", r"\1 OUTCOME"),
+    (rf"(?:is|are) ({_FIGURE}) likely to", r"\1 OUTCOME"),
+    (rf"(?:about|roughly|approximately|around|only|just|exactly|some|another|a further|fully|a mere|an estimated|still)"
+     rf" ({_FIGURE})", r"\1"),
+    (rf"(?:makes?|made|accounts? for|accounted for|constitutes?|represents?|comprises?|forms?) ({_FIGURE})(?: of it)?",
+     r"MAKEUP \1"),
+    (rf"(?<!as )(?:are|were|:) ({_FIGURE}) of (?:it|everyone|people|all \w+|the (?:\w+ )?(?:population|total|sample))"
+     rf"(?: overall)?(?= [,;]| and| ITEM|$)", r"MAKEUP \1"),
+    (rf"(?:at least|no less than|>=) ({_FIGURE})", r"ATLEAST \1"),
+    (rf"(?:at most|no more than|<=) ({_FIGURE})", r"ATMOST \1"),
+    (r"(?:drops?|dropped|falls?|fell|rises?|rose|climbs?|jumps?|goes|go|went|sinks?|increases?|decreases?|grows?|dips?)"
+     rf"(?: down| up)? to ({_FIGURE})", r"is \1"),
+    (r"(?:this|that|these|those|the)(?: corresponding| same| matching| equivalent| respective)? (?:figure|number|value)s?",
+     "it"),
+    (r"(?:this|that)(?= is #)", "it"),
+    (r"(?:this|that|these|those|the (?:corresponding|same|respective)) (?:rates?|chances?|probabilit(?:y|ies)|risks?|shares?)"
+     r"(?! of| that)", "it"),
+    (r"(?:joint|combined|conditional|base|baseline|background|observed|corresponding|estimated|measured|known|average)"
+     r"(?= (?:probabilit|chance|rate|risk|likelihood)\w*)", ""),
+    (r"(?<=, )(?:while |and |whereas )?that (of|for)", r"and the probability \1"),
+)  # fmt: skip
+_JOINTS = rewrites(
+    (r"on average|wrongly|falsely|mistakenly|correctly|rightly|coincides?|co occurs?|as follows|the following", ""),
+    (r"or (?:more|higher|above|better)|spurious(?= alarm| positive| flag| alert)|at least(?= an? )", ""),
+    (r"(?:occur|happen|appear|coincide|go|come)s? together|at once|at the same time|simultaneously", ""),
+    (r"independently(?: of(?: \w+){1,4}?(?= [,;]|$))?|the (?:combination|conjunction|pairing) of", ""),
+    (r"(?:combines?|pairs?) ((?:\w+ ){1,4})with", r"have \1and"),
+    (r", or(?= #)", ", and"),
+    (r"while(?= (?:\w+ ){1,3}\w+$)|(?<=; )that(?= .* , #)", "and"),
+    (r"the two(?: are)?|both of (?:them|these)|jointly", "both"),
+    (r"both (?:are )?both", "both"),
+    (r"(?:as|(?:and )?so) (?:did|do|does|are|were|is|was|have|had)(?= #)", "vs"),
+    (r"overall|in total|in all(?= #| ,|$)|altogether|marginal(?:ly)?|unconditional(?:ly)?", "OVERALL"),
+    (r"in general|at large|on the whole|all told|across the board", "OVERALL"),
+    (r"(?:across|of|in|among) (?:all|the whole|the entire) (?!\w+ (?:who|with|that))", "OVERALL of"),
+    (r"given that|condition(?:al|ed) on|provided(?: that)?|assuming(?: that)?|as long as|once|whenever", "when"),
+    (r"in which|in the event (?:of|that)|in case of", "when"),
+    (r"(?:is|are) (?:likewise |also )?(?:found|seen|present|observed)(?= in #| among #)", "occurs"),
+    (r"(among|of|for|in) (?:the |all |our )?\d+(?= [a-z])", r"\1"),
+)  # fmt: skip
+
+_CHANGES_BY = r"(?:rises?|falls?|drops?|\w*creases?|raises?|lowers?|reduces?|cuts?|differs?|up|down)(?: \w+){0,3} by"
+_DENIES_IT = r"(?<!do )(?<!does )(?<!did )(?<!if )(?<!who are )(?<!who were )not"
+_BEFORE_NO_PROBABILITY = rf"than|over|under|above|below|nearly|almost|between|from|to|{_CHANGES_BY}|{_DENIES_IT}"
+_AFTER_NO_PROBABILITY = r"more|less|lower|higher|fewer|greater|points?|percentage|pp|increase|reduction|as|or"
+_OF_SOMETHING_ELSE = (
+    r"would|should|could|might|if (?:we|everyone|everybody|all)|either way|regardless|whether|relative|ratio|odds|"
+    r"correlat\w+|twice as|double|difference|confound\w*|causes?|influences?|unless|except|because|or|than|mean|median|"
+    r"sorry|wrong way|between"
+)
+_NOT_A_PROBABILITY = re.compile(
+    rf"(?<!\S)(?:(?:{_BEFORE_NO_PROBABILITY}) {_FIGURE}|"
+    rf"{_FIGURE} (?:TIME )?(?:{_AFTER_NO_PROBABILITY})(?! \w+ (?:,|and|vs))|{_OF_SOMETHING_ELSE})(?!\S)"
+)
+
+
+def plainly(line: str) -> str:
+    for rules in (_SOURCES, _OPENINGS, _REDUNDANT, _SHARED, _GROUPS, _ABSENCES, _MEASURES, _JOINTS):
+        line = rewritten(line, rules)
+    return line
+
+
+def check_plain(line: str) -> None:
+    if odd := _NOT_A_PROBABILITY.search(line):
+        raise NotUnderstood(f'with "{re.sub(_FIGURE, "...", odd[0])}", the figure may not be a plain probability')
+
+
+def without_the_period(lines: Sequence[str], cast: Cast) -> list[str]:
+    """Drops "within a year" where the text speaks of no other period, for it then tells no figure from another."""
+    spans = {span for line in lines for span in _SPAN.findall(line)}
+    if len(spans) != 1 or any(cast.owners(word) for span in spans for word in span.split()):
+        return list(lines)
+    return [" ".join(_SPAN.sub("", line).split()).removeprefix(", ") for line in lines]

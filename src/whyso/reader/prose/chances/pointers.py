@@ -1,0 +1,150 @@
+"""Finds what "it", "those without", "the rest", "both" and the like point to."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from whyso.reader.prose import vocabulary
+from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances.clauses import Clause
+from whyso.reader.prose.chances.drafts import Edges
+from whyso.reader.prose.concepts import Concept, Mention, is_mark
+from whyso.reader.prose.faults import NotUnderstood
+
+_PEOPLE = ("them", "they", "one", "ones")
+
+
+@dataclass
+class Resolver:
+    edges: Edges
+    treatment: Callable[[], Concept | None]  # what a trial assigned
+
+    def resolve(self, cell: Cell, previous: Cell | None) -> None:
+        events, given = (previous.events, previous.given + previous.imposed) if previous else ([], [])
+        if len(cell.events) == 1 and _says_nothing(cell.events[0]):
+            cell.events = []
+        cell.events = self._resolved(cell.events, cell, previous, lambda _: events + given[::-1], given + events)
+        same_event = not cell.events or concepts(cell.events) == concepts(events)
+
+        def candidates(pointer: Mention) -> list[Mention]:
+            alike = [mention for mention in given[::-1] if are_placed_alike(mention, pointer)]
+            conditions = alike + given[::-1]
+            if same_event and given:
+                return conditions
+            those_just_counted = pointer.pointer == "them" and not pointer.negated
+            if those_just_counted and (pointer.place == "after" or not alike):
+                return events + conditions
+            return conditions + events
+
+        cell.given = self._resolved(cell.given, cell, previous, candidates, given)
+
+    def _resolved(
+        self,
+        found: list[Mention],
+        cell: Cell,
+        previous: Cell | None,
+        candidates: Callable[[Mention], list[Mention]],
+        pair: list[Mention],
+    ) -> list[Mention]:
+        resolved = [mention for mention in found if mention.named]
+        for pointer in (mention for mention in found if not mention.named):
+            taken = concepts(cell.mentions) + concepts(resolved)
+            if pointer.pointer == "both":
+                if len(resolved) != 2:
+                    resolved += [like(pointer, model) for model in self._two(pointer, pair, cell, previous, taken)]
+            elif meant := self._one(pointer, candidates(pointer), taken, is_first=previous is None):
+                resolved.insert(0 if found[0] is pointer else len(resolved), meant)
+        return resolved
+
+    def _one(self, pointer: Mention, models: list[Mention], taken: list[Concept], *, is_first: bool) -> Mention | None:
+        """None where it stands for everyone."""
+        free = [mention for mention in models if mention.concept not in taken]
+        if pointer.words:
+            free = [mention for mention in free if any(map(is_mark, mention.words))] or free
+        if pointer.pointer == "CONTROL" and (arm := self.treatment()) and arm not in taken + concepts(models):
+            return replace(pointer, named=arm, pointer="")
+        if free:
+            return like(pointer, free[0])
+        if pointer.pointer in _PEOPLE and _says_nothing(pointer) and not (is_first and pointer.place == "after"):
+            return None
+        if pointer.pointer != "REST" and (arm := self.treatment()) and arm not in taken:
+            return replace(pointer, named=arm, pointer="")
+        if pointer.negated or pointer.words or pointer.pointer == "REST":
+            raise NotUnderstood(f'it is not clear what "{pointer.text}" refers to')
+        return None
+
+    def _two(
+        self, pointer: Mention, pair: list[Mention], cell: Cell, previous: Cell | None, taken: list[Concept]
+    ) -> list[Mention]:
+        free = [mention for mention in pair if mention.concept not in taken]
+        if len(free) != 2 and pointer in cell.given:
+            effects = concepts(cell.events or (previous.events if previous else []))
+            causes = dict.fromkeys(cause for cause, effect in self.edges if effect in effects)
+            free = [Mention(cause) for cause in causes if cause not in taken]
+        if len(free) != 2:
+            raise NotUnderstood('it is not clear which two "both" or "neither" refers to')
+        return free
+
+
+def _says_nothing(mention: Mention) -> bool:
+    return not (mention.named or mention.negated or mention.words or mention.pointer == "both")
+
+
+def are_placed_alike(one: Mention, other: Mention) -> bool:
+    return (one.place == "after") == (other.place == "after")
+
+
+def like(pointer: Mention, model: Mention) -> Mention:
+    """The model's variable, in the state that the pointer gives it."""
+    if pointer.pointer in ("REST", "CONTROL"):
+        return replace(model, negated=not model.negated, place=pointer.place)
+    if pointer.words:
+        words = [word for word in model.words if not is_mark(word)] + pointer.words
+        return replace(model, words=words, negated=pointer.negated, place=pointer.place)
+    if pointer.pointer == "them" and not pointer.negated:
+        return replace(model, place=pointer.place)
+    repeats_a_denial = model.by_verb and not pointer.by_verb  # "those who skipped it ... those who did not"
+    return replace(model, negated=pointer.negated != repeats_a_denial, place=pointer.place)
+
+
+def spell_out_combinations(drafts: list[Cell], clauses: list[Clause]) -> None:
+    """In "5% with neither, 60% with wind alone, 80% with ice alone and 90% with both", each figure is about the two."""
+    exclusive = [cell for cell, clause in zip(drafts, clauses, strict=True) if _has_one_alone(clause)]
+    named = {m.concept: m for cell in drafts for m in cell.given if m.named and m.place != "lead"}
+    named |= {m.concept: m for cell in exclusive for m in cell.given if m.named and m.place != "lead"}
+    if not exclusive or len(named) != 2:
+        if len(exclusive) > 1 and len(named) > 2:
+            raise NotUnderstood('it is not clear what "alone" or "only" leaves out')
+        return
+    for cell in drafts:
+        missing = [model for concept, model in named.items() if concept not in concepts(cell.given)]
+        both = next((mention for mention in cell.given if mention.pointer == "both"), None)
+        if both and len(missing) == 2:
+            cell.given.remove(both)
+            cell.given += [like(both, model) for model in missing]
+        elif len(missing) == 1 and any(cell is other for other in exclusive):
+            cell.given.append(replace(missing[0], negated=True))
+
+
+def _has_one_alone(clause: Clause) -> bool:
+    conditions = [piece for piece in clause.pieces if piece.role == "given" and piece.place != "lead"]
+    return any(word in ("alone", "only", "just") for piece in conditions for word in piece.words)
+
+
+def carry_the_group(cell: Cell, clause: Clause, previous: Cell, before: Clause, later: list[Cell]) -> None:
+    """In "30% rent. They move 20% of the time, and the rest 5%", "they" are those who rent."""
+    group = concepts(previous.events)
+    if not concepts(cell.events) or any(concept in concepts(cell.mentions) for concept in group):
+        return
+    subject = next((piece.words[0] for piece in clause.pieces if piece.place == "before"), "")
+    shares_the_subject = clause.opens in ("and", ", and") and subject in vocabulary.AUXILIARIES
+    if "then" not in clause.words and subject not in ("they", "their") and not shares_the_subject:
+        return
+    contrasted = any(m.concept in group if m.named else not m.words for own in later for m in own.given)
+    follows_on = "then" in clause.words and cell.sentence is previous.sentence
+    if not previous.given and (contrasted or follows_on):
+        cell.given[:0] = [replace(mention, place="lead") for mention in previous.events]
+        return
+    subjects = [m for m in previous.given if m.place != "after" and m.concept not in concepts(cell.mentions)]
+    may_be_those_counted = not previous.given and ("then" in clause.words or not before.of_the_time)
+    if (may_be_those_counted and not clause.overall) or (subjects and cell.sentence is not previous.sentence):
+        raise NotUnderstood("it is not clear which group the figure is about")
