@@ -12,7 +12,7 @@ from whyso.reader.prose.figures import Figure
 from whyso.reader.prose.layout import Sentence
 from whyso.reader.prose.learning import learn
 from whyso.reader.prose.links import Link, Name
-from whyso.reader.prose.matching import match_to_the_graph
+from whyso.reader.prose.chances.matching import match_to_the_graph
 from whyso.reader.prose.naming import name_variables
 from whyso.reader.prose.rules import Rule
 from whyso.reader.prose.sorting import Sorted

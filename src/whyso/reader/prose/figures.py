@@ -15,24 +15,32 @@ _WORDS = {word: n for n, word in enumerate(_SMALL.split())} | {w: 10 * n for n, 
 _POWERS = {"hundred": 100, "thousand": 1000, "million": 10**6}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
-_WHOLE = rf"(?:(?:\d{{1,12}}|(?:{_WORD})(?:[- ](?:{_WORD}))?|a(?= (?:hundred|thousand|million)))(?: (?:{'|'.join(_POWERS)}))?)"
+_POWER = "|".join(_POWERS)
+_WHOLE = rf"(?:(?:[0-9]{{1,12}}|(?:{_WORD})(?:[- ](?:{_WORD}))?|a(?= (?:{_POWER})))(?: (?:{_POWER}))?)"
+_DIGITS = "[0-9]{1,20}"
 _THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?![\d,]\d)")
-_FIGURE = re.compile(
-    rf"""(?<![\w.#/$£€-])(?:
-      (?P<percent>\d*\.\d+|{_WHOLE})[ ]?(?:%|per[ ]?cent\b)
-    | (?P<over>\d+)[ ]?/[ ]?(?P<under>\d+)\b(?!\.\d|/)
-    | (?P<part>{_WHOLE})(?P<noun>[ ](?!of\b|in\b|out\b|and\b|[a-z]+ed\b)[a-z]+)?[ -](?P<link>in|out[ ]of|of|per)[ -]
-      (?P<every>every[ ])?(?:(?:the|our|my|those)[ ])?(?P<total>{_WHOLE})\b(?![.]\d|[ ]?%)
-    | (?P<decimal>0?\.\d+(?:e-\d\d?)?|1\.0+|\de-\d\d?)(?!\w|\.\d)
-    | (?:(?P<count>a|{_WORD})[ -](?P<parts>{"|".join(_PARTS)})s?|half)\b(?![ ](?:an?[ ](?:hour|day|year)|variable|factor|party))
-    | (?:(?<=probability[ ])|(?<=probability[ ]of[ ])|(?<=[)][ ]is[ ]))(?P<sure>[01]|zero)\b(?![.]\d|[ ]?%)
-    )""".replace("[- ]", "[-\\ ]")
-    .replace("(?: (?:", "(?:[ ](?:")
-    .replace("a(?= ", "a(?=[ ]"),
-    re.X,
+_STANDS_ALONE = r"(?<![\w.#/$£€-])"
+
+_PERCENT = rf"(?P<percent>[0-9]{{0,3}}\.{_DIGITS}|{_WHOLE}) ?(?:%|per ?cent\b|pct\b)"
+_SLASHED = rf"(?P<over>{_DIGITS}) ?/ ?(?P<under>{_DIGITS})\b(?!\.\d|/)"
+# "3 of 10", "one bolt in every twenty"
+_OUT_OF = (
+    rf"(?P<part>{_WHOLE})(?P<noun> (?!(?:of|in|out|and|[a-z]+ed)\b)[a-z]+)?[ -](?P<link>in|out of|of|per)[ -]"
+    rf"(?P<every>every )?(?:(?:the|our|my|those) )?(?P<total>{_WHOLE})\b(?!\.\d| ?%)"
 )
+_DECIMAL = rf"(?P<decimal>0?\.{_DIGITS}(?:e-[0-9]{{1,2}})?|1\.0+|[0-9]e-[0-9]{{1,2}})(?!\w|\.\d)"
+_NAMED_PART = (
+    rf"(?:(?P<count>an?|{_WORD})[ -](?P<parts>{'|'.join(_PARTS)})s?|half)\b"
+    r"(?<!that half)(?<!this half)(?<!other half)(?! (?:an? (?:hour|day|year)|variable|factor|party))"
+)
+_CERTAIN = r"(?:(?<=probability )|(?<=probability of )|(?<=\) is ))(?P<sure>[01]|zero)\b(?!\.\d| ?%)"
+_FIGURE = re.compile(rf"{_STANDS_ALONE}(?:{_PERCENT}|{_SLASHED}|{_OUT_OF}|{_DECIMAL}|{_NAMED_PART}|{_CERTAIN})")
+
+# "Of 200 boats, 30 leak": the base, and a bare count after it.
 _BASE = re.compile(rf"(?<![#\w.])(?:out )?of (?P<every>every )?(?:the |our |my |all )?(?P<total>{_WHOLE}) (?=[a-z])")
-_BARE = re.compile(r"(?<![\w.#/$£€-])\d+\b(?![.]\d|-)")
+_BARE = re.compile(rf"{_STANDS_ALONE}{_DIGITS}\b(?!\.\d|-)")
+_PLURAL = re.compile(r"[a-z-]+s|people|children|men|women")
+_LINKING = re.compile(r"of|in|on|with|without|for|and|the|an?|were|was|had|has|is|are|got|by|when|if|times|vs")
 
 
 class Figure(NamedTuple):
@@ -53,54 +61,54 @@ def without_separators(line: str) -> str:
 
 def marked(line: str, figures: list[Figure]) -> str:
     """The line with "#3" for each figure, which is added to `figures`."""
-
-    def mark(figure: Figure) -> str:
-        figures.append(figure)
-        return f" #{len(figures) - 1} "
-
-    def single(found: re.Match[str]) -> str:
-        if found["part"] and (_whole(found["part"]) > _whole(found["total"]) or _only_picks(found)):
-            return found[0]
-        noun = (found["noun"] or "").strip()
-        if (
-            found["link"] == "in"
-            and noun.endswith("s")
-            and noun != "times"
-            and re.match(r" [a-z]+s\b", line[found.end() :])
-        ):
-            return mark(count(_whole(found["part"]), _whole(found["total"]))) + f"OUTCOME {noun} in"
-        of_whom = f"of {noun} " if noun and noun not in ("time", "times", "chance", "chances") else ""
-        follows = "of" if found["total"] and re.match(r" (?!times\b)[a-z]", line[found.end() :]) else ""
-        return mark(_figure(found)) + (of_whom or _of(follows, line[found.end() :]))
-
-    line = _FIGURE.sub(single, line)
+    line = _FIGURE.sub(lambda found: _in_place_of(found, figures), line)
     bases = list(_BASE.finditer(line))
-    for base, following in reversed(list(zip(bases, [*bases[1:], None], strict=False))):
-        end = following.start() if following else len(line)
-        total, reach = _whole(base["total"]), line[base.end() : end]
-
-        def of_the_base(
-            bare: re.Match[str],
-            total: int = total,
-            every: bool = bool(base["every"]) or (total == 100 and base[0].startswith("out")),
-        ) -> str:
-            figure = count(int(bare[0]), total)
-            return mark(Figure(f"{bare[0]}/{total}", figure.value) if every else figure)
-
-        if _BARE.search(reach):
-            line = f"{line[: base.start()]}among {_BARE.sub(of_the_base, reach)}{line[end:]}"
+    ends = [*(base.start() for base in bases[1:]), len(line)]
+    for base, end in reversed(list(zip(bases, ends, strict=False))):
+        if _BARE.search(reach := line[base.end() : end]):
+            line = f"{line[: base.start()]}among {_with_a_base(reach, base, figures)}{line[end:]}"
     return line
 
 
-def _of(follows: str, rest: str) -> str:
-    """ "3 of 10 smokers" is a share of smokers, and "3 of 10 recovered" is not."""
-    words = rest.split()[:3]
-    plural = next(
-        (word for word in words if re.fullmatch(r"[a-z-]+s|people|children|men|women", word.strip(",.;"))), ""
-    )
-    before = words[: words.index(plural)] if plural else words
-    linking = re.compile(r"of|in|on|with|without|for|and|the|an?|were|was|had|has|is|are|got|by|when|if|times|vs")
-    return "of " if follows and plural and not any(map(linking.fullmatch, [*before, plural])) else ""
+def _mark(figure: Figure, figures: list[Figure]) -> str:
+    figures.append(figure)
+    return f" #{len(figures) - 1} "
+
+
+def _in_place_of(found: re.Match[str], figures: list[Figure]) -> str:
+    if not found["part"]:
+        return _mark(_figure(found), figures)
+    part, total = _whole(found["part"]), _whole(found["total"])
+    if part > total or _only_picks(found):
+        return found[0]
+    noun, rest = (found["noun"] or "").strip(), found.string[found.end() :]
+    if not noun or noun in ("time", "times", "chance", "chances"):
+        return _mark(_figure(found), figures) + "of " * _starts_with_a_group(rest)
+    if found["link"] == "in" and noun.endswith("s") and re.match(r" [a-z]+s\b", rest):
+        return f"{_mark(count(part, total), figures)}OUTCOME {noun} in"  # "4 leaks in 90 pipes"
+    plural = noun if _PLURAL.fullmatch(noun) else {"person": "people", "child": "children"}.get(noun, f"{noun}s")
+    return f"{_mark(_figure(found), figures)}of {plural} "
+
+
+def _with_a_base(words: str, base: re.Match[str], figures: list[Figure]) -> str:
+    total = _whole(base["total"])
+    is_a_rate = bool(base["every"]) or (total == 100 and base[0].startswith("out"))
+
+    def mark(bare: re.Match[str]) -> str:
+        figure = count(int(bare[0]), total)
+        return _mark(Figure(f"{bare[0]}/{total}", figure.value) if is_a_rate else figure, figures)
+
+    return _BARE.sub(mark, words)
+
+
+def _starts_with_a_group(rest: str) -> bool:
+    """ "3 of 10 cyclists" is a share of cyclists, and "3 of 10 fell" is not."""
+    for word in rest.split()[:3] if re.match(" [a-z]", rest) else ():
+        if _LINKING.fullmatch(word):
+            break
+        if _PLURAL.fullmatch(word.strip(",.;")):
+            return True
+    return False
 
 
 def _only_picks(found: re.Match[str]) -> bool:

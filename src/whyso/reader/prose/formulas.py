@@ -6,16 +6,18 @@ from whyso.reader.prose.faults import NotUnderstood
 
 _FORMULA = re.compile(r"\b(?:p|P|pr|prob) ?[(\[]((?:[^()\[\]]|\([^()]*\))+)[)\]]")
 _DO = re.compile(r"\bdo ?\(([^()]*)\)")
+# "~rain", "soil = dry" or "test+"
 _TERM = re.compile(
     r"(?P<denied>[~¬!] ?)?(?P<name>[\w '-]*[\w])(?: ?==? ?(?P<state>[\w -]+))?|(?P<sign>[\w ]*?) ?([+-])"
 )
+_MINUS = re.compile(r"(?<=\)) ?- ?(?=[pP] ?\()")
+_CERTAIN = re.compile(r"(?<=\)) ?= ?([01])\b(?![./]\d| ?%| (?:in|of|out) )")
 _ABSENT = ("0", "false", "no", "F", "f")
 _PRESENT = ("1", "true", "yes", "T", "t")
 
 
 def spelled_out(line: str) -> str:
-    line = re.sub(r"(?<=\)) ?- ?(?=[pP] ?\()", " minus ", line)
-    line = re.sub(r"(?<=\)) ?= ?([01])\b(?![./]\d| ?%| (?:in|of|out) )", r" = \1/1", line)
+    line = _CERTAIN.sub(r" = \1/1", _MINUS.sub(" minus ", line))
     line = _FORMULA.sub(_formula, line)
     return _DO.sub(lambda found: f" SET {_terms(found[1])} ", line)
 

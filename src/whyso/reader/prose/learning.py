@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import TypeVar
 
-from whyso.reader.meaning import has_opposite
 from whyso.reader.phrases import level, stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.concepts import Cast, Mention, is_level, is_mark
@@ -12,125 +12,83 @@ from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.spotting import Item, mentions, spot
 
 Words = tuple[str, ...]
+_Token = TypeVar("_Token", bound=Item)
 
-_GROUP = re.compile(
-    r"#\d+ of (?:REST |other )?(?P<whose>(?:all|our|my|the|its|their) )*(?P<kind>(?:(?!who |that |and |with )[a-z]+ ){0,3}?)(?P<noun>[a-z]+[^su\W]s)(?!\S)"
-)
 AGENT = re.compile(r"(?:ers|ors|ists|ees|ics|ants|ents|ians|als)$")
-_SUBJECT = re.compile(r"^(?:[a-z]+ ){1,2}([a-z]+[^su\W]s) (?:\w+ ){1,3}#")
-_INSTRUMENT = re.compile(
-    r"^(?:our|my|the|this|a) (?:\w+ ){1,2}(?:model|detector|checker|classifier|filter|scanner|test|system|monitor|tool) (?=\w+s$)"
-)
-
-
-def units_in(lines: Sequence[str]) -> set[str]:
-    """Nouns for what is counted, such as "beds" in "80% of shady beds"."""
-    units = set()
-    for line in lines:
-        for group in _GROUP.finditer(line):
-            kind = group["kind"].split()
-            described = (
-                (kind and not any(vocabulary.is_function(word) for word in kind[-1:]))
-                or group["whose"] in ("all ", "our ", "my ")
-                or (
-                    not kind
-                    and not AGENT.search(group["noun"])
-                    and re.match(r" (?:are|were|have|had|get)\b", line[group.end() :])
-                )
-            )
-            if described and not any(
-                word in vocabulary.AUXILIARIES
-                or (vocabulary.is_unit(word) and vocabulary.is_plural(word))
-                or word in ("those", "them")
-                for word in kind
-            ):
-                units.add(group["noun"])
-    subjects = [found[1] for line in lines if (found := _SUBJECT.match(line))]
-    units |= {noun for noun in subjects if subjects.count(noun) > 1}
-    text = " ".join(lines)
-    return {
-        noun
-        for noun in units
-        if not has_opposite(noun)
-        and not vocabulary.is_function(noun)
-        and not re.search(rf"\b(?:non|no|without) {noun}\b", text)
-    }
+_TOOL = r"(?:model|detector|checker|classifier|filter|scanner|test|system|monitor|tool)"
+# The subject of "our fraud model flags" names no variable: the verb does.
+_INSTRUMENT = re.compile(rf"^(?:our|my|the|this|a) (?:\w+ ){{1,2}}{_TOOL} (?=\w+s$)")
 
 
 def name_compounds(lines: Sequence[str], cast: Cast) -> None:
-    """Where one variable's name always comes after another's, as in "smoking gene", the two words are its name."""
+    """Where one variable's name always comes after another's, as in "parking fine", the two words are its name."""
     words = " . ".join(lines).split()
     for concept in cast.concepts:
         places = [place for place, word in enumerate(words) if place and cast.owners(word) == [concept]]
-        before = {words[place - 1] for place in places}
+        before, nouns = ({words[place - step] for place in places} for step in (1, 0))
         if len(before) != 1 or len(owners := cast.owners(word := before.pop())) != 1 or owners == [concept]:
             continue
-        elsewhere = sum(cast.owners(other) == owners for other in words) > len(places)
-        if (word.endswith("ing") and len(places) > 1) or not (
-            elsewhere or is_mark(word) or vocabulary.is_past(words[places[0]]) or "_" in word
-        ):
-            concept.names += [(word, noun) for noun in {words[place] for place in places} | set(concept.anchors[-1:])]
+        stands_alone = sum(cast.owners(other) == owners for other in words) > len(places)
+        is_a_clause = stands_alone or is_mark(word) or "_" in word or any(map(vocabulary.is_verb, nouns))
+        if (word.endswith("ing") and len(places) > 1) or not is_a_clause:
+            concept.names += [(word, noun) for noun in nouns | set(concept.anchors[-1:])]
 
 
-def conjuncts(words: Sequence[str]) -> Iterator[Words]:
-    own: list[str] = []
-    for word in [*words, "and"]:
-        if word not in ("and", "but", "+", ","):
-            own.append(word)
-        elif own:
+def conjuncts(words: Sequence[_Token]) -> Iterator[tuple[_Token, ...]]:
+    for is_a_joint, own in groupby(words, lambda word: word in ("and", "but", "+", ",")):
+        if not is_a_joint:
             yield tuple(own)
-            own = []
-
-
-def unknown(items: Iterable[Item], cast: Cast) -> list[str]:
-    return [word for word in cast.telling([item for item in items if isinstance(item, str)]) if not cast.owners(word)]
-
-
-def learn(phrases: Sequence[Words], cast: Cast) -> None:
-    """Short phrases go first, since a long one may hold two variables."""
-    parts = [part for phrase in phrases for part in conjuncts(_INSTRUMENT.sub("", " ".join(phrase)).split())]
-    denied = {word for part in parts for before, word in pairwise(part) if before == "non"}
-    for part in parts:
-        own = [word for word in cast.telling(part) if word in denied and not cast.owners(word)]
-        for word in own if len(own) > 1 else ():
-            cast.add([word])
-    for part in sorted(
-        dict.fromkeys(parts), key=lambda part: (not any(map(cast.owners, part)), len(cast.telling(part)))
-    ):
-        items = spot(part, cast)
-        named = [mention for mention in mentions(items) if mention.named]
-        new = unknown(items, cast)
-        if (
-            new
-            and named
-            and all(
-                len(m.words) == 1
-                and not m.concept.own(m.words[0])
-                and part[part.index(m.words[0]) + 1 :][:1] == (new[0],)
-                for m in named
-            )
-            and not named[0].concept.graphed
-            and not vocabulary.is_plural(new[0])
-            and not vocabulary.is_verb(new[0])
-        ):
-            named = []  # "wet ground" is not "rainy season", though wet and rainy are alike
-        if any(word[0].isdigit() for word in new):
-            new = [word for word in new if not word[0].isdigit()]
-            if named or new:
-                raise NotUnderstood(f'"{" ".join(part)}" has a number in it that is no probability')
-        if not named:
-            _add(part, new, items, cast)
-        elif new:
-            _extend(part, new, named, items, cast)
-        for mention in named:
-            _note_marks(mention)
 
 
 def without_instrument(words: Words) -> Words:
     return tuple(_INSTRUMENT.sub("", " ".join(words)).split())
 
 
-def _add(part: Words, new: list[str], items: list[Item], cast: Cast) -> None:
+def learn(phrases: Sequence[Words], cast: Cast) -> None:
+    """Short phrases go first, since a long one may hold two variables."""
+    parts = list(dict.fromkeys(part for phrase in phrases for part in conjuncts(without_instrument(phrase))))
+    _add_the_denied(parts, cast)
+    for part in sorted(parts, key=lambda part: (not any(map(cast.owners, part)), len(cast.telling(part)))):
+        items = spot(part, cast)
+        named = [mention for mention in mentions(items) if mention.named]
+        new = [
+            word for word in cast.telling([item for item in items if isinstance(item, str)]) if not cast.owners(word)
+        ]
+        if new and named and all(_only_describes(mention, new[0], part) for mention in named):
+            named, new = [], [word for word in cast.telling(part) if not cast.owners(word)]
+        if any(word[0].isdigit() for word in new):
+            new = [word for word in new if not word[0].isdigit()]
+            if named or new:
+                raise NotUnderstood(f'"{" ".join(part)}" has a number in it that is no probability')
+        if named:
+            _extend(part, new, named, items, cast)
+        else:
+            _add(part, new, cast)
+        for mention in named:
+            _note_marks(mention)
+
+
+def _add_the_denied(parts: list[Words], cast: Cast) -> None:
+    """A word that is denied by itself, as in "non-owners", is a variable in whatever phrase it stands."""
+    denied = {word for part in parts for before, word in pairwise(part) if before == "non"}
+    heads = {word for part in parts for word in cast.telling(part)[-1:] if ("non", word) in pairwise(part)}
+    for part in parts:
+        own = [word for word in cast.telling(part) if word in denied and not cast.owners(word)]
+        beside_another = any(map(cast.owners, part)) and vocabulary.COPULAS.isdisjoint(part)
+        for word in own:
+            if len(own) > 1 or (word in heads and vocabulary.is_plural(word) and beside_another):
+                cast.add([word])
+
+
+def _only_describes(mention: Mention, noun: str, part: Words) -> bool:
+    """ "Damp walls" is not "wet winter", though damp and wet are alike."""
+    if len(mention.words) != 1 or mention.concept.graphed or mention.concept.own(mention.words[0]):
+        return False
+    is_said_of_it = (mention.words[0], noun) in pairwise(part) or part[-3::2] == (noun, mention.words[0])
+    return is_said_of_it and not vocabulary.is_plural(noun) and not vocabulary.is_verb(noun)
+
+
+def _add(part: Words, new: list[str], cast: Cast) -> None:
     levels = [word for word in part if is_level(word)]
     counted = bool(levels) and cast.is_unit(part[-1]) and not any(all(map(is_level, c.sides)) for c in cast.concepts)
     if new or (counted and not any(concept.levels for concept in cast.concepts)):
@@ -144,15 +102,15 @@ def _extend(part: Words, new: list[str], named: list[Mention], items: list[Item]
         nearest = min(named, key=lambda mention: abs(items.index(mention) - place))
         before = part[: part.index(word)]
         denied = before[-1:] == ("non",) and vocabulary.COPULAS.isdisjoint(before)
-        if denied or (not nearest.concept.graphed and _stands_apart(word, part, nearest, cast)):
+        if denied or (not nearest.concept.graphed and _stands_apart(word, part)):
             cast.add([word])
         elif not nearest.concept.own(word):
             nearest.concept.sides[word] = int(stem(word) not in vocabulary.REMOVING)
             nearest.concept.learned.add(word)
 
 
-def _stands_apart(word: str, part: Words, mention: Mention, cast: Cast) -> bool:
-    """In a bare label such as "male treated", each word is a variable."""
+def _stands_apart(word: str, part: Words) -> bool:
+    """In a bare label such as "indoor painted", each word is a variable."""
     return part[-1] == word and vocabulary.is_past(word) and len(part) > 1 and is_mark(part[-2])
 
 

@@ -63,7 +63,9 @@ def _heading(words: list[str]) -> tuple[list[str], list[str]]:
     if colon is None:
         return [], words
     # "Rain: 30%" is one clause, but "Renters: 30% cycle, 10% drive" has a heading.
-    says_more = words[first + 1 : first + 2] and not _SIGNALS.union(MARKERS, ",", ";").issuperset(words[first + 1 :][:1])
+    says_more = words[first + 1 : first + 2] and not _SIGNALS.union(MARKERS, ",", ";").issuperset(
+        words[first + 1 :][:1]
+    )
     if colon == first - 1 and "vs" not in words[:colon] and not says_more:
         return [], words
     return words[:colon], words[colon + 1 + (words[colon + 1] == "ITEM") :]
@@ -156,7 +158,9 @@ def _split_contrasted_subjects(clauses: list[Clause], cast: Cast) -> None:
     is_an_act = not vocabulary.is_function(verb) and not cast.is_light(verb)
     alike = all(own[-1:] in (("one",), ("ones",), subjects[0][-1:]) for own in subjects)
     plural = alike and vocabulary.is_plural(subjects[0][-1]) and not vocabulary.is_plural(verb)
-    if not (is_an_act and all(subjects) and len(set(subjects)) > 1 and (plural or (alike and vocabulary.is_past(verb)))):
+    if not (
+        is_an_act and all(subjects) and len(set(subjects)) > 1 and (plural or (alike and vocabulary.is_past(verb)))
+    ):
         return
     for (clause, piece), subject in zip(stated, subjects, strict=True):
         at = clause.pieces.index(piece)

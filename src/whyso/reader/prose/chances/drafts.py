@@ -27,7 +27,9 @@ def mentions_in(piece: Piece, cast: Cast) -> list[Mention]:
             raise NotUnderstood(f'it is not clear what "{" ".join(words)}" stands for')
         pointers = _pointers(part, piece, cast)
         if len(parts) > 1:
-            pointers = [mention for mention in pointers if mention.pointer != "both" or mention.words or mention.negated]
+            pointers = [
+                mention for mention in pointers if mention.pointer != "both" or mention.words or mention.negated
+            ]
         found += [mention for mention in mentions(part) if mention.named] + _as_one(pointers)
     for mention in found:
         mention.place = piece.place
@@ -39,7 +41,9 @@ def mentions_in(piece: Piece, cast: Cast) -> list[Mention]:
 
 def _is_lost(words: list[str], cast: Cast) -> bool:
     """Whether one of several things that happen together has no variable."""
-    return not all(vocabulary.is_function(word) or (cast.is_unit(word) and vocabulary.is_plural(word)) for word in words)
+    return not all(
+        vocabulary.is_function(word) or (cast.is_unit(word) and vocabulary.is_plural(word)) for word in words
+    )
 
 
 def _pointers(part: Sequence[Item], piece: Piece, cast: Cast) -> list[Mention]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 from whyso.reader.prose.cells import Cell, concepts
 from whyso.reader.prose.chances import alternatives, mending, pointers
@@ -90,7 +91,7 @@ class Filler:
 
     def _contrast(self, heading: list[Piece]) -> list[Mention]:
         """The two states of a heading such as "Risk, renters vs others:"."""
-        for earlier, later in zip(heading, heading[1:], strict=False):
+        for earlier, later in pairwise(heading):
             if later.marker == "vs" or (earlier.marker, later.marker) == ("with", "without"):
                 first, second = (mentions_in(piece, self._cast)[-1:] for piece in (earlier, later))
                 if not concepts(first):

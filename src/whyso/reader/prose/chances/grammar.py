@@ -42,7 +42,9 @@ def is_one_description(pieces: list[Piece]) -> bool:
 def with_complement(pieces: list[Piece]) -> list[Piece]:
     """In "live in a city", what follows the verb is the event."""
     for index, (verb, rest) in enumerate(pairwise(pieces)):
-        needs_one = verb.may_be_the_event and is_verb(verb.words[0]) and verb.words[-1] not in ("it", "do", "did", "not")
+        needs_one = (
+            verb.may_be_the_event and is_verb(verb.words[0]) and verb.words[-1] not in ("it", "do", "did", "not")
+        )
         if needs_one and rest.marker in _BEFORE_A_COMPLEMENT and rest.words not in (("it",), ("without",)):
             return [*pieces[:index], Piece("event", rest.place, "", verb.words + rest.words), *pieces[index + 2 :]]
     return pieces

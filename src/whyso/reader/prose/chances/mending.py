@@ -68,7 +68,12 @@ def share_closing_conditions(drafts: list[Cell], clauses: list[Clause]) -> None:
     """In "60% by day and 40% by night if it rains", the rain covers both figures."""
     for (first, earlier), (second, later) in pairwise(zip(drafts, clauses, strict=True)):
         closing = later.pieces[-1] if later.pieces else None
-        if later.opens != "and" or not closing or (closing.role, closing.place) != ("given", "after") or earlier.overall:
+        if (
+            later.opens != "and"
+            or not closing
+            or (closing.role, closing.place) != ("given", "after")
+            or earlier.overall
+        ):
             continue
         own = [mention for mention in first.given if mention.place == "after"]
         markers = {piece.marker for piece in (*earlier.pieces, *later.pieces[:-1])}

@@ -18,14 +18,16 @@ _TERMS = {
     r"prevalence|base rate|prior(?: probability)?|pre ?test probability": (None, None),
 }
 _TERM = "|".join(_TERMS)
+_WHERE = r"(?: (?:of|in|among|for|on|here|there)(?: (?!and |is |are )[a-z']+){0,5}?)?"
+_IS = r"(?: (?:is|of|=|:|at|about|around|roughly|only|just|was|runs))*"
 _STATED = re.compile(
-    rf"(?<!\S)(?:(?P<term>{_TERM})(?: (?:of|in|among|for|on|here|there)(?: (?!and |is |are )[a-z']+){{0,5}}?)?(?: (?:is|of|=|:|at|about|around|roughly|only|just|was|runs))* #(?P<figure>\d+)|"
-    rf"#(?P<before>\d+) (?P<after>{_TERM}))(?!\S)"
+    rf"(?<!\S)(?:(?P<term>{_TERM}){_WHERE}{_IS} #(?P<figure>\d+)|#(?P<before>\d+) (?P<after>{_TERM}))(?!\S)"
 )
 _BOTH = re.compile(r"sensitivity and specificity (?:(?:are|of|both|each|at) )*#(\d+)(?: and #(\d+))?")
 _MARKS_A_TEST = re.compile(
-    r"\b(?:sensitivity|specificity|#\d+ sensitive|#\d+ specific|sens|spurious (?:positive|negative|alarm) rate)\b|#\d+ (?:sensitive|specific)\b"
+    r"\b(?:sensitivity|specificity|sens|spurious (?:positive|negative|alarm) rate)\b|#\d+ (?:sensitive|specific)\b"
 )
+_JOINT = re.compile(r" (?:, and|, but|, while|;|,|ITEM|and (?=the |our |a |my ))")
 _CONDITION = ("condition", "disease", "disorder", "illness", "infection", "sick")
 _POSITIVE = ("positive", "flag", "alarm", "alert")
 
@@ -47,7 +49,7 @@ class Screening:
                     own for terms, own in _TERMS.items() if re.fullmatch(terms, stated["term"] or stated["after"])
                 )
                 self._stated.append((sentence, int(stated["figure"] or stated["before"]), meaning))
-            parts = re.split(r" (?:, and|, but|, while|;|,|ITEM|and (?=the |our |a |my ))", line) if found else [line]
+            parts = _JOINT.split(line) if found else [line]
             self.rest += [
                 replace(sentence, line=part.strip()) for part in parts if sentence.rows or "#" in _STATED.sub("", part)
             ]
@@ -67,6 +69,8 @@ class Screening:
             raise NotUnderstood("beside a sensitivity or specificity, only the prevalence is read")
         for cell in others:
             event = cell.events[0]
+            if event.concept is self.positive and cell.given:
+                raise NotUnderstood("beside a sensitivity or specificity, only the prevalence is read")
             cell.given = []
             if event.concept not in (self.condition, self.positive):
                 title, before = event.concept.title, event.value

@@ -1,0 +1,69 @@
+"""Turns the sentences and tables that hold figures into cells: cuts them up, learns their words, and fills them in."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from whyso.reader.prose.cells import Cell
+from whyso.reader.prose.chances import strata
+from whyso.reader.prose.chances.clauses import Clause, clauses_of
+from whyso.reader.prose.chances.drafts import Edges
+from whyso.reader.prose.chances.filling import Filler, sole_outcome
+from whyso.reader.prose.chances.phrasing import without_the_period
+from whyso.reader.prose.chances.pieces import Piece
+from whyso.reader.prose.chances.tables import Table
+from whyso.reader.prose.concepts import Cast, Concept
+from whyso.reader.prose.faults import blaming
+from whyso.reader.prose.figures import Figure
+from whyso.reader.prose.layout import Sentence
+from whyso.reader.prose.learning import learn, name_compounds
+
+
+def cells_of(
+    sentences: list[Sentence], figures: list[Figure], cast: Cast, edges: Edges, treatment: Callable[[], Concept | None]
+) -> list[Cell]:
+    """`treatment` gives what a trial assigned, for "the controls" to be without."""
+    if not sentences:
+        return []
+    name_compounds([sentence.line for sentence in sentences], cast)
+    shares, prose = _read_strata(sentences, figures, cast)
+    cut = _cut(prose, cast)
+    tables = [Table(_with_tokens(sentence, cast), cast) for sentence in sentences if sentence.rows]
+    pieces = [piece for heading, clauses in cut for own in (heading, *(c.pieces for c in clauses)) for piece in own]
+    with blaming(sentences[0].text):
+        learn([piece.words for piece in pieces] + [phrase for table in tables for phrase in table.phrases()], cast)
+    filler = Filler(cast, figures, edges, treatment)
+    for sentence, (heading, clauses) in zip(prose, cut, strict=True):
+        with blaming(sentence.text):
+            filler.read(sentence, heading, clauses)
+    cells = shares + filler.cells
+    for table in tables:
+        with blaming(table.sentence.text):
+            cells += table.cells(figures, sole_outcome(edges))
+    return cells
+
+
+def _read_strata(sentences: list[Sentence], figures: list[Figure], cast: Cast) -> tuple[list[Cell], list[Sentence]]:
+    """The shares of variables with more than two states, and the sentences that are neither those nor tables."""
+    cells, prose = [], []
+    for sentence in sentences:
+        with blaming(sentence.text):
+            if sentence.rows:
+                for header, labels in Table(sentence, cast).strata():
+                    strata.stratum(header, labels, cast)
+            elif shares := strata.shares(sentence, figures, cast):
+                cells += shares
+            else:
+                prose.append(sentence)
+    return cells, prose
+
+
+def _cut(prose: list[Sentence], cast: Cast) -> list[tuple[list[Piece], list[Clause]]]:
+    cut = []
+    for sentence, line in zip(prose, without_the_period([own.line for own in prose], cast), strict=True):
+        with blaming(sentence.text):
+            cut.append(clauses_of(cast.joined(strata.with_tokens(line, cast)), cast))
+    return cut
+
+
+def _with_tokens(table: Sentence, cast: Cast) -> Sentence:
+    return replace(table, rows=[[strata.with_tokens(entry, cast) for entry in row] for row in table.rows])

@@ -1,0 +1,116 @@
+"""Tells the words that name variables from those that only say what is counted, and where."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from whyso.reader import lexicon
+from whyso.reader.meaning import has_opposite, same_side
+from whyso.reader.prose import vocabulary
+from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.concepts import Cast, Concept, is_level
+from whyso.reader.prose.layout import Sentence
+from whyso.reader.prose.learning import AGENT
+from whyso.reader.prose.vocabulary import is_function, is_plural, is_unit
+
+_PLURAL = r"[a-z]+[^su\W]s"
+_GROUP = re.compile(
+    r"#\d+ (?:of )?(?:other )?(?P<whose>(?:all|our|my|the|its|their) )*"
+    rf"(?P<kind>(?:(?!who |that |and |with )[a-z]+ ){{0,3}}?)(?P<noun>{_PLURAL})(?!\S)(?P<verb> (?:are|were|have|had|get)\b)?"
+)
+_SUBJECT = re.compile(rf"(?:[a-z]+ ){{1,2}}({_PLURAL}) (?:\w+ ){{1,3}}#")
+_WHOLE = re.compile(r"#\d+ of (?:the|our|my) ([a-z]+)(?= (?:is|are|was|were|has|have)\b| [,;]|$)")
+_DENIED = re.compile(
+    r"\b(?:no|without(?: an?| the)?|(?:not|non)(?= exposed)) ([a-z]+)"
+    r"(?= [,;]| and| #|$| (?:is|are|was|were|do|did|had|have|has|not|\w+ed)\b|(?<=exposed))"
+)
+_PLACED = r"(?:in|at|across|within|during|over|after|per|of|for|among) (?:this|that|our|my|the same|an?|all|each|one)"
+
+
+def cast_for(counted: Sequence[Sentence]) -> Cast:
+    """An empty cast that knows which of the text's nouns are only what is counted."""
+    lines = [sentence.line for sentence in counted]
+    text = " . ".join(lines)
+    units = _units(lines) | {word for word in text.split() if is_plural(word) and is_unit(word)}
+    cast = Cast(units, [*_DENIED.findall(text), *_contrasted(text.split(), units)])
+    cast.divided = set(re.findall(r"\bnon (\w+)", text))
+    return cast
+
+
+def _units(lines: Sequence[str]) -> set[str]:
+    """Nouns such as "beds" in "80% of shady beds"."""
+    groups = [group for line in lines for group in _GROUP.finditer(line) if " of " in group[0] or group["whose"]]
+    subjects = [found[1] for line in lines if (found := _SUBJECT.match(line))]
+    nouns = {group["noun"] for group in groups if _is_only_counted(group)}
+    nouns |= {noun for noun in subjects if subjects.count(noun) > 1}
+    text = " ".join(lines)
+    return {
+        noun
+        for noun in nouns
+        if not is_function(noun)
+        and not _is_opposed(noun, text)
+        and not re.search(rf"\b(?:non|no|without) {noun}\b", text)
+    }
+
+
+def _is_opposed(noun: str, text: str) -> bool:
+    return has_opposite(noun) and (noun in lexicon.NARROWING or any(same_side(noun, w) is False for w in text.split()))
+
+
+def _is_only_counted(group: re.Match[str]) -> bool:
+    kind = group["kind"].split()
+    if any(word in vocabulary.AUXILIARIES | {"those", "them"} or (is_unit(word) and is_plural(word)) for word in kind):
+        return False  # the noun is in the predicate
+    if group["whose"] in ("all ", "our ", "my "):
+        return True
+    return not is_function(kind[-1]) if kind else bool(group["verb"]) and not AGENT.search(group["noun"])
+
+
+def _contrasted(words: list[str], units: set[str]) -> set[str]:
+    """General words that name a state all the same, as "office" does beside "remote" in "office staff"."""
+    kinds: dict[str, set[str]] = {}
+    for (before, kind), (_, noun) in pairwise(pairwise(words)):
+        if noun in units and before in ("of", "among", "for", "on", "in", "at") and kind.isalpha():
+            kinds.setdefault(noun, set()).update([kind] * (not is_function(kind) and not is_level(kind)))
+    return {kind for own in kinds.values() if len(own) == 2 for kind in own if is_unit(kind)}
+
+
+def drop_settings(cells: list[Cell], asked: str, cast: Cast) -> None:
+    """A condition that nothing is set against, such as "in this town" or "of lorries", is only the setting."""
+    for concept in [concept for concept in cast.concepts if not concept.graphed and not concept.states]:
+        own = [cell for cell in cells if concept in concepts(cell.mentions)]
+        if any(concept in concepts(cell.events + cell.imposed) for cell in own) or _is_ever_absent(concept, own):
+            continue
+        if own and not _is_a_setting(concept, own, cells, asked, cast):
+            continue
+        for cell in own:
+            cell.given = [mention for mention in cell.given if mention.concept is not concept]
+        cast.concepts.remove(concept)
+        cast.ignored |= set(concept.sides)
+
+
+def _is_ever_absent(concept: Concept, cells: list[Cell]) -> bool:
+    return any(m.negated or not m.value for cell in cells for m in cell.given if m.concept is concept)
+
+
+def _is_a_setting(concept: Concept, own: list[Cell], cells: list[Cell], asked: str, cast: Cast) -> bool:
+    words = list(concept.sides)
+    lines = " . ".join(cell.sentence.line for cell in own)
+    graphed = any(other.graphed for cell in cells for other in concepts(cell.mentions))
+    named = any(concept in cast.owners(word) for word in asked.split())
+    narrows = any(word in lexicon.NARROWING or _is_opposed(word, asked) for word in words)
+    narrows |= not graphed and any(map(has_opposite, words))
+    is_a_kind_of_person = bool(AGENT.search(words[-1]))
+    if len(own) == len(cells) > 1 and not named and not (is_a_kind_of_person and "overall" in asked.split()):
+        return True
+    if narrows:
+        return False
+    if len(words) == 1 and is_plural(words[0]) and (graphed or not is_a_kind_of_person):
+        return True
+    noun = re.escape(words[-1])
+    placed = re.search(rf"\b(?:{_PLACED}|(?:in|at|across) the|^(?:our|my|the)) (?:\w+ ){{0,2}}{noun}\b", lines)
+    is_the_whole = graphed and words[-1] in _WHOLE.findall(lines) and not vocabulary.is_past(words[-1])
+    if (placed or is_the_whole) and not named:
+        cast.guesses.append(f'All the facts and the question are about "{concept.title}".')
+        return True
+    return False
