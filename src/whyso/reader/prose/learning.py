@@ -29,9 +29,23 @@ def name_compounds(lines: Sequence[str], cast: Cast) -> None:
         if len(before) != 1 or len(owners := cast.owners(word := before.pop())) != 1 or owners == [concept]:
             continue
         stands_alone = sum(cast.owners(other) == owners for other in words) > len(places)
-        is_a_clause = stands_alone or is_mark(word) or "_" in word or any(map(vocabulary.is_verb, nouns))
+        is_a_clause = stands_alone or is_mark(word) or "_" in word or any(map(_is_a_verb, nouns))
         if (word.endswith("ing") and len(places) > 1) or not is_a_clause:
             concept.names += [(word, noun) for noun in nouns | set(concept.anchors[-1:])]
+
+
+def _is_a_verb(word: str) -> bool:
+    return vocabulary.is_verb(word) and not word.endswith("al")
+
+
+def demote_subjects(lines: Sequence[str], cast: Cast) -> None:
+    """Where a variable is "the letter arrives", "30% of letters" only says what is counted."""
+    counted = {stem(noun) for line in lines for noun in re.findall(r"#\d+ of (?:all |our |the )?([a-z]+s)\b", line)}
+    for concept in cast.concepts:
+        noun, *rest = concept.title.split()
+        if rest and stem(noun) in counted and _is_a_verb(rest[0]) and len(concept.anchors) > 1:
+            concept.weak.add(noun)
+            cast.units.add(stem(noun))
 
 
 def conjuncts(words: Sequence[_Token]) -> Iterator[tuple[_Token, ...]]:

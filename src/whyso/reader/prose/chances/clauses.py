@@ -128,7 +128,7 @@ def _fill(clause: Clause, before: list[str], after: list[str], cast: Cast, *, ec
 
 
 def _leading(before: list[str], cast: Cast) -> list[Piece]:
-    while before and (before[-1] in _LEADS_TO_A_FIGURE or before[-1] == ","):
+    while before and before[-1] in _LEADS_TO_A_FIGURE:
         before = before[:-1]
     pieces = pieces_of(before, "before", cast)
     fronted = all(piece.role == "given" for piece in pieces)

@@ -77,12 +77,11 @@ class Filler:
     def _names_a_group(self, head: Cell, first: Clause) -> bool:
         """Whether a heading is like "Hard tasks: 50% succeed", and not like "Success: 50% on hard tasks"."""
         has_its_event = any(p.may_be_the_event and concepts(mentions_in(p, self._cast)) for p in first.pieces)
-        conditions = concepts(self.cells[-1].given) if self.cells else []
-        causes = [cause for cause, effect in self._edges if effect is sole_outcome(self._edges)]
-        own = concepts(m for piece in first.pieces for m in mentions_in(piece, self._cast))
         named = concepts(head.events)
-        is_the_cause = any((concept, other) in self._edges for concept in named for other in own if concept in causes)
-        return has_its_event or is_the_cause or any(concept in conditions for concept in named)
+        if sole_outcome(self._edges) in named:
+            return False
+        conditions = concepts(self.cells[-1].given) if self.cells else []
+        return has_its_event or any(concept in conditions for concept in named)
 
     def _outcome(self) -> list[Mention]:
         if outcome := sole_outcome(self._edges):

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from whyso.reader.phrases import stem
 from whyso.reader.prose.cells import Cell
 from whyso.reader.prose.chances import strata
 from whyso.reader.prose.chances.clauses import Clause, clauses_of
 from whyso.reader.prose.chances.drafts import Edges
 from whyso.reader.prose.chances.filling import Filler, sole_outcome
+from whyso.reader.prose.chances.grammar import has_event
 from whyso.reader.prose.chances.phrasing import without_the_period
 from whyso.reader.prose.chances.pieces import Piece
 from whyso.reader.prose.chances.tables import Table
@@ -15,7 +17,10 @@ from whyso.reader.prose.concepts import Cast, Concept
 from whyso.reader.prose.faults import blaming
 from whyso.reader.prose.figures import Figure
 from whyso.reader.prose.layout import Sentence
-from whyso.reader.prose.learning import learn, name_compounds
+from whyso.reader.prose.learning import demote_subjects, learn, name_compounds
+from whyso.reader.prose.vocabulary import is_function, stems
+
+_TOO_GENERAL = stems("give get take go make occur happen")
 
 
 def cells_of(
@@ -24,13 +29,17 @@ def cells_of(
     """`treatment` gives what a trial assigned, for "the controls" to be without."""
     if not sentences:
         return []
-    name_compounds([sentence.line for sentence in sentences], cast)
+    lines = [sentence.line for sentence in sentences]
+    demote_subjects(lines, cast)
+    name_compounds(lines, cast)
     shares, prose = _read_strata(sentences, figures, cast)
     cut = _cut(prose, cast)
     tables = [Table(_with_tokens(sentence, cast), cast) for sentence in sentences if sentence.rows]
     pieces = [piece for heading, clauses in cut for own in (heading, *(c.pieces for c in clauses)) for piece in own]
     with blaming(sentences[0].text):
         learn([piece.words for piece in pieces] + [phrase for table in tables for phrase in table.phrases()], cast)
+        if cut and not cut[0][0]:
+            _name_a_plain_event(cut[0][1][0], cast)
     filler = Filler(cast, figures, edges, treatment)
     for sentence, (heading, clauses) in zip(prose, cut, strict=True):
         with blaming(sentence.text):
@@ -63,6 +72,15 @@ def _cut(prose: list[Sentence], cast: Cast) -> list[tuple[list[Piece], list[Clau
         with blaming(sentence.text):
             cut.append(clauses_of(cast.joined(strata.with_tokens(line, cast)), cast))
     return cut
+
+
+def _name_a_plain_event(first: Clause, cast: Cast) -> None:
+    """The first figure has no neighbour to lean on, so even a general verb, as in "40% showed", is its event."""
+    events = [piece.words for piece in first.pieces if piece.may_be_the_event and piece.place == "after"]
+    if len(events) == 1 and not has_event(first.pieces, cast) and not any(c.graphed for c in cast.concepts):
+        words = [word for word in events[0] if not is_function(word) and stem(word) not in _TOO_GENERAL]
+        if words and "it" not in events[0]:
+            cast.add(words)
 
 
 def _with_tokens(table: Sentence, cast: Cast) -> Sentence:

@@ -60,15 +60,28 @@ def with_predicate(pieces: list[Piece], cast: Cast) -> list[Piece]:
             another_follows = verbs[1:] or any(_verbs(later, cast) for later in pieces[index + 1 :])
             if verbs and another_follows and not last_resort and _may_describe(piece, verbs[0], cast):
                 verbs = verbs[1:]
+            if last_resort and not verbs and piece is pieces[-1] and _ends_in_another_variable(piece, cast):
+                verbs = [len(piece.words) - 1]
             if verbs:
                 group, event = piece.words[: verbs[0]], piece.words[verbs[0] :]
-                parts = piece._replace(words=group), Piece("event", piece.place, "", event)
+                parts = (
+                    piece._replace(words=("them",) if group in (("those",), ("these",)) else group),
+                    Piece("event", piece.place, "", event),
+                )
                 return [*pieces[:index], *parts, *map(_continuing, pieces[index + 1 :])]
     return pieces
 
 
 def _verbs(piece: Piece, cast: Cast) -> list[int]:
     return [at for at in range(1, len(piece.words)) if _starts_a_predicate(piece, at, cast)]
+
+
+def _ends_in_another_variable(piece: Piece, cast: Cast) -> bool:
+    """In "of those with a shed garden", the last word is a verb though no list has it."""
+    if len(piece.words) < 2 or piece.marker not in ("with", "without", "who") or "and" in piece.words:
+        return False
+    before, last = (set(cast.owners(word)) for word in piece.words[-2:])
+    return bool(before and last) and before.isdisjoint(last) and not is_plural(piece.words[-1])
 
 
 def _continuing(piece: Piece) -> Piece:
@@ -104,7 +117,7 @@ def _starts_a_predicate(piece: Piece, at: int, cast: Cast) -> bool:
     if vocabulary.is_function(word) or (is_level(previous) and not is_past(word)):
         return False
     if not set(cast.owners(word)).isdisjoint(cast.owners(previous)):
-        return False
+        return piece.marker == "of" and at == 1 and is_plural(previous) and not is_plural(word)
     if is_plural(previous) or previous in _GROUPS or previous == "it":
         return not word.endswith("ing") or word in ("bring", "ring", "sing")
     if previous == "one" and piece.marker in ("with", "without"):
@@ -136,6 +149,9 @@ def _is_a_group_and_its_event(subject: tuple[str, ...], predicate: tuple[str, ..
     of_the_subject = {concept for word in subject for concept in cast.owners(word)}
     if not said or any(concept in of_the_subject for word in said for concept in cast.owners(word)):
         return False
+    names_a_variable = any(c.graphed and {noun, noun[:-1]} & set(c.title.split()) for c in of_the_subject)
+    if names_a_variable and len(subject) == 1 and noun not in cast.divided and not any(map(cast.owners, said)):
+        return False  # "rents climb"
     only_its_state = verb in COPULAS and not any(map(cast.owners, said))  # "wages are stagnant"
     return not only_its_state or _are_people(noun, cast)
 

@@ -26,7 +26,7 @@ def join_as_before(cell: Cell, clause: Clause, previous: Cell) -> None:
         return
     markers = {piece.marker for piece in clause.pieces if piece.role == "given" and piece.place == "after"}
     has_a_group = any(m.place == "after" for m in cell.given) and not markers <= {"with", "without"}
-    has_a_group |= any(mention.place == "lead" for mention in cell.given)
+    has_a_group |= bool(concepts(cell.events)) and any(mention.place == "lead" for mention in cell.given)
     if set(concepts(cell.mentions)) == set(concepts(previous.events)) and not has_a_group:
         cell.events, cell.given = [mention for mention in cell.mentions if mention.named], []
 
@@ -53,7 +53,8 @@ def mend_roles(cell: Cell, clause: Clause, previous: Cell, cast: Cast, *, by_sub
     else:
         rivals = [mention for mention in previous.given if mention.place != "after"]
     was_a_condition = event.concept in concepts(rivals) and event.concept not in concepts(cell.given)
-    if was_a_condition or (by_subject and not stated and cell.sentence is previous.sentence):
+    is_another_subject = by_subject and not stated and (cell.sentence is previous.sentence or words[-1] == "ones")
+    if was_a_condition or is_another_subject:
         cell.given, cell.events = [event, *cell.given], []
     elif event.is_bare and len(previous.events) == len(words) == 1:
         event.words += [word for word in previous.events[0].words[1:] if is_level(word)]

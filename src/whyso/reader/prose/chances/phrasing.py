@@ -48,25 +48,35 @@ _OPENINGS = rewrites(
 )  # fmt: skip
 # What adds nothing once a figure is given: its complement, and the name of the other state.
 _REDUNDANT = rewrites(
-    (rf"(?:, )?(?:and|but|;) (?:{_PLAIN_WORD} ){{1,3}}(?:otherwise|(?:for|in) the rest|the rest of the time){_ENDS}", ""),
+    (rf"(?:, )?(?:and|but|;) (?:{_PLAIN_WORD} ){{1,3}}(?:otherwise|(?:for|in) the rest|the rest of the time){_ENDS}",
+     ""),
     (rf"(?:, )?(?:and|while|;) (?:otherwise|the (?:rest|remainder))(?: {_PLAIN_WORD}){{1,4}}$", ""),
     (rf"(?:, )?and (?:{_PLAIN_WORD} ){{2,3}}the (?:rest|remainder)$", ""),
     (r"\( (?:rather than|as opposed to|instead of) (?:\w+ ){1,2}\)", ""),
-    (rf"(?:nearly everyone|almost everyone|almost all|nearly all|most people|a minority|a majority|few) [,(] ({_FIGURE})"
+    (r"(?:nearly everyone|almost everyone|almost all|nearly all|most people|a minority|a majority|few)"
+     rf" [,(] ({_FIGURE})"
      r" [,)]", r"\1"),
 )  # fmt: skip
 # One figure that stands for two.
 _SHARED = rewrites(
-    (rf"({_FIGURE})(?: of the time)? (?:either way|in (?:both|either) (?:cases?|groups?)|regardless){_ENDS}", r"\1 and \1"),
+    (rf"({_FIGURE})(?: of the time)? (?:either way|in (?:both|either) (?:cases?|groups?)|regardless){_ENDS}",
+     r"\1 and \1"),
     (rf"({_FIGURE})( of the time)? (?:both )?with (?:or|and) without ((?:\w+ ){{0,2}}\w+){_ENDS}",
      r"\1\2 with \3 and \1 without \3"),
     (rf"({_FIGURE})( of the time)? (?:regardless of )?whether ((?:(?!or )\w+ ){{1,5}}?\w+)(?: or not)?{_ENDS}",
      r"\1\2 if \3 and \1 otherwise"),
-    (rf"({_FIGURE})( of the time)? (for|among|in|of) both ((?:\w+ ){{1,3}})and (?=(?:the )?non )", r"\1\2 \3 \4and \1 \3 "),
+    (rf"({_FIGURE})( of the time)? (for|among|in|of) both ((?:\w+ ){{1,3}})and (?=(?:the )?non )",
+     r"\1\2 \3 \4and \1 \3 "),
     (rf"({_FIGURE})( of the time)? (for|among|in|of) ((?:\w+ ){{1,3}})and ((?:\w+ ){{1,3}})alike",
      r"\1\2 \3 \4and \1 \3 \5"),
 )  # fmt: skip
 _GROUPS = rewrites(
+    (rf"^((?:the )?\w+) and ((?:the )?non \w+) (?:alike|each|both) ([^#]*{_FIGURE}[^#]*)$",
+     r"among \1 , \3 ; among \2 , \3"),
+    (rf"(\w+) , who (?:are|make|account for) ({_FIGURE}) of \w+ ,( .*)$", r"\1\3 ; OVERALL \1 MAKEUP \2"),
+    (rf"^the ({_FIGURE} of \w+) who ((?:are|have) \w+) (have|are)", r"\1 \2 ; they \3"),
+    (r"(high|low) earners", r"those with \1 income"),
+    (r"(chooses?|decides?) whether to", r"\1 to"),
     (r"^nobody(?= .*#)|^no \w+(?= (?:with|without|who) .*#)", "NOBODY of those"),
     (r"none(?= of (?:those|the) )", "NOBODY"),
     (rf"(?:of|among) the ({_FIGURE}(?: of \w+)?) (?:who|that) ((?:\w+ ){{1,6}}),", r"\1 \2; among them ,"),
@@ -86,7 +96,10 @@ _GROUPS = rewrites(
     (r"(?<=\d of )these(?= \w+(?<!s) )", "them"),
 )  # fmt: skip
 _ABSENCES = rewrites(
-    (r"(?<=[a-z] )out of(?= (?!those|them)[a-z]+(?: and| [,;]| if|$))", "not in"),
+    (r"(?:out of|not in) state", "non instate"),
+    (r"(?:^|(?<=[,;] ))not in", "without"),
+    (r"in (?:its|their) absence", "without it"),
+    (r"in (?:its|their) presence", "with it"),
     (r"outside(?: of)?", "without"),
     (r"off(?= (?!(?:and|or|the time|in|on|with|for|when|vs|but|is|it is|at) )[a-z])", "without"),
     (r"(is|are|was|were|being) without(?! it| them)", r"\1 off"),
@@ -98,18 +111,22 @@ _MEASURES = rewrites(
     (rf"(?:goes|go|went|happens?|comes?|came|fell) (?:to|from)(?= {_FIGURE} of (?!the time))", "occurs in"),
     (rf"(and|vs|but) (?:to|from)(?= {_FIGURE} of (?!the time))", r"\1 in"),
     (rf"({_FIGURE}) (?:of (?:the |all )?time|times)", r"\1 TIME"),
-    (rf"({_FIGURE}) of (?:the |all )?(?:cases|occasions|instances)(?! (?:with|where|when|that|in which|of))", r"\1 TIME"),
+    (rf"({_FIGURE}) of (?:the |all )?(?:cases|occasions|instances)(?! (?:with|where|when|that|in which|of))",
+     r"\1 TIME"),
     (rf"(?:has|have|with) (?:an? )?joint {CHANCE}(?: of)? ({_FIGURE})", r"MAKEUP \1"),
-    (rf"(?:with|at|has|have|had|is|and) (?:an? |the )?(?:overall )?{CHANCE}(?: of| equal to)?(?: about| only)? ({_FIGURE})",
+    (rf"(?:with|at|has|have|had|is|and) (?:an? |the )?(?:overall )?{CHANCE}(?: of| equal to)?(?: about| only)?"
+     rf" ({_FIGURE})",
      r"\1 TIME"),
     (rf"(?:(?:with|at|has|have|had) (?:an? )?|an? )({_FIGURE}) {CHANCE}(?! of| that| to)", r"\1 TIME"),
     (rf"an? ({_FIGURE}) ((?:(?!of )[a-z_]+ ){{1,2}})(?:rate|risk)(?! of)", r"\2\1 TIME"),
-    (rf"(?:there is |has |have |had |with |faces? |runs? |carr(?:y|ies) |stands? |gives? )?(?:an? )?({_FIGURE}) {CHANCE}"
+    (rf"(?:there is |has |have |had |with |faces? |runs? |carr(?:y|ies) |stands? |gives? )?(?:an? )?({_FIGURE})"
+     rf" {CHANCE}"
      r" (?:of|that|to)", r"\1 OUTCOME"),
     (rf"(?:is|are) ({_FIGURE}) likely to", r"\1 OUTCOME"),
     (rf"(?:about|roughly|approximately|around|only|just|exactly|some|another|a further|fully|a mere|an estimated|still)"
      rf" ({_FIGURE})", r"\1"),
-    (rf"(?:makes?|made|accounts? for|accounted for|constitutes?|represents?|comprises?|forms?) ({_FIGURE})(?: of it)?",
+    (r"(?:makes?|(?<!is )(?<!are )made|accounts? for|accounted for|constitutes?|represents?|comprises?|forms?)"
+     rf" ({_FIGURE})(?: of it)?",
      r"MAKEUP \1"),
     (rf"(?<!as )(?:are|were|:) ({_FIGURE}) of (?:it|everyone|people|all \w+|the (?:\w+ )?(?:population|total|sample))"
      rf"(?: overall)?(?= [,;]| and| ITEM|$)", r"MAKEUP \1"),
@@ -117,10 +134,12 @@ _MEASURES = rewrites(
     (rf"(?:at most|no more than|<=) ({_FIGURE})", r"ATMOST \1"),
     (r"(?:drops?|dropped|falls?|fell|rises?|rose|climbs?|jumps?|goes|go|went|sinks?|increases?|decreases?|grows?|dips?)"
      rf"(?: down| up)? to ({_FIGURE})", r"is \1"),
-    (r"(?:this|that|these|those|the)(?: corresponding| same| matching| equivalent| respective)? (?:figure|number|value)s?",
+    (r"(?:this|that|these|those|the)(?: corresponding| same| matching| equivalent| respective)?"
+     r" (?:figure|number|value)s?",
      "it"),
-    (r"(?:this|that)(?= is #)", "it"),
-    (r"(?:this|that|these|those|the (?:corresponding|same|respective)) (?:rates?|chances?|probabilit(?:y|ies)|risks?|shares?)"
+    (r"(?:this|that)(?= is #)|its(?= #)", "it"),
+    (r"(?:this|that|these|those|the (?:corresponding|same|respective))"
+     r" (?:rates?|chances?|probabilit(?:y|ies)|risks?|shares?)"
      r"(?! of| that)", "it"),
     (r"(?:joint|combined|conditional|base|baseline|background|observed|corresponding|estimated|measured|known|average)"
      r"(?= (?:probabilit|chance|rate|risk|likelihood)\w*)", ""),
@@ -133,6 +152,7 @@ _JOINTS = rewrites(
     (r"independently(?: of(?: \w+){1,4}?(?= [,;]|$))?|the (?:combination|conjunction|pairing) of", ""),
     (r"(?:combines?|pairs?) ((?:\w+ ){1,4})with", r"have \1and"),
     (r", or(?= #)", ", and"),
+    (r"plus|(?:occurs? )?jointly with", "and"),
     (r"while(?= (?:\w+ ){1,3}\w+$)|(?<=; )that(?= .* , #)", "and"),
     (r"the two(?: are)?|both of (?:them|these)|jointly", "both"),
     (r"both (?:are )?both", "both"),

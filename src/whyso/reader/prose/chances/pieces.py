@@ -148,5 +148,9 @@ class _Cutter:
             return previous not in UNFINISHED and not is_an_object and has_a_verb
         ends_a_noun = is_plural(previous) or self._cast.is_unit(previous)
         ends_a_name = self._marker in PREPOSITIONS | {"without"} and bool(self._cast.owners(previous))
+        names_another = set(self._cast.owners(word)) - set(self._cast.owners(previous))
+        has_no_comma = self._marker in PREPOSITIONS | {"without"} and "," not in self._words
+        if has_no_comma and is_plural(previous) and names_another:
+            return True
         is_a_verb = vocabulary.is_verb(previous) or (ends_a_name and previous.endswith("ing"))
         return word in ("the", "a", "an", "we") and (ends_a_noun or ends_a_name) and not is_a_verb

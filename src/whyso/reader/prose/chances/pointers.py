@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from whyso.reader.meaning import same_side
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.cells import Cell, concepts
 from whyso.reader.prose.chances.clauses import Clause
@@ -59,7 +60,8 @@ class Resolver:
         """None where it stands for everyone."""
         free = [mention for mention in models if mention.concept not in taken]
         if pointer.words:
-            free = [mention for mention in free if any(map(is_mark, mention.words))] or free
+            marked = [mention for mention in free if any(map(is_mark, mention.words))]
+            free = [mention for mention in marked if _share_a_scale(mention, pointer)] or marked or free
         if pointer.pointer == "CONTROL" and (arm := self.treatment()) and arm not in taken + concepts(models):
             return replace(pointer, named=arm, pointer="")
         if free:
@@ -83,6 +85,11 @@ class Resolver:
         if len(free) != 2:
             raise NotUnderstood('it is not clear which two "both" or "neither" refers to')
         return free
+
+
+def _share_a_scale(one: Mention, other: Mention) -> bool:
+    """As "good" and "bad" do, and "good" and "high" do not."""
+    return any(same_side(first, second) is not None for first in one.words for second in other.words)
 
 
 def _says_nothing(mention: Mention) -> bool:
@@ -137,14 +144,14 @@ def carry_the_group(cell: Cell, clause: Clause, previous: Cell, before: Clause, 
         return
     subject = next((piece.words[0] for piece in clause.pieces if piece.place == "before"), "")
     shares_the_subject = clause.opens in ("and", ", and") and subject in vocabulary.AUXILIARIES
-    if "then" not in clause.words and subject not in ("they", "their") and not shares_the_subject:
+    then = "then" in clause.words and clause.pieces[0].role != "given"  # not that of "if ..., then"
+    if not then and subject not in ("they", "their") and not shares_the_subject:
         return
     contrasted = any(m.concept in group if m.named else not m.words for own in later for m in own.given)
-    follows_on = "then" in clause.words and cell.sentence is previous.sentence
-    if not previous.given and (contrasted or follows_on):
+    if not previous.given and (contrasted or then):
         cell.given[:0] = [replace(mention, place="lead") for mention in previous.events]
         return
     subjects = [m for m in previous.given if m.place != "after" and m.concept not in concepts(cell.mentions)]
-    may_be_those_counted = not previous.given and ("then" in clause.words or not before.of_the_time)
-    if (may_be_those_counted and not clause.overall) or (subjects and cell.sentence is not previous.sentence):
+    may_be_those_counted = not previous.given and not before.of_the_time and not clause.overall
+    if then or may_be_those_counted or (subjects and cell.sentence is not previous.sentence):
         raise NotUnderstood("it is not clear which group the figure is about")

@@ -16,7 +16,8 @@ from whyso.reader.prose.vocabulary import is_function, is_plural, is_unit
 _PLURAL = r"[a-z]+[^su\W]s"
 _GROUP = re.compile(
     r"#\d+ (?:of )?(?:other )?(?P<whose>(?:all|our|my|the|its|their) )*"
-    rf"(?P<kind>(?:(?!who |that |and |with )[a-z]+ ){{0,3}}?)(?P<noun>{_PLURAL})(?!\S)(?P<verb> (?:are|were|have|had|get)\b)?"
+    rf"(?P<kind>(?:(?!who |that |and |with )[a-z]+ ){{0,3}}?)(?P<noun>{_PLURAL})(?!\S)"
+    r"(?P<verb> (?:are|were|have|had|get)\b)?"
 )
 _SUBJECT = re.compile(rf"(?:[a-z]+ ){{1,2}}({_PLURAL}) (?:\w+ ){{1,3}}#")
 _WHOLE = re.compile(r"#\d+ of (?:the|our|my) ([a-z]+)(?= (?:is|are|was|were|has|have)\b| [,;]|$)")
