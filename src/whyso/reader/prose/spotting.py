@@ -22,7 +22,10 @@ _LINKING = (
 ) - {"of", "without"}
 _BETWEEN_MARK_AND_NAME = word_set("amount amounts number level levels of degree non on both in")
 _CUTS = JOINERS | word_set("among given who whose that with without after under because PROBABILITY")
-_FARTHEST = 5
+_FARTHEST = 5  # words between a mention and another word of it
+_BEFORE_A_NOUN = word_set("without no non neither none")
+_PLAIN_NEGATORS = _BEFORE_A_NOUN | word_set("not never off absent")
+_MAY_TAKE_AN_OBJECT = word_set("lacking refused skipped denied missing")
 
 
 def spot(words: Sequence[str], cast: Cast) -> list[Item]:
@@ -58,11 +61,15 @@ def _find_names(words: Sequence[str], cast: Cast, at: dict[int, Mention]) -> Non
     owners = [cast.owners(word) for word in words]
     for place in range(len(words)):
         concept = _owner(place, words, owners)
-        said_of_another = is_level(words[place]) or (
-            is_mark(words[place]) and words[place - 1] in COPULAS and concept and words[place] in concept.learned
-        )
-        if concept and not (said_of_another and _host(place, words, _named(owners, but=place))):
+        if concept and not _is_said_of_another(place, concept, words, owners):
             _add(place, concept, words, at)
+
+
+def _is_said_of_another(place: int, concept: Concept, words: Sequence[str], owners: list[list[Concept]]) -> bool:
+    """In "the rent is low", "low" does not name a variable that is called "low pay"."""
+    word = words[place]
+    is_a_state = is_level(word) or (is_mark(word) and words[place - 1] in COPULAS and word in concept.learned)
+    return is_a_state and _host(place, words, _named(owners, but=place)) is not None
 
 
 def _named(owners: list[list[Concept]], but: int) -> dict[int, Mention]:
@@ -70,6 +77,7 @@ def _named(owners: list[list[Concept]], but: int) -> dict[int, Mention]:
 
 
 def _owner(place: int, words: Sequence[str], owners: list[list[Concept]]) -> Concept | None:
+    """A word that several variables have goes to the one that a near word picks, or else to the one that it heads."""
     candidates = owners[place]
     if len(candidates) < 2:
         return next(iter(candidates), None)
@@ -93,19 +101,18 @@ def _add(place: int, concept: Concept, words: Sequence[str], at: dict[int, Menti
     """Starts a mention, or goes on with one that is next to it."""
     earlier, later = max((p for p in at if p < place), default=None), min((p for p in at if p > place), default=None)
     for near in (earlier, later):
-        if near is not None and at[near].named and at[near].concept is concept and abs(place - near) <= _FARTHEST:
-            between = words[min(place, near) + 1 : max(place, near)]
-            if (
-                _CUTS.isdisjoint(between)
-                and not any(word.isupper() for word in between)
-                and words[near] != words[place]
-                and not ("from" in words[:near] and "to" in between)
-            ):
-                at[place] = at[near]
-                break
+        if near is not None and at[near].named is concept and _are_one_phrase(place, near, words):
+            at[place] = at[near]
+            break
     word = words[place]
     own = [word] if word in concept.states else [part for part in word.split("_") if concept.own(part) or part == word]
     at.setdefault(place, Mention(concept)).words.extend(own)
+
+
+def _are_one_phrase(place: int, near: int, words: Sequence[str]) -> bool:
+    between = words[min(place, near) + 1 : max(place, near)]
+    parted = any(word in _CUTS or word.isupper() for word in between) or ("from" in words[:near] and "to" in between)
+    return abs(place - near) <= _FARTHEST and words[near] != words[place] and not parted
 
 
 def _host(place: int, words: Sequence[str], at: dict[int, Mention]) -> Mention | None:
@@ -146,35 +153,31 @@ def _may_describe(words: Sequence[str], place: int, left: int) -> bool:
 
 def _attach_marks(words: Sequence[str], cast: Cast, at: dict[int, Mention]) -> None:
     for place, word in enumerate(words):
-        if place in at or not is_mark(word):
-            continue
-        host = _host(place, words, at)
-        akin = [concept for concept in cast.concepts if concept.side_by_meaning(word)]
-        if is_level(word) and not akin:
-            akin = [concept for concept in cast.concepts if all(map(is_level, concept.sides))]
-            akin *= not host or not host.named
-        if (
-            host
-            and host.named
-            and not is_level(word)
-            and host.concept not in akin
-            and not _is_adjective(place, words, at)
-        ):
-            host = None
-        if host and host.named and (host.concept in akin or not akin or _describes(place, words, at, host)):
-            at[place] = host
-            host.words.append(word)
-        elif vocabulary.is_unit(word) and not (host and host.pointer):
-            continue
-        elif len(akin) == 1 and not (is_level(word) and host and host.pointer in ("it", "both", "they")):
-            _add(place, akin[0], words, at)
-        elif host or is_level(word):
-            if not is_level(word) and not akin:
-                continue
-            at[place] = host or Mention(None)
-            at[place].words.append(word)
-        if place in at and "both" in words[max(place - 2, 0) : place + 3]:
-            _share(word, place, words, at)
+        if place not in at and is_mark(word):
+            _attach_mark(place, words, cast, at)
+            if place in at and "both" in words[max(place - 2, 0) : place + 3]:
+                _share(word, place, words, at)
+
+
+def _attach_mark(place: int, words: Sequence[str], cast: Cast, at: dict[int, Mention]) -> None:
+    """A word for a state goes to the mention that it describes, to the variable that it is akin to, or to a pointer."""
+    word, host = words[place], _host(place, words, at)
+    akin = [concept for concept in cast.concepts if concept.side_by_meaning(word)]
+    if is_level(word) and not akin and not (host and host.named):
+        akin = [concept for concept in cast.concepts if all(map(is_level, concept.sides))]
+    if host and host.named and not (is_level(word) or host.concept in akin or _is_adjective(place, words, at)):
+        host = None
+    pointer = host.pointer if host else ""
+    if host and host.named and (host.concept in akin or not akin or _describes(place, words, at, host)):
+        at[place] = host
+        host.words.append(word)
+    elif vocabulary.is_unit(word) and not pointer:
+        return
+    elif len(akin) == 1 and not (is_level(word) and pointer in ("it", "both", "they")):
+        _add(place, akin[0], words, at)
+    elif is_level(word) or (host and akin):
+        at[place] = host or Mention(None)
+        at[place].words.append(word)
 
 
 def _is_adjective(place: int, words: Sequence[str], at: dict[int, Mention]) -> bool:
@@ -210,31 +213,31 @@ def _attach_negators(words: Sequence[str], at: dict[int, Mention]) -> None:
     for place, word in enumerate(words):
         if word not in NEGATORS or place in fixed:
             continue
-        ahead, behind = _ahead(place, words, fixed), _behind(place, words, fixed)
-        trailing = word in TRAILING_NEGATORS and behind and _follows(place, words, fixed)
-        predicated = word == "non" and place and words[place - 1] in _LINKING
-        if word in ("without", "no", "non", "neither", "none") and not predicated:
-            behind = None
-        if (
-            ahead
-            and not ahead.named
-            and behind
-            and behind.named
-            and not ahead.words
-            and "had" not in words[max(place - 2, 0) : place]
-        ):
-            ahead = None
-        target = behind if trailing else ahead or behind
-        at[place] = target or Mention(None, pointer="both" if word == "neither" else "it")
+        at[place] = _denied(place, words, fixed) or Mention(None, pointer="both" if word == "neither" else "it")
         at[place].negated ^= True
-        at[place].by_verb |= word not in ("not", "no", "non", "never", "without", "neither", "none", "off", "absent")
+        at[place].by_verb |= word not in _PLAIN_NEGATORS
+
+
+def _denied(place: int, words: Sequence[str], at: dict[int, Mention]) -> Mention | None:
+    """What a negator denies: mostly the next mention, and else the last."""
+    word = words[place]
+    ahead, behind = _ahead(place, words, at), _behind(place, words, at)
+    if word in TRAILING_NEGATORS and behind and _follows(place, words, at):
+        return behind
+    predicated = word == "non" and place > 0 and words[place - 1] in _LINKING
+    if word in _BEFORE_A_NOUN and not predicated:
+        return ahead
+    only_an_object = ahead and not ahead.named and not ahead.words  # "the valve does not stop it"
+    if only_an_object and behind and behind.named and "had" not in words[max(place - 2, 0) : place]:
+        return behind
+    return ahead or behind
 
 
 def _follows(place: int, words: Sequence[str], at: dict[int, Mention]) -> bool:
     left = place - 1
     while left >= 0 and left not in at and words[left] in _LINKING:
         left -= 1
-    has_an_object = words[place] in ("lacking", "refused", "skipped", "denied", "missing") and _ahead(place, words, at)
+    has_an_object = words[place] in _MAY_TAKE_AN_OBJECT and _ahead(place, words, at)
     return left in at and not has_an_object
 
 

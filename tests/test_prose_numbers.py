@@ -1,0 +1,92 @@
+"""Figures in free wording: which probability each one is, and which are refused."""
+
+from fractions import Fraction
+
+import pytest
+
+from whyso.reader.prose.faults import Declined
+from whyso.reader.prose.layout import layout_of
+from whyso.reader.prose.sorting import sort
+from whyso.reader.prose.story import story_of
+
+GRAPH = "Frost affects salting and skids. Salting affects skids. "
+NAMES = {"frost": "F", "salting": "S", "skids": "K"}
+
+
+def chances(facts: str) -> dict[str, Fraction]:
+    """Each probability as "K|Fs", with a small letter for the absent state."""
+    layout = layout_of(f"{GRAPH}{facts}\nWhat is the probability of skids?")
+    story = story_of(sort(layout.sentences), layout.figures)
+
+    def letters(found):
+        own = [(NAMES.get(mention.concept.title, "?"), mention.value) for mention in found]
+        return "".join(letter if value else letter.lower() for letter, value in sorted(own))
+
+    return {f"{letters(c.events)}|{letters(c.given)}".rstrip("|"): c.figure.value * 100 for c in story.cells}
+
+
+@pytest.mark.parametrize(
+    ("facts", "right"),
+    [
+        ("One road in twenty has frost.", {"F": 5}),
+        ("Three fifths of roads have frost.", {"F": 60}),
+        ("Frost occurs on 15% of mornings.", {"F": 15}),
+        ("Nearly everyone, 98%, has frost.", {"F": 98}),
+        ("Frost is present with probability 0.3 and absent otherwise.", {"F": 30}),
+        ("According to the depot log, frost occurs 30% of the time.", {"F": 30}),
+        ("Skids have a 19% chance with frost and a 6% chance without.", {"K|F": 19, "K|f": 6}),
+        ("The chance of skids is 20% in the presence of frost and 5% in its absence.", {"K|F": 20, "K|f": 5}),
+        ("Skids occur in 30% of those lacking salting and 8% of those with it.", {"K|s": 30, "K|S": 8}),
+        ("Salting goes to 70% of roads with frost and to 10% of those without.", {"S|F": 70, "S|f": 10}),
+        ("12% of roads with frost had skids within a week, against 4% of the rest.", {"K|F": 12, "K|f": 4}),
+        ("Skids occur 5% of the time with or without salting.", {"K|S": 5, "K|s": 5}),
+        ("None of those without frost had salting, and 60% of those with frost did.", {"S|f": 0, "S|F": 60}),
+        ("40% of roads have frost. They have skids 30% of the time, versus 10% for the rest.",
+         {"F": 40, "K|F": 30, "K|f": 10}),
+        ("40% of roads have frost, 25% of which have skids.", {"F": 40, "K|F": 25}),
+        ("40% of roads have frost; 25% of those had skids, and 5% of the others.", {"F": 40, "K|F": 25, "K|f": 5}),
+        ("Of the 40% of roads that have frost, 25% have skids.", {"F": 40, "K|F": 25}),
+        ("Half of roads have frost. In that group, 10% of those with salting have skids.", {"F": 50, "K|FS": 10}),
+        ("Frost has probability 0.4, and then skids have probability 0.2 with salting and 0.6 without.",
+         {"F": 40, "K|FS": 20, "K|Fs": 60}),
+        ("Frost has probability 0.4. If there is salting, then skids have probability 0.2.", {"F": 40, "K|S": 20}),
+        ("Skids occur in 5% with neither, 60% with frost alone, 2% with salting alone and 20% with both.",
+         {"K|fs": 5, "K|Fs": 60, "K|fS": 2, "K|FS": 20}),
+        ("With frost, skids occur 20% of the time with salting and 60% without. Without frost it is 5% either way.",
+         {"K|FS": 20, "K|Fs": 60, "K|fS": 5, "K|fs": 5}),
+        ("Skids have probability 0.2 with salting and 0.6 without salting if there is frost.", {"K|FS": 20, "K|Fs": 60}),
+        ("On roads with frost 70% have salting and 30% have skids.", {"S|F": 70, "K|F": 30}),
+        ("The chance of frost and skids is 0.12, and of no frost and skids 0.03.", {"FK": 12, "fK": 3}),
+        ("Roads with frost and skids are 12% of all roads.", {"FK": 12}),
+        ("12% of roads combine frost with skids.", {"FK": 12}),
+        ("12% have both frost and skids; 3% have skids without having frost.", {"FK": 12, "fK": 3}),
+        ("When there is frost, the probability of skids is:\n| salting | rate |\n| yes | 20% |\n| no | 60% |",
+         {"K|FS": 20, "K|Fs": 60}),
+        ("Among roads without frost:\n| salting | chance of skids |\n| yes | 2% |\n| no | 5% |", {"K|fS": 2, "K|fs": 5}),
+        ("\n| skid rate | salting | no salting |\n| frost | 20% | 60% |\n| no frost | 2% | 5% |",
+         {"K|FS": 20, "K|Fs": 60, "K|fS": 2, "K|fs": 5}),
+        ("\n| frost | roads | skids |\n| yes | 50 | 10 |\n| no | 200 | 10 |", {"K|F": 20, "K|f": 5}),
+    ],
+)  # fmt: skip
+def test_which_probability_a_figure_is(facts, right):
+    assert chances(facts) == right
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [
+        "Frost occurs on over 30% of roads.",
+        "Salting goes to up to 30% of roads.",
+        "Skids go from 30% of roads to 10% of roads with salting.",
+        "Skids are 30% lower with salting.",
+        "The chance of frost is not 30% but 60%.",
+        "With salting, skids would occur 10% of the time.",
+        "40% of roads have frost. They have skids 30% of the time.",
+        "The chance of salting is 40% and the chance of skids is 30% with frost.",
+        "Relative risk of skids:\n| frost | rate |\n| yes | 0.9 |\n| no | 0.5 |",
+        "\n| frost | salting | skids |\n| yes | 30 | 10 |\n| no | 20 | 15 |",
+    ],
+)
+def test_a_figure_whose_meaning_is_in_doubt_is_declined(facts):
+    with pytest.raises(Declined):
+        chances(facts)
