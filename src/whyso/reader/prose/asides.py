@@ -12,18 +12,24 @@ from whyso.reader.prose.predicates import has_predicate
 from whyso.reader.prose.sorting import Sorted
 from whyso.reader.prose.spotting import mentions
 from whyso.reader.prose.story import Story
+from whyso.reader.prose.wording import rewrites, rewritten
 
 _MOST_SET_ASIDE = 6
 _OPINION = "Set aside somebody's opinion."
 _CLAUSE_BREAK = re.compile(r" (?:[,;] (?:and|but|so|though|although|yet)|;|but|and(?= (?:i|we|nobody) )) ")
-_GENERAL = re.compile(
-    r"\b(?:tends?|usually|often|always|more|less|most|affects?|causes?|because|if|unless|may|might|or|likely|only)\b"
+# These show that a sentence is about more than one case.
+_GENERAL = remarks.any_of(
+    r"tends?|usually|often|always|more|less|most|likely|(?<!\d )(?<!in )may|might",
+    r"affects?|causes?|because|IFF|if|whenever|unless|or|only|at least",
 )
+_NOTHING = rewrites((r"(\w+ed|lost) nothing|nothing (\w+ed)", r"not \1\2"))
 # With one of these, a sentence can say what happened without naming a variable: "For me both were true."
 _STANDS_IN = re.compile(
     r"\b(?:both|neither|either|none|all (?:three|four|of)|the (?:first|second|former|latter|other|opposite|reverse)|"
-    r"(?:did|was|were|had) not|never|refused|denied|rejected|failed|nothing (?:\w+ed|did)|(?:it|they) (?:did|was|were|\w+ed))\b"
+    r"(?:did|was|were|had) not|never|refused|denied|rejected|failed|"
+    r"nothing (?:\w+ed|did)|(?:it|they) (?:did|was|were|\w+ed))\b"
 )
+_IN_THE_PRESENT = re.compile(r"(?:i|we) \w+ |(?:an?|the|my|our|this) (?:\w+ ){1,2}\w+[^su]s\b|observ\w+ :")
 _LIMITS_WHAT_FOLLOWS = re.compile(r"(?:in|for|among|at|on|during|with|without|under|when|if)\b")
 
 
@@ -62,7 +68,7 @@ class _Judge:
             if summary := self._why_it_has_no_bearing(line):
                 self.found.asides.append((sentence, summary))
             elif self._is_a_report(line) and not self._on_the_graph:
-                self.found.reports.append(replace(sentence, line=line))
+                self.found.reports.append(replace(sentence, line=rewritten(line, _NOTHING)))
             else:
                 raise Declined(sentence.text, fault)
 
@@ -105,7 +111,9 @@ class _Judge:
         return len(line.split()) > 1 and not remarks.may_bear(line) and not tells_of_the_case
 
     def _is_a_report(self, line: str) -> bool:
-        has_a_verb = any(map(vocabulary.is_verb, line.split()))
+        has_a_verb = any(map(vocabulary.is_verb, line.split())) or bool(
+            _IN_THE_PRESENT.match(line) or self._story.mechanisms
+        )
         return self._mentions_any(line) and has_a_verb and not _GENERAL.search(line)
 
     def _states_no_effect(self, line: str) -> bool:

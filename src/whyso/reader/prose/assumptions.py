@@ -1,5 +1,7 @@
 """Writes what a text itself assumes of the effect that it asks about: that it is constant, or goes only one way."""
 
+import re
+
 from whyso.reader.prose.cells import concepts
 from whyso.reader.prose.faults import Declined
 from whyso.reader.prose.layout import Sentence
@@ -9,6 +11,7 @@ from whyso.reader.prose.story import Story
 from whyso.reader.prose.writing import Writer, note
 from whyso.reader.reading import Edge, Reading, State
 
+_NEVER_BRINGS = re.compile(r"\b(?:never|can not) (?:makes?|causes?) (?P<what>.+?)(?: who\b| that\b| [,;]|$)")
 _UNCLEAR = "it is not clear which effect it speaks of"
 
 
@@ -43,7 +46,16 @@ def _monotonic(sentence: Sentence, reading: Reading, story: Story, writer: Write
     if any(writer.names.get(concept) not in (cause, effect) for concept in named):
         raise Declined(sentence.text, _UNCLEAR)
     outcome = State(effect, int(_raises(cause, effect, story, writer)))
+    if _denies_bringing_about(sentence.line, story, writer) == outcome:
+        raise Declined(sentence.text, "the figures point the other way")
     return f"monotonic({reading.notation(State(cause, 1))} -> {reading.notation(outcome)})"
+
+
+def _denies_bringing_about(line: str, story: Story, writer: Writer) -> State | None:
+    """The state that the cause is said never to bring about."""
+    said = _NEVER_BRINGS.search(line)
+    found = [own for own in mentions(spot(said["what"].split(), story.cast)) if own.named] if said else []
+    return writer.state(found[0]) if found else None
 
 
 def _raises(cause: str, effect: str, story: Story, writer: Writer) -> bool:

@@ -103,6 +103,10 @@ _NO_MERE_VIEW = any_of(
     r"confound\w*|bias(?!ed because)\w*",
     r"(?:says?|said) (?:positive|negative)",
 )
+_DISPUTES = re.compile(
+    r"^(?:[\w']+ ){1,4}(?<!the )(?:claims?|swears?|insists?|alleges?|doubts?|den(?:y|ies)|disputes?|reckons?) "
+    r"(?!(?:and|or|of|is|are) )(?:\w+ ){1,6}(?:affects?|influences?|causes?|drives?)\b"
+)
 _CAUSAL = any_of(r"affects?|confound\w*|influences?|causes?|drives?|leads? to")
 _RANKS = r"(?:better|worse|more|less|fewer|higher|lower|safer|\w+ier)"
 _IMPRESSION = any_of(
@@ -223,6 +227,11 @@ def _are_opposites(one: str, other: str) -> bool:
 
 def is_opinion(line: str) -> bool:
     return bool(_HOLDS_A_VIEW.search(line)) and not _NO_MERE_VIEW.search(line)
+
+
+def is_hearsay(line: str) -> bool:
+    """Whether an effect is only claimed or doubted, as in "My neighbour swears that salt causes it"."""
+    return bool(_DISPUTES.search(line)) and not _NO_MERE_VIEW.search(line)
 
 
 def view_in(line: str) -> str:

@@ -94,6 +94,8 @@ class Writer:
             ] * structure.frame.unconfounded
             if not structure.links and not structure.hidden:
                 note(reading, sentence, f"Read {' and '.join(said) or 'words that only set the scene'}.")
+        for sentence in parts.restated:
+            note(reading, sentence, "Read more of the rule before it.")
         for sentence in parts.independent:
             note(reading, sentence, "Read that causes are independent.")
         for kept, stated, sign, summary in (
@@ -118,7 +120,10 @@ class Writer:
             by_effect.setdefault(mechanism.effect.concept, []).append(mechanism)
         for concept, own in by_effect.items():
             name, effect = self.names[concept], self.state(own[0].effect)
-            if len(own) > 1 and any(m.whole or self.state(m.effect) != effect for m in own):
+            adds_to_a_whole = any(m.whole for m in own[1:]) or (
+                own[0].whole and own[0].sentence is not own[-1].sentence
+            )
+            if adds_to_a_whole or any(self.state(m.effect) != effect for m in own):
                 raise Declined(own[1].sentence.text, f'it is a second rule for "{concept.title}"')
             ways = [self.states(way) for mechanism in own for way in mechanism.ways]
             inputs = list(dict.fromkeys(state.variable for way in ways for state in way))
