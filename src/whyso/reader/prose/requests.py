@@ -42,7 +42,7 @@ _SETS_UP = re.compile(
 )
 _NAMES_A_QUANTITY = any_of(
     r"mediators?|(?:i am|we are) after|^(?:fix|hold|keep|leave|freeze|pin|clamp)",
-    r"on the treated|(?:controlled|natural) (?:in)?direct effects?|wants? the effect (?:on|among|for)",
+    r"on the treated|(?:controlled|natural) (?:in)?direct effects?",
 )
 _NAMES_A_MEDIATOR = any_of(r"(?:is|are) (?:a|the) (?:only )?mediators?")
 _GOAL = any_of(
