@@ -27,7 +27,7 @@ _BEFORE_A_REQUEST = word_set(". , : ; ( please and so now then to i we you")
 _YES_OR_NO = word_set("is are does do did would will was were whether has have can")
 _OF_A_CHANGE = word_set("CHANGES ETT EFFECT MORE LESS RAISES LOWERS")
 _ALTERNATIVE = re.compile(
-    r"\bwould\b.* (?:on|with|under|after) (?:the |an? )?(?:placebo|control|other|alternative|(?!the|same)\w+ instead)\b"
+    r"\bwould\b.* (?:on|with|under|after) (?:the |an? )?(?!the |same |it )[a-z]+ (?:\w+ )?(?:\?|ABOVE|BELOW)"
 )
 _WELCOME = word_set("""
     success succeed recovery recover survival pass win healing retention growth quality fitness employment yield

@@ -62,7 +62,7 @@ def _one_variable(found: list[Part], cues: Set[str], needed: bool) -> Concept:
 
 
 def _set_facts_apart(active: list[Part], weak: list[Part]) -> None:
-    """In "would cyclists be fitter had they not cycled", the subject tells what was so, and the rest what is supposed."""
+    """In "would cyclists be fitter had they not cycled", the subject tells what was really so."""
     denied = any(part.mention.negated for part in active)
     supposing = [part for part in active if part.role == "if" and (denied or not part.mention.is_bare)] or weak
     if not supposing:

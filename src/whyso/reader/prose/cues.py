@@ -1,6 +1,7 @@
 """Replaces the set phrases of a question with one capital word each, its cue. Earlier rules come first.
 
-A quantity: EFFECT, ETT, CDE, NDE, NIE, COMPLIERS, PN, PS, PNS, BUTFOR, BECAUSE, PPV, NPV, RR, ODDS, CRUDE, ENOUGH, PROB.
+A quantity: PROB, EFFECT, ETT, CDE, NDE, NIE, COMPLIERS, RR, ODDS, CRUDE, PPV, NPV.
+Causation in one case: PN, PS, PNS, BUTFOR, BECAUSE, ENOUGH.
 What is wanted of it: AMOUNT, UPPER, LOWER, ABOVE, BELOW, EVEN (is it over a half).
 A direction: MORE, LESS, LIKELY, RAISES, LOWERS, IMPROVES, CHANGES, UP, DOWN.
 The part that the next mention plays: IF, SET, SEEN, AMONG, HOLD, VIA, ADJUSTED, THAN, ITSVALUE.
@@ -8,86 +9,56 @@ The part that the last mention plays: HELD, "SET ~", SAVES.
 UNREAD stands for words that change the question in a way that is not read, and is declined.
 """
 
-from whyso.reader.prose.vocabulary import CHANCE, LIKELY, SHARE
+from whyso.reader.prose.synonyms import (
+    AFFECTS,
+    BECAUSE,
+    BRINGS,
+    DOES,
+    EFFECT,
+    ENDING,
+    FILLER,
+    HAS,
+    KIND_OF_CHANCE,
+    LEAVES_OUT,
+    LEFT_OUT,
+    LESS,
+    LOWERS,
+    MEASURE,
+    MORE,
+    NUDGES,
+    RAISES,
+    ROUTE,
+    SEE,
+    SET,
+    SHARP,
+    STAYS,
+    SUFFICES,
+    TRAVELS,
+    WORD,
+    any_of,
+)
+from whyso.reader.prose.vocabulary import CHANCE, LIKELY
 from whyso.reader.prose.wording import rewrites
-
-
-def _any(*choices: str) -> str:
-    return f"(?:{'|'.join(choices)})"
 
 
 def _not_after(words: str) -> str:
     return "".join(rf"(?<!\b{word} )" for word in words.split())
 
 
-_S = r"(?:s|es|ed|d)?"
-_WORD = r"(?:[a-z]\S*|[A-Z]\d?)"  # one that is no cue
-_EFFECT = r"(?:effect|impact|influence)"
-_MEASURE = rf"(?:{CHANCE}|{SHARE}|odds|shot|prospects?|propensity|tendency)"
-_MORE = _any(
-    "more|higher|greater|larger|bigger|better|stronger|increased|raised|improved|elevated|heightened|boosted",
-    "likelier|commoner",
-)
-_LESS = "(?:less|lower|smaller|fewer|reduced|decreased|lowered|diminished|slimmer|rarer|worse|poorer|weaker)"
-_RAISES = _any(
-    rf"(?:raise|increase|boost|lift|heighten|elevate|enhance|promote|strengthen|amplify|inflate|augment){_S}",
-    rf"(?:push|drive|bump|ramp|send){_S} up|adds? to|favou?rs?|ups|up(?= (?:the|their|your|my) {_MEASURE})",
-)
-_LOWERS = _any(
-    rf"(?:lower|reduce|decrease|lessen|diminish|shrink|curb|depress|weaken|dampen|slash|trim|dent|erode){_S}",
-    rf"cuts?(?: down)?(?: on)?|(?:bring|push|drive|pull|hold|keep){_S} down|hurts?|harms?",
-    r"(?:protects?|guards?) (?:\w+ )?(?:against|from)|wards? off",
-    rf"(?:worsen|suppress|undermine){_S}(?= (?:the|their|your|my) (?:chances?|odds|prospects?))",
-)
-_BRINGS = r"(?:(?:cause|bring|produce|yield|give|lead|result)s?(?: about| to| in)? )?"
-_BECAUSE = "(?:because of|due to|thanks to|owing to|as a result of|attributable to|caused by|down to)"
-_NUDGES = rf"(?:push|drive|pull|bring|send|nudge|move|shift|tip|drag){_S}"
-_SEE = _any(
-    "see|sees|saw|seen|seeing|observ(?:e|es|ed|ing|ation of)|learn(?:s|ed|t|ing)?|(?:find|finds|finding|found) out",
-    "know(?:s|ing)?|known|(?:are|am|being|is) (?:told|informed)|notic(?:e|es|ed|ing)|discover(?:s|ed|ing)?",
-    "hear(?:s|d|ing)?|news|spot(?:s|ted|ting)?|evidence of|knowledge|confirm(?:s|ed|ing)?|witness(?:ed|ing)?",
-    "finding|found(?= to| not to)|(?<=we )find|noting|noted|(?:the )?(?:sight|observation|discovery)(?= of| that)",
-)
-_SET = _any(
-    "set|sets|setting|forc(?:e|es|ed|ing)|switch(?:es|ed|ing)?|changing|making|turning|moving|impos(?:e|ed|ing)",
-    "interven(?:e|es|ed|ing|tion)(?: on| to| so that)?|bring(?:ing)? about|induc(?:e|ing)|assign(?:ed|ing)?",
-    r"mandat\w+|putting|put|gave|pushing|giving|sending|requiring|shifting|flipping|going|introducing|raising",
-    "compelling|ensuring|arranging for|administering|applying|(?<=we )(?:apply|applied|give|make|made|administer)",
-)
-_TRAVELS = _any(
-    "runs?|running|passes|passing|pass|flows?|flowing|goes|going|operates?|operating|works|working|acts|acting",
-    "travels?|travell?ing|comes|coming|arrives?|arriving|arises|arising",
-    "(?:is |as )?(?:carried|transmitted|mediated|routed|channel+ed|passed(?: on)?|relayed|exerted|delivered)",
-)
-_LEAVES_OUT = _any(
-    "(?:disregard|ignor|exclud|discount|remov|block|bypass|neglect|omitt?|subtract|forgett?|overlook)(?:e|es|ed|s|ing)?",
-    "(?:leav|sett?|putt?|strip+|nett?|tak|shutt?|cutt?|factor|switch)(?:e|es|s|ing)? (?:aside|out|off|away|to one side)",
-    "apart from|other than|aside from|besides|net of|beyond|over and above|without|independently of|regardless of",
-)
-_LEFT_OUT = _any(
-    "(?:(?:set|put|left|taken|shut|cut|switched|netted|stripped) )?(?:aside|out|off|to one side|not in it)",
-    "ignored|disregarded|excluded|removed|blocked|discounted|omitted|neglected",
-)
-_ROUTE = "(?:paths?|pathways?|routes?|channels?)"
-_FILLER = rf"(?:(?!direct)(?:{_WORD}|NIE|EFFECT) )"
-_SHARP = "(?:the )?(?:(?:tightest|sharp|best|tight|sharpest) )?"
-_HAS = "(?:take|taken|had|have|be|been|attain|attained|reach|reached|assume|assumed|sit|land|settle)"
-_STAYS = "(?:stays?|stayed|staying|remains?|remained|remaining|left|held|kept|fixed|frozen|pinned)"
-
 QUANTITIES = rewrites(
     (
-        rf"(?:average )?(?:causal |treatment )?{_EFFECT} (?:of (?:the )?treatment on|on|among) the treated|ett|att",
+        rf"(?:average )?(?:causal |treatment )?{EFFECT} (?:of (?:the )?treatment on|on|among) the treated|ett|att",
         "ETT EFFECT",
     ),
     (r"(?:among|for|in|on) the treated(?= \?| ,|$)", "ETT"),
     (r"local average treatment effect|complier average causal effect|cace", "COMPLIERS EFFECT"),
     (r"(?:among|for|in|on) (?:the )?compliers", "COMPLIERS"),
-    (rf"controlled direct {_EFFECT}|cde", "CDE EFFECT"),
-    (rf"(?:has|have) the effect of (?=\w+ing)(rais|increas|reduc|decreas|improv)ing", r"\1e"),
-    (rf"(?:has|have) the effect of (lower|boost)ing", r"\1"),
-    (rf"the (?!natural|pure|average|total)([a-z]+) mediated {_EFFECT}", r"via \1 , the indirect effect"),
-    (rf"(?:natural |pure )?(?:indirect|mediated|mediation) (?:causal )?{_EFFECT}|nie", "NIE EFFECT"),
-    (rf"(?:natural |pure )?(?:direct|unmediated|non mediated) (?:causal )?{_EFFECT}|nde", "NDE EFFECT"),
+    (rf"controlled direct {EFFECT}|cde", "CDE EFFECT"),
+    (r"(?:has|have) the effect of (rais|increas|reduc|decreas|improv)ing", r"\1e"),
+    (r"(?:has|have) the effect of (lower|boost)ing", r"\1"),
+    (rf"the (?!natural|pure|average|total)([a-z]+) mediated {EFFECT}", r"via \1 , the indirect effect"),
+    (rf"(?:natural |pure )?(?:indirect|mediated|mediation) (?:causal )?{EFFECT}|nie", "NIE EFFECT"),
+    (rf"(?:natural |pure )?(?:direct|unmediated|non mediated) (?:causal )?{EFFECT}|nde", "NDE EFFECT"),
     (rf"{CHANCE} of necessity and sufficiency|pns|necessary and sufficient", "PNS"),
     (rf"{CHANCE} of (?:necessity|causation)|pn|necessity probability", "PN"),
     (rf"{CHANCE} of sufficiency|ps|sufficiency probability", "PS"),
@@ -104,11 +75,14 @@ QUANTITIES = rewrites(
     (r"(?:causal )?(?:risk ratio|relative risk)", "RR EFFECT"),
     (r"(?:causal )?odds ratio", "ODDS EFFECT"),
     (r"(?:(?!the )\w+ )?standardi[sz]ed|(?<=the )adjusted(?= risk)", "causal"),
-    (r"(?:what|how (?:much|big|large)(?: of)?(?: a)?) difference (?:does|do|did|would|will) ((?:\S+ ){1,8}?)make (?:to|in|for)", r"what effect of \1on"),
-    (r"what (?:does|do|did|would|will) ((?:\S+ ){1,8}?)do (?:to|for)", r"what effect of \1on"),
+    (
+        rf"(?:what|how (?:much|big|large)(?: of)?(?: a)?) difference {DOES} ((?:\S+ ){{1,8}}?)make (?:to|in|for)",
+        r"what effect of \1on",
+    ),
+    (rf"what {DOES} ((?:\S+ ){{1,8}}?)do (?:to|for)", r"what effect of \1on"),
     (
         r"(?:(?:population|average|overall|total|net|causal|true|treatment|mean|absolute) )*"
-        rf"(?:{_EFFECT}|risk difference|uplift)|ate|ace",
+        rf"(?:{EFFECT}|risk difference|uplift)|ate|ace",
         "EFFECT",
     ),
     (r"its ((?:[A-Z]+ )?EFFECT)(?! of)", r"\1 of it"),
@@ -116,18 +90,19 @@ QUANTITIES = rewrites(
 
 _FRAMES = rewrites(
     (
-        _any(
+        any_of(
             r"(?:, )?(?:i|we) (?:want|need|would like|am trying|are trying|wish) to "
             r"(?:know|find out|learn|work out|understand)",
             r"(?:i am|we are) (?:wondering|curious|asking)(?: about)?|i wonder|tell me|can you (?:tell me|say)",
             r"the question is|daily|(?:every|each) (?:day|week|time)|any given",
             r"on average|(?:all else|other things|all other things|everything else) (?:being )?equal",
-            r"(?:population|company|country|city) wide|across the board|by and large|all things considered|on the whole",
-            r"(?:with )?no other (?:\w+ ){1,2}(?:in play|at work|at play|involved)|averag(?:ed|ing) (?:over|across)(?= all)",
-            r"(?:use|using|apply|applying|by|with) (?:the )?(?:front|back) ?door (?:formula|adjustment|criterion)(?: to)?",
-            r"(?:can|could) be (?:put|placed|set)(?: on)?|now(?= that)|all told",
+            r"(?:population|company|country|city) wide|across the board|by and large|all things considered",
+            r"(?:with )?no other (?:\w+ ){1,2}(?:in play|at work|at play|involved)",
+            r"averag(?:ed|ing) (?:over|across)(?= all)|in light of (?:this|that)",
+            r"(?:us(?:e|ing)|apply(?:ing)?|by|with) (?:the )?\w+ ?door (?:formula|adjustment|criterion)(?: to)?",
+            r"(?:can|could) be (?:put|placed|set)(?: on)?|now(?= that)|all told|on the whole",
             r"exerts?|judging by|worst case(?: ,)?|tian pearl|manski|bounds are fine|at face value|all the same",
-            r"in the sense(?: of)?|in (?:the )?but for sense|(?:even )?allowing for (?:that|this)|in light of (?:this|that)",
+            r"in the sense(?: of)?|in (?:the )?but for sense|(?:even )?allowing for (?:that|this)",
             r"(?:, )?as the (?:raw |pooled |crude )?\w+ (?:suggests?|impl(?:y|ies))|(?:the )?presence of",
             r"(?:, )?(?:as opposed to|rather than|instead of) (?:to )?(?:false|true|0|1)(?: ,)?",
             r"(?:from )?(?:0|false|off|absent) to (?:1|true|on|present)|to (?:1|true|present|yes)|= (?:1|true|yes)",
@@ -138,7 +113,7 @@ _FRAMES = rewrites(
     (r"from (?:1|true|on|present) to (?:0|false|off|absent)|to (?:0|false|no)|= (?:0|false|no)", "off"),
     (r"from \w+ to (low|high)", r"to \1"),
     (
-        _any(
+        any_of(
             r"(?:can|could|may|should|ought|must) (?:we|one|i|you) (?:to )?"
             r"(?:say|conclude|infer|expect|think|consider|judge|deem|regard|believe|rate|be sure)(?: that)?",
             r"(?:is it|would it be) (?:true|the case|(?:fair|right|correct|safe|accurate) to say|correct|right) that",
@@ -148,22 +123,24 @@ _FRAMES = rewrites(
         "whether",
     ),
     (
-        _any(
+        any_of(
             r"(?:what|which) (?:range of values|range|bounds|interval)",
             r"what can (?:we|i|one|be) (?:say|said|tell|conclude|know) about",
-            r"(?:(?:and|but) )?(?:i am|we are) stuck|(?:part|question|problem|exercise) (?:\( \w \)|\w) asks(?: us| me)?(?: for)?",
+            r"(?:(?:and|but) )?(?:i am|we are) stuck",
+            r"(?:part|question|problem|exercise) (?:\( \w \)|\w) asks(?: us| me)?(?: for)?",
             r"(?:give|find|compute|what are) (?:me )?(?:the )?bounds(?: on| for)?",
         ),
         "what",
     ),
     (r"(PN|PS|PNS) (?:of|for) ((?:\S+ ){1,6}?)(?:for|on|in causing|in producing)", r"\1 EFFECT of \2on"),
-    (r"(?:(?:be|been|is|was) (?:enough|sufficient)|suffice[sd]?) (?:for|to(?: make| produce| cause| give| bring about)?)", "ENOUGH made"),
+    (rf"{SUFFICES} (?:for|to(?: make| produce| cause| give| bring about)?)", "ENOUGH made"),
     (r"compulsory|mandatory|universal|rolled(?: out)?(?= to)", "SET"),
     (r"(?:hold|holds|held)(?= an? )", "have"),
     (r"in a (?:world|scenario|universe) (?:where|in which)", "if"),
     (r"how many(?=.* as a (?:fraction|share|proportion|percentage))", "what share"),
     (r"what happens to", "what change in"),
-    (r"(?:after |once we )?(?:adjust|controll?|account|correct)(?:ing|ed)? for|standardi[sz]ing (?:over|by|for)", "ADJUSTED"),
+    (r"(?:after |once we )?(?:adjust|controll?|account|correct)(?:ing|ed)? for", "ADJUSTED"),
+    (r"standardi[sz]ing (?:over|by|for)", "ADJUSTED"),
     (r"(?:effective|useful|good) (?:against|at (?:reducing|preventing|lowering|cutting))", "LOWERS"),
     (r"(?<=does )((?:(?!help)\S+ ){1,4})(?:prevent|stop|avert)(?! \?)", r"\1LOWERS"),
     (r"otherwise(?= \?|$)(?<!than otherwise)(?<!not otherwise)", "if otherwise"),
@@ -184,8 +161,8 @@ _LIMITS = rewrites(
     ),
     (rf"(?:is there )?(?:an? )?(?:better|more|greater) than (?:an? )?(#\d+) {CHANCE}(?: that| of)?", r"ABOVE \1 PROB"),
     (
-        _any(
-            rf"{_SHARP}(?:upper (?:bound|limit|end)|ceiling|cap(?= on)|maxim(?:um|al)(?: possible)?(?: value)?|"
+        any_of(
+            rf"{SHARP}(?:upper (?:bound|limit|end)|ceiling|cap(?= on)|maxim(?:um|al)(?: possible)?(?: value)?|"
             r"(?:largest|highest|greatest|biggest)(?: possible| value)+)(?: on| of| for)?",
             r"at (?:the )?(?:very )?most|the most(?! likely)|how (?:large|high|big|great) (?:can|could|might)",
             r"(?<=the )(?:largest|highest|greatest)|bound\w*(?= .* from above)|from above|at best",
@@ -193,8 +170,8 @@ _LIMITS = rewrites(
         "UPPER",
     ),
     (
-        _any(
-            rf"{_SHARP}(?:lower (?:bound|limit|end)|floor|minim(?:um|al)(?: possible)?(?: value)?|"
+        any_of(
+            rf"{SHARP}(?:lower (?:bound|limit|end)|floor|minim(?:um|al)(?: possible)?(?: value)?|"
             r"(?:smallest|lowest|least)(?: possible| value)+)(?: on| of| for)?",
             r"at (?:the )?(?:very )?least|the least(?! likely)|how (?:small|low) (?:can|could|might)",
             r"(?<=the )(?:smallest|lowest)|bound\w*(?= .* from below)|from below|at (?:a )?minimum",
@@ -218,25 +195,26 @@ _COMPARISONS = rewrites(
     ),
     (r"how different", "AMOUNT CHANGES"),
     (
-        _any(
-            r"(?:go|goes|going|went|come|comes) (?:along |hand in hand )?with|(?:be )?(?:associated|linked) (?:with|to)",
+        any_of(
+            r"(?:go|goes|going|went|come|comes) (?:along |hand in hand )?with",
+            r"(?:be )?(?:associated|linked) (?:with|to)",
             r"accompan(?:y|ied by)|(?:a )?(?:sign|signal|indication|evidence) (?:of|that)|coincides? with",
             r"signal|indicate|suggest|predict|point to|herald",
         ),
         "CRUDE",
     ),
     (r"a (?:predictor|marker|indicator) of", "CRUDE"),
-    (rf"{_NUDGES}((?: \S+){{1,7}}?) (?:up|upwards?)", r"RAISES\1"),
-    (rf"{_NUDGES}((?: \S+){{1,7}}?) (?:down|downwards?)", r"LOWERS\1"),
+    (rf"{NUDGES}((?: \S+){{1,7}}?) (?:up|upwards?)", r"RAISES\1"),
+    (rf"{NUDGES}((?: \S+){{1,7}}?) (?:down|downwards?)", r"LOWERS\1"),
     (
         r"(?:rais|lower|cut|cutt|increas|reduc|decreas|boost|dropp?|lift)(?:e|ed|ing)?"
         r"(?=(?: \S+){0,4} to (?:a )?(?:low|high|little|lot)\b)",
         "SET",
     ),
-    (rf"(?:raising|increasing|boosting|improving)(?= (?:the|their|its) {_MEASURE})", "RAISES"),
-    (rf"(?:lowering|reducing|cutting|decreasing)(?= (?:the|their|its) {_MEASURE})", "LOWERS"),
-    (rf"{_BRINGS}(?:an?|the) (?:increase|rise|gain|boost|jump|uptick) (?:in|to)", "RAISES"),
-    (rf"{_BRINGS}(?:an?|the) (?:decrease|reduction|drop|fall|decline|dip) in", "LOWERS"),
+    (rf"(?:raising|increasing|boosting|improving)(?= (?:the|their|its) {MEASURE})", "RAISES"),
+    (rf"(?:lowering|reducing|cutting|decreasing)(?= (?:the|their|its) {MEASURE})", "LOWERS"),
+    (rf"{BRINGS}(?:an?|the) (?:increase|rise|gain|boost|jump|uptick) (?:in|to)", "RAISES"),
+    (rf"{BRINGS}(?:an?|the) (?:decrease|reduction|drop|fall|decline|dip) in", "LOWERS"),
     (r"(?:be|been) (?:raised|increased|boosted|improved) by", "RAISES by"),
     (r"(?:be|been) (?:lowered|reduced|decreased|cut) by", "LOWERS by"),
     (r"helps? (?:to )?(?:prevent|avoid|avert)|(?:works?|counts?|tells?) against|knocks? down", "LOWERS"),
@@ -246,7 +224,7 @@ _COMPARISONS = rewrites(
     (r"increasing|boosting", "SET"),
     (rf"how {LIKELY}(?: is it| would it be| was it)?(?: that| for)?", "AMOUNT PROB"),
     (
-        _any(
+        any_of(
             r"(?:by )?how (?:much|far|large|big|great|strongly|strong|many (?:percentage )?points)",
             r"by what (?:amount|margin)|to what (?:extent|degree)|quantify|as a (?:number|figure|decimal)",
             r"(?:the )?(?:size|magnitude|value) of(?= the \w* ?EFFECT| this| that)|numeric(?:al|ally)?",
@@ -254,21 +232,16 @@ _COMPARISONS = rewrites(
         ),
         "AMOUNT",
     ),
-    (rf"(?:an? )?{_MORE} (?:overall )?{_MEASURE}(?: of| that| at| to)?", "MORE PROB"),
-    (rf"(?:an? )?{_LESS} (?:overall )?{_MEASURE}(?: of| that| at| to)?", "LESS PROB"),
+    (rf"(?:an? )?{MORE} (?:overall )?{MEASURE}(?: of| that| at| to)?", "MORE PROB"),
+    (rf"(?:an? )?{LESS} (?:overall )?{MEASURE}(?: of| that| at| to)?", "LESS PROB"),
     (rf"(?:any )?less {LIKELY}|rarer|scarcer|unlikelier|more (?:unlikely|non likely|non common|rare)", "LESS LIKELY"),
     (rf"(?:any )?more (?:{LIKELY}|inclined|commonly)|likelier|commoner", "MORE LIKELY"),
     (r"less (?:inclined|commonly)", "LESS LIKELY"),
 )  # fmt: skip
 
-_AFFECTS = r"(?:affect|influenc|impact|act|bear|contribut)\w*"
 _DIRECTIONS = rewrites(
-    (rf"positively (?:{_AFFECTS}|EFFECT)|(?:{_AFFECTS}|EFFECT(?! o[fn] ))((?: \S+){{0,4}}) positively(?: on| to)?", r"RAISES\1"),
-    (
-        rf"(?:negatively|adversely) (?:{_AFFECTS}|EFFECT)|"
-        rf"(?:{_AFFECTS}|EFFECT(?! o[fn] ))((?: \S+){{0,4}}) negatively(?: on| to)?",
-        r"LOWERS\1",
-    ),
+    (rf"positively {AFFECTS}|{AFFECTS}((?: \S+){{0,4}}) positively(?: on| to)?", r"RAISES\1"),
+    (rf"(?:negatively|adversely) {AFFECTS}|{AFFECTS}((?: \S+){{0,4}}) negatively(?: on| to)?", r"LOWERS\1"),
     (
         r"(?:an? )?(?:positive|negative)(?= (?:NIE |NDE |CDE )?EFFECT)|(?<=EFFECT )(?:is )?(?:positive|negative)",
         r"SIGN \g<0>",
@@ -276,8 +249,8 @@ _DIRECTIONS = rewrites(
     (r"(EFFECT .*?) (?:an? )?(positive|negative)(?: one| in sign)?(?= \?| ,|$)", r"\1 SIGN \2"),
     (r"SIGN (?:is |an? |SIGN )*positive|(?:above|(?:greater|more) than|exceeds?|>) (?:zero|0)", "UP"),
     (r"SIGN (?:is |an? |SIGN )*negative|(?:below|less than|<) (?:zero|0)", "DOWN"),
-    (rf"{_not_after('the a of would will does with to')}{_RAISES}", "RAISES"),
-    (rf"{_not_after('the a of would will does with to be been')}{_LOWERS}", "LOWERS"),
+    (rf"{_not_after('the a of would will does with to')}{RAISES}", "RAISES"),
+    (rf"{_not_after('the a of would will does with to be been')}{LOWERS}", "LOWERS"),
     (r"(?:would|will|does|to) (?:raise|increase|boost)(?= the| \S+ (?:rate|chance))", "RAISES"),
     (r"(?:would|will|does|to) (?:lower|reduce|decrease|cut)(?= the)", "LOWERS"),
     (r"(?:improve[sd]?|helps?)(?= (?:\S+ ){1,3}(?:chances?|odds|prospects?|likelihood|probability)\b)", "RAISES"),
@@ -288,16 +261,13 @@ _DIRECTIONS = rewrites(
         r"(?:falls?|fallen|drops?|dropped|declines?|sinks?)(?= (?:if|when|once|had|\?))",
         "LESS",
     ),
-    (
-        rf"(?:(?:joint|conditional|overall|marginal|actual|exact|posterior|resulting|expected) )*{_MEASURE}(?: of| that)?",
-        "PROB",
-    ),
+    (rf"(?:{KIND_OF_CHANCE} )*{MEASURE}(?: of| that)?", "PROB"),
 )  # fmt: skip
 
 _PATHS = rewrites(
-    (rf"((?:LIKELY|RAISES|LOWERS|MORE|LESS|change|difference) (?:\S+ ){{0,8}}?){_BECAUSE}", r"\1SET"),
+    (rf"((?:LIKELY|RAISES|LOWERS|MORE|LESS|change|difference) (?:\S+ ){{0,8}}?){BECAUSE}", r"\1SET"),
     (r"(?:(?:that )?would )?(?:results?|resulting|comes?|follows?|arises?|arising|stems?) from", "SET"),
-    (rf"(?:only )?{_BECAUSE}", "BECAUSE"),
+    (rf"(?:only )?{BECAUSE}", "BECAUSE"),
     (
         r"(?:(?:was|is|were) )?(?:an? |the )?(?:but for|necessary) cause(?: of)?|"
         r"(?:was|is|were) (?:necessary for|responsible for|to blame(?: for)?|needed for)",
@@ -306,43 +276,49 @@ _PATHS = rewrites(
     (r"but for|were it not for|had it not been for|if not for|absent(?= the)", "IF no"),
     (r"(?<=everything )through|(?<=everyone )through", "to"),
     (
-        _any(
-            rf"(?:(?:that|which) )?(?:{_TRAVELS} )?(?:only |just |solely |purely |indirectly )?(?:through|via|by way of)",
+        any_of(
+            rf"(?:(?:that|which) )?(?:{TRAVELS} )?(?:(?:only|just|solely|purely|indirectly) )?"
+            r"(?:through|via|by way of)",
             r"(?:(?:that |which )?is |as )?(?:mediated|carried|transmitted|passed on|relayed|conveyed) by|mediation by",
         ),
         "VIA",
     ),
     (r"by (?:means of|(?:first )?(?:changing|affecting|influencing|altering|shifting|acting on|working on))", "VIA"),
-    (rf"(?:(?:VIA|along) )?the (?!(?:in)?direct|causal|only|mediat|other|whole)({_WORD}) {_ROUTE}", r"VIA \1"),
-    (rf"(?:that|which) ((?:{_WORD} ){{1,3}})(?:mediates?|carries|transmits?)", r"VIA \1"),
-    (rf"(VIA|{_LEAVES_OUT}) EFFECT of it on", r"\1 VIA"),
+    (rf"(?:(?:VIA|along) )?the (?!(?:in)?direct|causal|only|mediat|other|whole)({WORD}) {ROUTE}", r"VIA \1"),
+    (rf"(?:that|which) ((?:{WORD} ){{1,3}})(?:mediates?|carries|transmits?)", r"VIA \1"),
+    (rf"(VIA|{LEAVES_OUT}) EFFECT of it on", r"\1 VIA"),
     (r"VIA VIA", "VIA"),
     (r"(?:bypassing|independently of)(?! (?:\S+ ){0,5}VIA)", "NDE VIA"),
-    (rf"{_LEAVES_OUT} {_FILLER}{{0,6}}?VIA|not (?:counting |including )?(?:the |any |its )?(?:NIE EFFECT |EFFECT )?VIA", "NDE VIA"),
-    (rf"(?:(?:leaving|setting|putting|taking) {_FILLER}{{0,4}}?)?VIA ((?:{_WORD} ){{1,7}}?)(?:is |are |being )?{_LEFT_OUT}(?= ,| \?)", r"NDE VIA \1"),
+    (rf"{LEAVES_OUT} {FILLER}{{0,6}}?VIA", "NDE VIA"),
+    (r"not (?:counting |including )?(?:the |any |its )?(?:NIE EFFECT |EFFECT )?VIA", "NDE VIA"),
+    (  # "with the path through it set aside"
+        rf"(?:(?:leaving|setting|putting|taking) {FILLER}{{0,4}}?)?"
+        rf"VIA ((?:{WORD} ){{1,7}}?)(?:is |are |being )?{LEFT_OUT}(?= ,| \?)",
+        r"NDE VIA \1",
+    ),
     (r"directly(?= RAISES| LOWERS| IMPROVES| make| \?)", "NDE"),
     (r"indirectly(?= RAISES| LOWERS| IMPROVES| make| \?)", "NIE"),
     (
-        _any(
-            r"(?:whatever|what|the|where|wherever|as) (?:(?:value|level|state)s? )?(?:that )?(?:it|they) (?:would|will) "
-            rf"(?:naturally |otherwise )?(?:have )?{_HAS}(?: on)?",
+        any_of(
+            r"(?:whatever|what|the|where|wherever|as) (?:(?:value|level|state)s? )?(?:that )?"
+            rf"(?:it|they) (?:would|will) (?:naturally |otherwise )?(?:have )?{HAS}(?: on)?",
             r"as (?:if|though)|as (?:it|they) would",
         ),
         "ITSVALUE",
     ),
     # The mediator stays where it would be without the cause, or else it alone moves.
-    (rf"{_STAYS} (?:at |to )?ITSVALUE", "HELD NDE ITSVALUE"),
-    (rf"(?:shift|move|change|respond|go|went|adjust){_S} (?:to )?ITSVALUE", "NIE ITSVALUE"),
+    (rf"{STAYS} (?:at |to )?ITSVALUE", "HELD NDE ITSVALUE"),
+    (rf"(?:shift|move|change|respond|go|went|adjust){ENDING} (?:to )?ITSVALUE", "NIE ITSVALUE"),
 )  # fmt: skip
 
 _PARTS = rewrites(
     (
-        rf"(?:(?:we|i|you|one|it) )?(?:(?:then|also|now|just|have|has|had|was|were|is|are|once) )*{_SEE}"
+        rf"(?:(?:we|i|you|one|it) )?(?:(?:then|also|now|just|have|has|had|was|were|is|are|once) )*{SEE}"
         r"(?: that| to be| to have| to)?",
         "SEEN",
     ),
     (
-        _any(
+        any_of(
             r"given that|condition(?:al|ed|ing) on|(?:restrict|limit|confin|narrow)\w*(?: \w+){0,2} to",
             r"look(?:ing)? (?:only |just )?at|considering|focus\w* on|out of|among|within|starting (?:from|with)",
             r"^consider|^take|^pick|GIVEN",
@@ -356,27 +332,27 @@ _PARTS = rewrites(
         "HOLD",
     ),
     (
-        _any(
+        any_of(
             r"(?:(?:is|are|was|were|being|been) )?"
             r"(?:held|kept|fixed(?= at| to| ,| but| and| while)|pinned|frozen(?= at| ,)|clamped|locked(?= at))"
             r"(?: constant| fixed| steady| still| in place)?",
             r"constant|unchanged|untouched|unaltered|(?:stays?|stayed|remains?|remained|is) fixed",
-            rf"{_STAYS} (?:put|still|steady|the same|(?:as|where) (?:it|they) (?:is|was|are|were))",
+            rf"{STAYS} (?:put|still|steady|the same|(?:as|where) (?:it|they) (?:is|was|are|were))",
             r"(?:as|where) (?:it|they) (?:is|was|were|are)|(?:does|do|did) not (?:move|change|respond|budge)",
-            r"at (?:its|their) (?:old|former|previous|prior|original|current|existing|baseline) (?:value|level|state)s?",
+            r"at (?:its|their) (?:old|former|previous|prior|original|current|baseline) (?:value|level|state)s?",
         ),
         "HELD",
     ),
     (r"HELD HELD", "HELD"),
     (r"HOLD(?= (?:it|them) off)|HELD(?= (?:it|them) )|left(?= (?:it|them) (?!with))", "SET"),
     (r"suppose|supposing|assume|assuming|imagine|what if|if|in the event|should(?= (?:the|a|an) )", "IF"),
-    (_SET, "SET"),
+    (SET, "SET"),
     (r"SEEN SET", "SEEN"),
     (r"(would SET (?:(?!HOLD|with|while|and|but|,)\S+ ){1,6})(?:HOLD|turn)", r"\1make"),
     (r"(?:AMONG(?: that)?|when) (?:do|(?:everyone|everybody) (?:is|was|were) (?:given|made to))", "IF SET"),
     (r"(PROB being an? \S+) (with|who)", r"\1 and"),
-    (rf"(?:change|shift|move|alter){_S}(?: over)?(?= (?:from \S+ )?to (?!the PROB))", "SET ~"),
-    (rf"(?:change|shift){_S}(?: in)?|(?:move|alter|differ){_S}|different|difference(?: in)?|var(?:y|ies)", "CHANGES"),
+    (rf"(?:change|shift|move|alter){ENDING}(?: over)?(?= (?:from \S+ )?to (?!the PROB))", "SET ~"),
+    (rf"(?:change|shift){ENDING}(?: in)?|(?:move|alter|differ){ENDING}|different|difference(?: in)?|var(?:y|ies)", "CHANGES"),
     (r"affect(?:s|ed)?", "CHANGES"),
     (r"(?:any )?(?:more|higher|greater|larger|bigger|better)", "MORE"),
     (r"(?:any )?(?:less|lower|smaller|fewer|slimmer)", "LESS"),
@@ -391,7 +367,7 @@ _UNREAD = rewrites(
     (r"^(?:when|where|how|who) (?:does|do|did|is|are|would|will)|^(?:what|which|who) (?=RAISES|LOWERS)\S+", "UNREAD"),
     (r"(?:regardless|irrespective) of|without SEEN|only (?:IF|when)|until|variance|PROB only(?!.*BECAUSE)", "UNREAD"),
     (r"(?:ignoring|disregarding|before)(?= (?!the mediator|any mediator|VIA|NIE|\?|,))", "UNREAD"),
-    (r"(?:not|never|rarely|seldom|hardly|always|no) (?:to )?(?=RAISES|LOWERS|IMPROVES|MORE LIKELY|LESS LIKELY)\S+", "UNREAD"),
+    (r"(?:not|never|rarely|seldom|hardly|always|no) (?:to )?(?:RAISES|LOWERS|IMPROVES|(?:MORE|LESS) LIKELY)", "UNREAD"),
     (r"does (?:\S+ ){1,5}not make|(?:is it|whether) (?:false|wrong|non true|non correct)", "UNREAD"),
 )  # fmt: skip
 

@@ -103,9 +103,9 @@ def _is_an_adjective(before: list[str], word: str, after: list[str], cast: Cast)
     if not _CHANGED.fullmatch(word) or previous in ("have", "has") or after[0] == "to":
         return False
     line = " ".join([*before, *after])
-    if previous in vocabulary.COPULAS | {"than", "of"} and after[0] != "by":
-        if not re.search(vocabulary.CHANCE, line):
-            return True
+    is_predicated = previous in vocabulary.COPULAS | {"than", "of"} and after[0] != "by"
+    if is_predicated and not re.search(vocabulary.CHANCE, line):
+        return True
     return bool(cast.owners(after[0])) and {"has", "did"}.isdisjoint(before[-5:-1])
 
 
@@ -142,7 +142,7 @@ def _removes(place: int, words: Sequence[str], cast: Cast) -> bool:
 
 
 def _without_objects(items: list[Item]) -> list[Item]:
-    """In "surviving the flu", the flu only completes the verb, if no figure speaks of it and one speaks of surviving."""
+    """In "surviving the flu", the flu only completes the verb, if the figures speak of surviving alone."""
 
     def completes(item: Item, neighbour: Item) -> bool:
         if not (isinstance(item, Mention) and item.named and isinstance(neighbour, Mention) and neighbour.named):

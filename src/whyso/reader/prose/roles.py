@@ -208,13 +208,13 @@ class _Walk:
 
     def _open(self, cue: str) -> None:
         follows = bool(self.own) and self.previous == _MENTION
-        if cue == "SEEN" and follows and self.role in ("main", "weak", "given"):
-            if _MENTION not in _to_next_cue(self.after):
-                self._recast_last("seen")
+        is_passive = cue == "SEEN" and follows and _MENTION not in _to_next_cue(self.after)
+        if is_passive and self.role in ("main", "weak", "given"):
+            self._recast_last("seen")
         if cue in _VERBS_OF_CHANGE and follows and self.role == "main" and self.own[-1].mention.pointer:
             self.own[-1].cue = "subject"
-        passive = cue in _VERBS_OF_CHANGE and self.role == "outcome" and self.own
-        self._begin("main" if passive else _ROLES[cue], cue)
+        ends_the_outcome = cue in _VERBS_OF_CHANGE and self.role == "outcome" and self.own
+        self._begin("main" if ends_the_outcome else _ROLES[cue], cue)
 
     def _held(self) -> None:
         subject = next((word for word in reversed(self.before) if word not in vocabulary.ADVERBS | {"both"}), "")
@@ -305,7 +305,7 @@ class _Walk:
         if self.role in ("main", "outcome"):
             return None
         if word in _OPENS_THE_MAIN_CLAUSE:
-            is_over = self.own or self.role in ("given", "weak") or self.cue == "EFFECT" and word == "would"
+            is_over = self.own or self.role in ("given", "weak") or (self.cue == "EFFECT" and word == "would")
             opens = bool(is_over) and (word not in ("do", "does", "did") or self.previous in _PAUSES)
         elif word in ("have", "be", "still") or (word in _GETTING and self.before[0] == "do"):
             in_a_subject = self.role in ("given", "weak", "instead") and not {"would", "do"}.isdisjoint(self.before)

@@ -45,7 +45,7 @@ _OF_ASKING = stems("""
     monday tuesday wednesday thursday friday saturday sunday last latest recent problem issue fault trouble
     other how aside doubly frozen spare blame sole link alone self name given provided turn apart directly indirectly
     further addition additionally moreover simultaneously rest remaining ordinary usual
-    express specify act along supply assess measure gauge judge reckon establish identify isolate capture describe indicate
+    express specify supply assess measure gauge judge reckon establish identify isolate capture describe indicate
     quantity estimand contrast notion concept perspective standpoint viewpoint view lens reading interpretation
     intermediary mediation mechanism chain downstream contribution contribute respond response behave react adjust
     purely solely strictly entirely wholly generally typically broadly collectively aggregate aggregated pooled
@@ -53,16 +53,16 @@ _OF_ASKING = stems("""
     consequently therefore thus hence thereby nonetheless nevertheless rather though although despite whichever
     respective corresponding associated relevant described mentioned stated aforementioned available compatible
     consistent permitted guarantee hypothesis premise picture envisage pretend wish seek translate yield entail render
-    tend anticipate balance board chance fixed steady considered taken viewed
+    act along tend anticipate balance board chance fixed steady considered taken viewed
 """)
 _RISKY = re.compile(
     r"\b(?:or|twice|doubl[ei]\w*|halv\w+|tripl\w+|unless|except|why|worth|cost|should|enough|fold|how many|"
     r"^would .* whether|PROB against|relative(?= RAISES| LOWERS| CHANGES))\b|[#<>=]|\b\d"
 )
 _NOT_RISKY = re.compile(r"(?:ABOVE|BELOW) #\d+|\byes or no\b|\b(?:HELD|SET|at) = ")
-_UNDOING = """
-    removing stopping removed stopped banning avoiding losing discouraging delaying restricting hindering reversing
-""".split()
+_UNDOING = sorted(
+    word_set("removing stopping removed stopped banning avoiding losing discouraging delaying restricting hindering")
+)
 _LINKING = AUXILIARIES | ADVERBS | word_set("stayed stays remained kept gone went got")
 _VERBS_OF_CHANGE = word_set("raise lower reduce decrease boost cut")
 _CHANGE_A_NAME = word_set("""
@@ -199,9 +199,9 @@ def check_question(items: Sequence[Item], cast: Cast, familiar: set[str]) -> Non
 def _check_groups(items: Sequence[Item], familiar: set[str]) -> None:
     """A general noun may still narrow the question, as in "among children" where the facts are about people."""
     for before, word in pairwise(item for item in items if item not in DETERMINERS):
-        if before in ("AMONG", "for", "at", "in", "on", "during") and isinstance(word, str):
-            if stem(word) in _SOME_OF_ALL and stem(word) not in familiar:
-                raise NotUnderstood(f'"{word}" is not a word that the facts use')
+        is_a_group = before in ("AMONG", "for", "at", "in", "on", "during")
+        if is_a_group and isinstance(word, str) and stem(word) in _SOME_OF_ALL - familiar:
+            raise NotUnderstood(f'"{word}" is not a word that the facts use')
 
 
 def _acts_on_a_mention(word: str, rest: Sequence[Item]) -> bool:
