@@ -1,6 +1,5 @@
 """Works out which quantity a question asks for, from its cues and the parts that its mentions play."""
 
-import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -26,9 +25,6 @@ _REQUESTS = word_set("find determine report give work obtain state provide need 
 _BEFORE_A_REQUEST = word_set(". , : ; ( please and so now then to i we you")
 _YES_OR_NO = word_set("is are does do did would will was were whether has have can")
 _OF_A_CHANGE = word_set("CHANGES ETT EFFECT MORE LESS RAISES LOWERS")
-_ALTERNATIVE = re.compile(
-    r"\bwould\b.* (?:on|with|under|after) (?:the |an? )?(?!the |same |it )[a-z]+ (?:\w+ )?(?:\?|ABOVE|BELOW)"
-)
 _WELCOME = word_set("""
     success succeed recovery recover survival pass win healing retention growth quality fitness employment yield
     renewal purchase accuracy completion attendance graduation
@@ -67,7 +63,7 @@ def query_of(parts: list[Part], words: Sequence[str], threshold: str, setting: S
     effect = outcome_of(parts, cues, setting)
     outcome = effect[0].concept
     parts = resolved(parts, outcome, cues, setting)
-    parts += _implied_cause(parts, outcome, words, setting) + _the_other_way(parts, outcome, words, setting)
+    parts += _implied_cause(parts, outcome, words, setting)
     query = Query(
         "probability",
         effect,
@@ -112,15 +108,6 @@ def _implied_cause(parts: list[Part], outcome: Concept, words: Sequence[str], se
     return []
 
 
-def _the_other_way(parts: list[Part], outcome: Concept, words: Sequence[str], setting: Setting) -> list[Part]:
-    """She had the drug and was ill: "would she have been ill on placebo" can only suppose that she had not had it."""
-    others = [part for part in parts if part.mention.concept is not outcome]
-    ends_in_an_alternative = _ALTERNATIVE.search(" ".join(words))
-    if len(setting.variables) == 2 and len(others) == 1 and others[0].role == "given" and ends_in_an_alternative:
-        return [Part(opposite(others[0].mention), "if", "IF", len(parts))]
-    return []
-
-
 def _wants_a_number(words: Sequence[str]) -> bool:
     requests = any(word in _REQUESTS and before in _BEFORE_A_REQUEST for before, word in pairwise([".", *words]))
     return not _WANTS_A_NUMBER.isdisjoint(words) or (requests and "whether" not in words)
@@ -153,8 +140,10 @@ def _is_welcome(outcome: Mention) -> bool:
 
 def _named_kind(query: Query, parts: list[Part], cues: Set[str]) -> Kind | None:
     kinds = {_NAMED[cue] for cue in _NAMED.keys() & cues}
-    if kinds == {"direct", "indirect"}:  # "leaving out the indirect effect"
-        return "direct"
+    if "BYPASS" in cues:
+        kinds = kinds - {"indirect"} | {"direct"}
+    elif not kinds and "CDE" not in cues and not query.through:
+        kinds = _by_the_mediator(parts, cues)
     if len(kinds) > 1:
         raise NotUnderstood("it names two quantities")
     is_controlled = any(not part.mention.is_bare for part in named(parts, "held"))
@@ -163,6 +152,18 @@ def _named_kind(query: Query, parts: list[Part], cues: Set[str]) -> Kind | None:
     if not kinds and {"ENOUGH", "PROB"} <= cues and not named(parts, "given", "seen"):
         return "sufficiency"
     return kinds.pop() if kinds else "indirect" if query.through else None
+
+
+def _by_the_mediator(parts: list[Part], cues: Set[str]) -> set[Kind]:
+    """The effect is direct if the mediator stays while the cause moves, and indirect if it is the other way round."""
+    held = {part.mention.concept for part in named(parts, "held")}
+    if "MOVING" in cues or any(part.mention.concept in held for part in named(parts, "value")):
+        return {"indirect"}
+    if "STAYING" in cues:
+        return {"direct"}
+    if "mediator" in cues and not named(parts, "held"):
+        raise NotUnderstood("it is not clear what becomes of the mediator")
+    return set()
 
 
 def _cast(query: Query, parts: list[Part], facts: list[Part], cues: Set[str], compares: bool) -> None:
@@ -181,6 +182,11 @@ def _cast(query: Query, parts: list[Part], facts: list[Part], cues: Set[str], co
         own = [part for part in own if part.cue == "report" or not part.mention.is_bare]
     rest = [part for part in parts if part.mention.concept is not cause.concept]
     if kind in ("direct", "indirect"):
+        moves_to = [part.mention for part in named(own, "given", "seen", "weak", "main") if not part.mention.is_bare]
+        if moves_to and chosen[0].role == "held":
+            query.cause = cause = distinct(moves_to)[0]
+        elif any(mention.value != cause.value for mention in moves_to) and cause.is_bare and kind == "indirect":
+            raise NotUnderstood("it is not clear from which state the effect starts")
         _check_baseline(kind, cause, own)
         mediators = [part.mention.concept for part in named(rest, "held", "main", "if", "value", "set", "weak")]
         query.through = list(dict.fromkeys(query.through + mediators))
@@ -292,6 +298,8 @@ def _only_observes(chosen: list[Part], cues: Set[str]) -> bool:
         return "CRUDE" in cues
     roles = {part.role for part in chosen}
     if roles <= {"seen", "given"}:
+        if {"would", "had"} <= cues and "SEEN" not in cues:
+            raise NotUnderstood("it is not clear what is supposed to change")
         return True
     if not cues.isdisjoint(HYPOTHETICAL | {"SET"}) or any(part.cue in ("had", "were") for part in chosen):
         return False

@@ -20,12 +20,20 @@ def cause_of(parts: list[Part], cues: Set[str], *, needed: bool) -> list[Part]:
     concept = _one_variable(candidates, cues, needed)
     own = [part for part in parts if part.mention.concept is concept]
     hypothetical = not cues.isdisjoint(HYPOTHETICAL)
-    weak = [part for part in named(own, "weak") if hypothetical and part.cue in ("with", "under")]
+    weak = [part for part in named(own, "weak") if hypothetical and _supposes(part, own)]
     _set_facts_apart(named(own, "set", "main", "if"), weak)
     active = named(own, "set", "main", "if")
     if active and not (weak and all(part.mention.is_bare for part in active)):
         return active
     return weak[-1:] + active or [part for part in candidates if part.mention.concept is concept][-1:]
+
+
+def _supposes(part: Part, parts: list[Part]) -> bool:
+    """ "With" may always suppose, and "on placebo" does where she is known to have been on the drug."""
+    facts = [other.mention for other in named(parts[: parts.index(part)], "given", "seen", "weak")]
+    mention = part.mention
+    is_contrary = any(fact.concept is mention.concept and fact.value != mention.value for fact in facts)
+    return part.cue in ("with", "under") or is_contrary
 
 
 def _candidates(parts: list[Part], cues: Set[str], needed: bool) -> list[Part]:
@@ -36,7 +44,7 @@ def _candidates(parts: list[Part], cues: Set[str], needed: bool) -> list[Part]:
     if not cues.isdisjoint({"does", "did"}) and not named(parts, "set", "main", "if"):
         tiers.append(named(parts, "seen"))
     if supposes:
-        tiers += [[part for part in named(parts, "weak") if needed or part.cue in ("with", "under")]]
+        tiers += [[part for part in named(parts, "weak") if needed or _supposes(part, parts)]]
         tiers += [named(parts, "held")]
     if needed:
         of_one_case = not cues.isdisjoint({"PN", "PS", "PNS", "BUTFOR", "BECAUSE"})
@@ -52,6 +60,8 @@ def _one_variable(found: list[Part], cues: Set[str], needed: bool) -> Concept:
 
     if found[0].role in ("seen", "given", "weak") or found[0].sentence != found[-1].sentence:
         found = [part for part in found if (part.sentence, part.cue) == (found[-1].sentence, found[-1].cue)]
+        if "does" in cues and found[0].role == "seen":  # "for one known to be old, does learning that ..."
+            found = [part for part in found if part.clause is found[-1].clause]
         if are_several() and found[0].role != "if":
             raise NotUnderstood("it is not clear which variable is compared")
     if needed and are_several():

@@ -1,6 +1,7 @@
 """Replaces the set phrases of a question with one capital word each, its cue. Earlier rules come first.
 
 A quantity: PROB, EFFECT, ETT, CDE, NDE, NIE, COMPLIERS, RR, ODDS, CRUDE, PPV, NPV.
+What a mediator does, which may imply the quantity: BYPASS, STAYING, MOVING.
 Causation in one case: PN, PS, PNS, BUTFOR, BECAUSE, ENOUGH.
 What is wanted of it: AMOUNT, UPPER, LOWER, ABOVE, BELOW, EVEN (is it over a half).
 A direction: MORE, LESS, LIKELY, RAISES, LOWERS, IMPROVES, CHANGES, UP, DOWN.
@@ -24,6 +25,7 @@ from whyso.reader.prose.synonyms import (
     LESS,
     LOWERS,
     MEASURE,
+    MEDIATOR,
     MORE,
     NUDGES,
     RAISES,
@@ -145,7 +147,8 @@ _FRAMES = rewrites(
     (r"(?<=does )((?:(?!help)\S+ ){1,4})(?:prevent|stop|avert)(?! \?)", r"\1LOWERS"),
     (r"otherwise(?= \?|$)(?<!than otherwise)(?<!not otherwise)", "if otherwise"),
     # "suppose those who had a mentor had not"
-    (r"((?:who|those with) (?:(?!had|if|would)\S+ |(?<=who )had ){1,4})(had (?:not|never|none))", r"\1, \2"),
+    (r"((?:who(?: had)?|those with) (?:(?!had|if|would)\S+ ){1,4})(had (?:instead )?(?:not|never|none))", r"\1, \2"),
+    (r"^had (.* who (?:\S+ ){1,4})(?:lacked|skipped|refused|avoided|not had|gone without) it", r"for \1, had no it"),
     (r"(difference (?:\S+ ){0,8}?)between ((?:\S+ ){1,6}?)and", r"\1if \2rather than"),
 )  # fmt: skip
 
@@ -207,7 +210,7 @@ _COMPARISONS = rewrites(
     (rf"{NUDGES}((?: \S+){{1,7}}?) (?:up|upwards?)", r"RAISES\1"),
     (rf"{NUDGES}((?: \S+){{1,7}}?) (?:down|downwards?)", r"LOWERS\1"),
     (
-        r"(?:rais|lower|cut|cutt|increas|reduc|decreas|boost|dropp?|lift)(?:e|ed|ing)?"
+        r"(?:rais|ris|lower|cutt?|increas|reduc|decreas|boost|dropp?|lift|fall)(?:e|es|s|ed|ing)?"
         r"(?=(?: \S+){0,4} to (?:a )?(?:low|high|little|lot)\b)",
         "SET",
     ),
@@ -246,7 +249,7 @@ _DIRECTIONS = rewrites(
         r"(?:an? )?(?:positive|negative)(?= (?:NIE |NDE |CDE )?EFFECT)|(?<=EFFECT )(?:is )?(?:positive|negative)",
         r"SIGN \g<0>",
     ),
-    (r"(EFFECT .*?) (?:an? )?(positive|negative)(?: one| in sign)?(?= \?| ,|$)", r"\1 SIGN \2"),
+    (r"(EFFECT .*?) (?:an? )?(positive|negative)(?: one| number| quantity| value| in sign)?(?= \?| ,|$)", r"\1 SIGN \2"),
     (r"SIGN (?:is |an? |SIGN )*positive|(?:above|(?:greater|more) than|exceeds?|>) (?:zero|0)", "UP"),
     (r"SIGN (?:is |an? |SIGN )*negative|(?:below|less than|<) (?:zero|0)", "DOWN"),
     (rf"{_not_after('the a of would will does with to')}{RAISES}", "RAISES"),
@@ -288,14 +291,17 @@ _PATHS = rewrites(
     (rf"(?:that|which) ((?:{WORD} ){{1,3}})(?:mediates?|carries|transmits?)", r"VIA \1"),
     (rf"(VIA|{LEAVES_OUT}) EFFECT of it on", r"\1 VIA"),
     (r"VIA VIA", "VIA"),
-    (r"(?:bypassing|independently of)(?! (?:\S+ ){0,5}VIA)", "NDE VIA"),
-    (rf"{LEAVES_OUT} {FILLER}{{0,6}}?VIA", "NDE VIA"),
-    (r"not (?:counting |including )?(?:the |any |its )?(?:NIE EFFECT |EFFECT )?VIA", "NDE VIA"),
+    (r"(?:bypassing|independently of)(?! (?:\S+ ){0,5}VIA)", "BYPASS VIA"),
+    (rf"{LEAVES_OUT} {FILLER}{{0,6}}?VIA", "BYPASS VIA"),
+    (r"not (?:counting |including )?(?:the |any |its )?(?:NIE EFFECT |EFFECT )?VIA", "BYPASS VIA"),
     (  # "with the path through it set aside"
         rf"(?:(?:leaving|setting|putting|taking) {FILLER}{{0,4}}?)?"
         rf"VIA ((?:{WORD} ){{1,7}}?)(?:is |are |being )?{LEFT_OUT}(?= ,| \?)",
-        r"NDE VIA \1",
+        r"BYPASS VIA \1",
     ),
+    (rf"{LEAVES_OUT} (?:the|any|its) NIE EFFECT", "BYPASS"),
+    (rf"(?:{LEAVES_OUT}|not|THAN) (?:the|any|its) (?:NDE EFFECT|direct {ROUTE})", "MOVING"),
+    (rf"(?<=VIA )(?:the |any |its )?{MEDIATOR}", "MOVING"),
     (r"directly(?= RAISES| LOWERS| IMPROVES| make| \?)", "NDE"),
     (r"indirectly(?= RAISES| LOWERS| IMPROVES| make| \?)", "NIE"),
     (
@@ -307,8 +313,8 @@ _PATHS = rewrites(
         "ITSVALUE",
     ),
     # The mediator stays where it would be without the cause, or else it alone moves.
-    (rf"{STAYS} (?:at |to )?ITSVALUE", "HELD NDE ITSVALUE"),
-    (rf"(?:shift|move|change|respond|go|went|adjust){ENDING} (?:to )?ITSVALUE", "NIE ITSVALUE"),
+    (rf"{STAYS} (?:at |to )?ITSVALUE", "HELD STAYING ITSVALUE"),
+    (rf"(?:shift|move|change|respond|go|went|adjust){ENDING} (?:to )?ITSVALUE", "MOVING ITSVALUE"),
 )  # fmt: skip
 
 _PARTS = rewrites(
@@ -320,7 +326,8 @@ _PARTS = rewrites(
     (
         any_of(
             r"given that|condition(?:al|ed|ing) on|(?:restrict|limit|confin|narrow)\w*(?: \w+){0,2} to",
-            r"look(?:ing)? (?:only |just )?at|considering|focus\w* on|out of|among|within|starting (?:from|with)",
+            r"(?:(?:if|when) we )?(?:only )?look(?:ing)? (?:only |just )?at",
+            r"considering|focus\w* on|out of|among|within|starting (?:from|with)",
             r"^consider|^take|^pick|GIVEN",
         ),
         "AMONG",
@@ -328,7 +335,7 @@ _PARTS = rewrites(
     (rf"{_not_after('been was were not is are be have')}given", "AMONG"),
     (
         r"hold|holds|holding|keep|keeping|fixing(?=(?: \S+){1,5} at)|fix(?=(?: \S+){1,9} at)|pin|pinning|clamp|"
-        r"clamping|freez\w+|leave|leaving|locking(?=(?: \S+){1,5} at)|maintaining",
+        r"clamping|freez\w+|leave|leaving|(?:locking|fixing)(?=(?: \S+){1,5} (?:at|to))|maintaining|keeps(?= its)",
         "HOLD",
     ),
     (
@@ -336,6 +343,7 @@ _PARTS = rewrites(
             r"(?:(?:is|are|was|were|being|been) )?"
             r"(?:held|kept|fixed(?= at| to| ,| but| and| while)|pinned|frozen(?= at| ,)|clamped|locked(?= at))"
             r"(?: constant| fixed| steady| still| in place)?",
+            r"(?:is |are )?(?:maintained|controlled)(?= at)",
             r"constant|unchanged|untouched|unaltered|(?:stays?|stayed|remains?|remained|is) fixed",
             rf"{STAYS} (?:put|still|steady|the same|(?:as|where) (?:it|they) (?:is|was|are|were))",
             r"(?:as|where) (?:it|they) (?:is|was|were|are)|(?:does|do|did) not (?:move|change|respond|budge)",
@@ -344,16 +352,18 @@ _PARTS = rewrites(
         "HELD",
     ),
     (r"HELD HELD", "HELD"),
+    (rf"{MEDIATOR} (?:is |are )?(?:HELD|fixed|HOLD its value|not allowed to \w+)(?! at| to| STAYING)", "STAYING HELD"),
+    (rf"HOLD (?:the |any |all )?{MEDIATOR}(?! at| to)", "STAYING HELD"),
     (r"HOLD(?= (?:it|them) off)|HELD(?= (?:it|them) )|left(?= (?:it|them) (?!with))", "SET"),
-    (r"suppose|supposing|assume|assuming|imagine|what if|if|in the event|should(?= (?:the|a|an) )", "IF"),
+    (r"suppose|supposing|assume|assuming|imagine|what if|if|in the event|should(?= (?:the|a|an) )|^should(?= .* , (?:would|will))", "IF"),
     (SET, "SET"),
     (r"SEEN SET", "SEEN"),
     (r"(would SET (?:(?!HOLD|with|while|and|but|,)\S+ ){1,6})(?:HOLD|turn)", r"\1make"),
     (r"(?:AMONG(?: that)?|when) (?:do|(?:everyone|everybody) (?:is|was|were) (?:given|made to))", "IF SET"),
     (r"(PROB being an? \S+) (with|who)", r"\1 and"),
     (rf"(?:change|shift|move|alter){ENDING}(?: over)?(?= (?:from \S+ )?to (?!the PROB))", "SET ~"),
-    (rf"(?:change|shift){ENDING}(?: in)?|(?:move|alter|differ){ENDING}|different|difference(?: in)?|var(?:y|ies)", "CHANGES"),
-    (r"affect(?:s|ed)?", "CHANGES"),
+    (rf"(?:change|shift){ENDING}(?: in)?|(?:move|alter|differ|affect){ENDING}", "CHANGES"),
+    (r"different|difference(?: in)?|var(?:y|ies)", "CHANGES"),
     (r"(?:any )?(?:more|higher|greater|larger|bigger|better)", "MORE"),
     (r"(?:any )?(?:less|lower|smaller|fewer|slimmer)", "LESS"),
     (r"than", "THAN"),

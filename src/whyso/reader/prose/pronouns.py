@@ -72,9 +72,9 @@ class _Resolver:
         return []
 
     def _is_alone(self, part: Part) -> bool:
-        return not any(
-            (other.cue, other.sentence) == (part.cue, part.sentence) for other in named(self.parts, part.role)
-        )
+        place = part.role, part.cue, part.sentence
+        beside = [other.mention for other in self.parts if (other.role, other.cue, other.sentence) == place]
+        return not any(mention.named or _is_telling(mention) for mention in beside)
 
     def _by_a_general_word(self, part: Part) -> Mention | None:
         """In "had they not been visited", a word that is too general to be spotted is in just one variable's name."""
@@ -88,7 +88,7 @@ class _Resolver:
 
     def _unsaid(self, part: Part) -> list[Part]:
         """A clause that names nothing, as in "for those who went"."""
-        if not self.cues.isdisjoint({"NDE", "NIE"}) and part.role != "given":
+        if not self.cues.isdisjoint({"NDE", "NIE", "BYPASS", "STAYING", "MOVING"}) and part.role != "given":
             return []  # it only spells the quantity out
         content = [word for word in part.clause if word not in vocabulary.ADVERBS]
         is_bare = all(map(vocabulary.is_function, content))  # "of those who did not, how many would if they had"

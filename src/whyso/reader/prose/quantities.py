@@ -69,6 +69,8 @@ def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Pa
     cast = story.cast
     stated = _stems([*parts.counted, *parts.trials, *parts.one_way, *(s for s, _ in (*parts.structures, *parts.rules))])
 
+    scene = _stems([*(sentence for sentence, _ in parts.others), *parts.caveats, *parts.opinions])
+
     def asking() -> list[list[Item]]:
         return [items_of(own.line, cast) for own in parts.questions]
 
@@ -86,7 +88,7 @@ def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Pa
             strangers.check_report(items, cast, stated)
         found += [Part(mention, "given", "report", -1) for mention in reported(items)]
     for place, items in enumerate(asked):
-        strangers.check_question(items, cast, stated | _stems(reports))
+        strangers.check_question(items, cast, stated | _stems(reports), scene)
         found += parts_of(items, place, cast)
     _check_it_is_one(parts.questions, asked)
     return found, [item for items in asked for item in (*items, ".") if isinstance(item, str)]

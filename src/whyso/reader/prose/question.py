@@ -23,6 +23,7 @@ _DENIALS = rewrites(
     (r"(?:taking|took|take) away|(?:knock|knocked|knocking) out", "removing"),
     (r"(?:taking|took|take) ((?:\w+ ){1,3})away(?: from)?", r"removing \1"),
     (r"(?:stop|stopped|stopping|prevented) (everyone|everybody|people|them)(?: from)?", r"gave \1 no"),
+    (r"(?<!were )(?<!been )taken away", "absent"),
     (r"(?<=were )(?:removed|prevented|eliminated|taken away)(?= \?| ,| instead| rather|$)", "absent"),
     (r"(?<=been )(?:removed|prevented|eliminated|taken away)(?= \?| ,| instead| rather|$)", "absent"),
 )
@@ -39,6 +40,7 @@ _NARROWS = re.compile(
 _COMPARES_CHANCES = re.compile(rf"\b(?:(?:more|less) {vocabulary.LIKELY}|likelier)\b")
 _CHANGED = re.compile(r"(?:increas|reduc|decreas|rais|lower|elevat|improv)ed")
 _A_CHANGE = word_set("increase increases rise rises decrease decreases drop cut")
+_COMPARATIVES = word_set("higher greater larger bigger better lower smaller")
 _TAKES_AN_OBJECT = word_set("had has have with")
 
 
@@ -98,8 +100,10 @@ def _shielded(line: str, cast: Cast) -> str:
 
 
 def _is_an_adjective(before: list[str], word: str, after: list[str], cast: Cast) -> bool:
-    """As in "reduced hours" and "if hours were reduced", but not "has it reduced errors"."""
+    """As in "the bigger van", "reduced hours" and "if hours were reduced", but not "has it reduced errors"."""
     previous = before[-1] if before else ""
+    if previous == "the" and word in _COMPARATIVES:
+        return bool(cast.owners(after[0]))
     if not _CHANGED.fullmatch(word) or previous in ("have", "has") or after[0] == "to":
         return False
     line = " ".join([*before, *after])

@@ -34,6 +34,7 @@ _RESULTS = word_set("""
 _OPENS_THE_MAIN_CLAUSE = word_set("would will what AMOUNT does do did whether")
 _GETTING = word_set("get develop suffer end show")
 _BEFORE_AN_EVENT = _COMPARATIVES | word_set("PROB it be is")
+_BEFORE_A_PREDICATE = word_set("be been is are gone go left")
 _PUT_AT = vocabulary.AUXILIARIES | word_set("SET HELD ~ to at")
 _PAUSES = word_set(", ; : ( ) ? while")
 _NEXT_IN_A_LIST = re.compile(r"(?:(?:the|a|an|is|was|at|to|and) )*§(?: (?:is|was|at|to|being))* (?:,|and)(?: |$)")
@@ -144,7 +145,8 @@ class _Walk:
         brings = any(word in _RESULTS or (vocabulary.is_past(word) and word != "been") for word in since)
         acts = brings or (since[-1:] == ["have"] and any(map(vocabulary.is_past, mention.words[:1])))
         supposed = "would" in since and acts
-        if "would" in since and not supposed and mention.named:
+        is_a_subject = not {"does", "do", "did"}.isdisjoint(since[-2:]) and not mention.negated
+        if ("would" in since or is_a_subject) and not supposed and mention.named:
             self._begin("main", "would")
         elif since[-1:] == ["from"] and not _VERBS_OF_CHANGE.isdisjoint(self.before):
             self._begin("set", "from")
@@ -245,7 +247,7 @@ class _Walk:
         """The role that a plain word opens, if it opens one."""
         if self.role == "instead" and word not in _OPENS_THE_MAIN_CLAUSE:
             return "set" if word == "to" and self.cue == "from" else None
-        if word == "from" and self.role == "set" and "to" in self.after:
+        if word == "from" and (self.role == "set" if "to" in self.after else self.previous == "CHANGES"):
             return "instead"
         if word in ("had", "were") and self._is_inverted():
             return "if"
@@ -276,9 +278,9 @@ class _Walk:
         return any(self.cast.is_unit(word) or word in _PEOPLE | {"who"} for word in _to_next_cue(self.after)[:4])
 
     def _preposition(self, word: str) -> Role | None:
+        if word in ("with", "in", "on") and self._is_a_predicate():
+            return None
         if word == "with":
-            if self._is_a_predicate():
-                return None
             after_a_group = self.role in ("given", "seen") and self.own and "would" in self.before
             if after_a_group or (self.cue == "EFFECT" and not self.own):
                 return "weak"
@@ -299,7 +301,7 @@ class _Walk:
     def _is_a_predicate(self) -> bool:
         """As in "would they be without power", where nothing else says what would be."""
         named = any(part.mention.words for part in self.own)
-        return self.role in ("main", "outcome") and not named and self.previous in ("be", "been", "gone", "go", "left")
+        return self.role in ("main", "outcome") and not named and self.previous in _BEFORE_A_PREDICATE
 
     def _main_clause(self, word: str) -> Role | None:
         if self.role in ("main", "outcome"):
@@ -341,5 +343,5 @@ def _to_next_cue(words: Sequence[str]) -> list[str]:
 
 
 def _ends_a_subject(between: Sequence[str]) -> bool:
-    joined = not {"and", ",", "to", "of", "with", "for", "or"}.isdisjoint(between)
+    joined = not {"and", ",", "to", "of", "with", "for", "or", "SET", "AMONG"}.isdisjoint(between)
     return not joined and not vocabulary.AUXILIARIES.isdisjoint(between)

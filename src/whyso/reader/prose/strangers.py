@@ -53,7 +53,7 @@ _OF_ASKING = stems("""
     consequently therefore thus hence thereby nonetheless nevertheless rather though although despite whichever
     respective corresponding associated relevant described mentioned stated aforementioned available compatible
     consistent permitted guarantee hypothesis premise picture envisage pretend wish seek translate yield entail render
-    act along tend anticipate balance board chance fixed steady considered taken viewed
+    bet act along tend anticipate balance board chance fixed steady considered taken viewed
 """)
 _RISKY = re.compile(
     r"\b(?:or|twice|doubl[ei]\w*|halv\w+|tripl\w+|unless|except|why|worth|cost|should|enough|fold|how many|"
@@ -175,8 +175,8 @@ def _neighbour(place: int, items: Sequence[Item]) -> Concept | None:
     return next((mention.concept for mention in near if mention and mention.named), None)
 
 
-def check_question(items: Sequence[Item], cast: Cast, familiar: set[str]) -> None:
-    """Declines it, or lists what is taken for granted about each strange word."""
+def check_question(items: Sequence[Item], cast: Cast, familiar: set[str], scene: set[str]) -> None:
+    """Declines it, or lists what is taken for granted about each strange word. `scene` has the stems of the asides."""
     line = " ".join(item if isinstance(item, str) else "§" for item in items)
     if "UNREAD" in items:
         raise NotUnderstood("it is not a question of a kind that is known")
@@ -185,7 +185,9 @@ def check_question(items: Sequence[Item], cast: Cast, familiar: set[str]) -> Non
     unknown = unknown_words(items, cast, familiar)
     for word in unknown:
         place = items.index(word)
-        if _acts_on_a_mention(word, items[place + 1 :]) or _only_describes(word, items[place + 1 :], cast):
+        rest = items[place + 1 :]
+        of_the_scene = stem(word) in scene and bool(mentions(rest[:2])) and not _may_narrow_or_undo(word)
+        if of_the_scene or _acts_on_a_mention(word, rest) or _only_describes(word, rest, cast):
             name = mentions(items[place:])[0].text
             cast.guesses.append(f'"{word} {name}" means the same as "{name}".')
         elif len(unknown) <= _MOST_IN_A_QUESTION and _is_idle(word, place, items):

@@ -59,6 +59,7 @@ LEFT_OUT = any_of(
     "(?:(?:set|put|left|taken|shut|cut|switched|netted|stripped) )?(?:aside|out|off|to one side|not in it)",
     "ignored|disregarded|excluded|removed|blocked|discounted|omitted|neglected",
 )
+MEDIATOR = r"(?:mediators?|(?:mediating|intermediate) (?:variables?|factors?))"
 ROUTE = "(?:paths?|pathways?|routes?|channels?)"
 FILLER = rf"(?:(?!direct)(?:{WORD}|NIE|EFFECT) )"
 SHARP = "(?:the )?(?:(?:tightest|sharp|best|tight|sharpest) )?"
