@@ -148,7 +148,7 @@ _FRAMES = rewrites(
     (r"otherwise(?= \?|$)(?<!than otherwise)(?<!not otherwise)", "if otherwise"),
     # "suppose those who had a mentor had not"
     (r"((?:who(?: had)?|those with) (?:(?!had|if|would)\S+ ){1,4})(had (?:instead )?(?:not|never|none))", r"\1, \2"),
-    (r"^had (.* who (?:\S+ ){1,4})(?:lacked|skipped|refused|avoided|not had|gone without) it", r"for \1, had no it"),
+    (r"^had ((?:\w+ ){1,3}who (?:\S+ ){1,4}?)(never|not|been|lacked|skipped|refused|avoided)", r"for \1, had \2"),
     (r"(difference (?:\S+ ){0,8}?)between ((?:\S+ ){1,6}?)and", r"\1if \2rather than"),
 )  # fmt: skip
 

@@ -225,7 +225,7 @@ class _Walk:
                 part.role = "held"
         if self.role != "held":
             role: Role = "held" if self.own and "and" in self.after[:3] else "main"
-            self.clause = []
+            self.clause = []  # what it says is only that something is held
             self._begin(role, "HELD")
 
     def _comparative(self, cue: str) -> None:

@@ -1,0 +1,129 @@
+"""Free wordings of a question, over facts that are plainly stated."""
+
+import pytest
+
+import whyso
+
+CONFOUNDED = (
+    "Wealth affects tutoring and promotion. Tutoring affects promotion. P(wealth) = 0.5. P(tutoring | wealth) = 0.8. "
+    "P(tutoring | no wealth) = 0.2. P(promotion | wealth, tutoring) = 0.9. P(promotion | wealth, no tutoring) = 0.6. "
+    "P(promotion | no wealth, tutoring) = 0.5. P(promotion | no wealth, no tutoring) = 0.1. "
+)
+EFFECT, ASSOCIATION, ON_THE_TREATED = 0.35, 0.62, 0.32
+MEDIATED = (
+    "Mulch affects moisture and growth. Moisture affects growth. P(mulch) = 0.5. P(moisture | mulch) = 0.8. "
+    "P(moisture | no mulch) = 0.2. P(growth | mulch, moisture) = 0.9. P(growth | mulch, no moisture) = 0.6. "
+    "P(growth | no mulch, moisture) = 0.4. P(growth | no mulch, no moisture) = 0.3. "
+)
+DIRECT, INDIRECT = 0.34, 0.06
+TRIAL = (
+    "Compost affects yield. There is no confounding. With high compost, the probability of high yield is 0.8. "
+    "With low compost, the probability of high yield is 0.4. The probability of high compost is 0.5. "
+)
+LAMP = "The lamp is on if and only if the switch is on and the fuse is intact. The fuse is intact. "
+
+
+def assert_answer(text, answer, value):
+    found = whyso.ask(text, method="builtin")
+    assert found.status == "solved", found.explanation
+    assert (found.answer, found.value) == (answer, pytest.approx(value, abs=1e-3))
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "value"),
+    [
+        ("Would tutoring improve someone's prospects of promotion?", "yes", EFFECT),
+        ("Is the chance of promotion increased by tutoring?", "yes", EFFECT),
+        ("Is promotion rendered less probable by tutoring?", "no", EFFECT),
+        ("Will promotion become likelier as a result of tutoring?", "yes", EFFECT),
+        ("Does tutoring have the effect of raising the chance of promotion?", "yes", EFFECT),
+        ("Does tutoring bring about a reduction in the chance of promotion?", "no", EFFECT),
+        ("Would giving up tutoring raise the chance of promotion?", "no", -EFFECT),
+        ("Would reducing tutoring make promotion more likely?", "no", -EFFECT),
+        ("How much of a difference does tutoring make to promotion?", None, EFFECT),
+        ("How strongly does tutoring affect promotion?", None, EFFECT),
+        ("What change in the probability of promotion results from tutoring?", None, EFFECT),
+        ("What is the effect of tutoring on promotion, adjusting for wealth?", None, EFFECT),
+        ("Do people with tutoring get a promotion more often than those without?", "yes", ASSOCIATION),
+        ("Having seen tutoring, would you rate promotion as more likely?", "yes", ASSOCIATION),
+        ("Is tutoring a predictor of a lower chance of promotion?", "no", ASSOCIATION),
+        ("Suppose those who had tutoring had not. Would promotion be less likely for them?", "yes", -ON_THE_TREATED),
+        ("Would people who had tutoring be less likely to get a promotion otherwise?", "yes", -ON_THE_TREATED),
+        ("Had the people who got tutoring skipped it, would promotion be more likely?", "no", -ON_THE_TREATED),
+        ("Among people with tutoring, how much did it raise the chance of promotion?", None, ON_THE_TREATED),
+        ("What is the effect of tutoring on promotion for the treated?", None, ON_THE_TREATED),
+        ("Do most people get a promotion?", "yes", 0.51),
+        ("What would the promotion rate be under mandatory tutoring?", None, 0.7),
+        ("What would the promotion rate be if nobody had tutoring?", None, 0.35),
+        ("What share of people with tutoring get a promotion?", None, 0.82),
+    ],
+)
+def test_doing_seeing_and_supposing(question, answer, value):
+    assert_answer(CONFOUNDED + question, answer, value)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "value"),
+    [
+        (
+            "Once the part mediated by moisture is set aside, does mulch have a positive effect on growth?",
+            "yes",
+            DIRECT,
+        ),
+        ("Apart from its effect on moisture, does mulch raise the chance of growth?", "yes", DIRECT),
+        ("Ignoring the indirect effect, does mulch raise the chance of growth?", "yes", DIRECT),
+        ("Would mulch raise the chance of growth if moisture stayed as it would be without mulch?", "yes", DIRECT),
+        ("With the mediator held constant, by how much does mulch change the chance of growth?", None, DIRECT),
+        ("Does mulch raise the chance of growth by changing moisture?", "yes", INDIRECT),
+        ("Along the moisture pathway, does mulch push growth down?", "no", INDIRECT),
+        ("Through the mediator alone, by how much does mulch change the chance of growth?", None, INDIRECT),
+        ("With moisture forced off, what is the effect of mulch on growth?", None, 0.3),
+    ],
+)
+def test_the_parts_of_an_effect(question, answer, value):
+    assert_answer(MEDIATED + question, answer, value)
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("Give the lower bound on the PN, the chance that yield would have been low had compost been low.", 0.5),
+        ("At a minimum, how likely is it that high compost was necessary for high yield?", 0.5),
+        ("What is the lower bound on the probability that high compost would have been enough for high yield?", 2 / 3),
+        ("Had the high compost beds had low compost, how much would their chance of high yield change?", -0.4),
+    ],
+)
+def test_one_case(question, value):
+    assert_answer(TRIAL.replace("With", "For beds with") + question, None, value)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Would turning the switch off leave the lamp on?", "no"),
+        ("Would the lamp be off in a world where the switch is off?", "yes"),
+    ],
+)
+def test_what_if_by_a_rule(question, answer):
+    assert whyso.ask(LAMP + question, method="builtin").answer == answer
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CONFOUNDED + "Does tutoring not raise the chance of promotion?",
+        CONFOUNDED + "Does tutoring rarely raise the chance of promotion?",
+        CONFOUNDED + "When does tutoring raise the chance of promotion?",
+        CONFOUNDED + "Does discouraging tutoring raise the chance of promotion?",
+        CONFOUNDED + "What is the probability of promotion for those who left?",
+        CONFOUNDED + "How likely is promotion among children?",
+        CONFOUNDED + "How likely is promotion regardless of tutoring?",
+        CONFOUNDED + "What are the odds against promotion?",
+        CONFOUNDED + "What is the relative increase in the chance of promotion from tutoring?",
+        MEDIATED + "How large is the effect of mulch on growth, adjusting for moisture?",
+        MEDIATED + "Would mulch raise the chance of growth if moisture stayed as it would be with mulch?",
+        LAMP + "Would the lamp be on whether or not the switch were on?",
+    ],
+)
+def test_a_question_that_is_not_one_of_those_is_declined(text):
+    assert whyso.ask(text, method="builtin").status == "unreadable"
