@@ -1,13 +1,13 @@
-"""Reads the words round a graph's edges: that it is whole, that nothing is confounded, and what is hidden."""
+"""Reads the words round a graph's edges: that it is whole, and that nothing is confounded."""
 
 import re
 from dataclasses import dataclass, field
 
+from whyso.reader.lexicon import word_set
 from whyso.reader.phrases import stem
 from whyso.reader.prose import vocabulary
+from whyso.reader.prose.verbs import HIDDEN, LINKS
 from whyso.reader.prose.vocabulary import stems
-
-HIDDEN = r"(?:unobserved|unobservable|unmeasured|unmeasurable|unrecorded|unseen|hidden|latent|untracked|unlogged)"
 
 # Words for talking about a causal model, as against what is in it.
 _ABOUT_THE_MODEL = stems("""
@@ -18,62 +18,84 @@ _ABOUT_THE_MODEL = stems("""
     causally complete full whole entire exhaustive closed contained self hypothetical imaginary fictional toy made
     invented simple small little tiny simplified true agreed known given stated listed mentioned unmentioned unlisted
     omitted further other else more additional extra remaining outside external beyond besides apart aside nothing no
-    none not non never without imagine suppose assume consider pretend say take picture think let use treat accept agree
-    know believe exist matter apply operate act play work go involve relevant contain consist comprise hold include
-    leave ignore describe enter count part role sum account everything two three four five six seven eight nine ten
-    eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty first second next last lastly
-    binary draw show look like goes run make stop end add present miss affect connect interfere intervene come happen
-    party side expert team consensus our draft anywhere whatsoever whatever strictly sealed isolated land place
-    sketch map wiring overview summary quick thought experiment homework exam class course textbook lecture here
-    cover exhaust exactly anything common confounder binary observed logged recorded measured single sole specify define get need worry understand measure observe feature lie lurk hide rest unstated study
+    none not non never without imagine suppose assume consider pretend say take think let use treat accept agree know
+    believe exist matter apply operate act play work go involve relevant contain consist comprise hold include leave
+    ignore describe enter count part role sum account everything two three four five six seven eight nine ten eleven
+    twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty first second next last lastly binary
+    draw show look like goes run make stop end add present miss affect connect interfere intervene come happen party
+    side expert team consensus our draft anywhere whatsoever whatever strictly sealed isolated land place sketch map
+    wiring overview summary quick thought experiment homework exam class course textbook lecture here cover exhaust
+    exactly anything common confounder observed logged recorded measured single sole specify define get need worry
+    understand measure observe feature lie lurk hide rest unstated study nobody left lot description drawn mapped
+    wired linked related connected arranged arc label labelled named  shown obey otherwise unconnected
+    independent unrelated mediation mediator total altogether namely plus bear interest concern simplicity sake
+    purpose brief short specifically precisely concretely detail addition furthermore moreover additionally according
+    channel hand done written
 """)
-_CLOSES = re.compile(
-    r"\b(?:only|nothing|else|no (?:\w+ )?(?:other|others|further|more|additional|omitted|unmentioned|extra|outside)|"
-    r"complete|full|whole|entire|exhaustive|closed|self contained|all|everything|just|solely|sole|that is it|sealed)\b"
-)
+_PICTURE = r"(?:graph|dag|diagram|model|map|network)"
 _MODEL_NOUN = re.compile(
-    r"\b(?:graph|dag|diagram|model|world|system|structure|picture|story|scenario|setting|setup|universe|chain|links?|"
-    r"edges?|arrows?|nodes?|variables?|factors?|causes|effects|influences|relationships?|follows|rules?|facts)\b"
+    rf"\b(?:{_PICTURE}|{LINKS}|world|system|structure|picture|story|scenario|setting|setup|universe|nodes?|"
+    r"variables?|factors?|causes|follows|rules?|facts|unconnected)\b"
 )
+# "A sales model", "the firm's full causal map": the word says only what the model is of.
+_TOPIC = re.compile(rf"\b(an?|the|our|my|this) \w+(?: 's)?(?=(?: (?:full|complete|causal))* {_PICTURE}\b)")
+_OTHER = r"(?:others?|further|more|additional|omitted|unmentioned|unlisted|extra|outside|external)"
+_WHOLE = r"(?:only|complete|full|whole|entire|exhaustive|closed|all|everything|sole)"
+_CLOSES = re.compile(
+    rf"\b(?:{_WHOLE}|nothing|else|no (?:\w+ )?{_OTHER}|self contained|just|solely|that is (?:it|the lot)|sealed)\b"
+)
+_SOMETHING_MORE = re.compile(rf"\b(?:{_OTHER}|else|hidden|confounders?|missing|left out)\b")
+_RULES_OUT = re.compile(r"\b(?:no|not|nothing|nobody|none|never|without|ignor\w+|only|sole|aside|one more)\b")
+_NOT_WHOLE = re.compile(rf"\b(?:not|never|non) (?:\w+ ){{0,2}}(?:{_WHOLE}|know|assume|rule|say)\b")
+_SUPPOSES = re.compile(r"(?:suppose|assume|imagine|say|pretend|we know|consider)\b")
+
 _CONFOUNDING = rf"(?:confound\w*|common causes?|shared causes?|{HIDDEN}(?: \w+)?|back ?doors?)"
-_START = r"(?:^|(?<=[,;:(] )|(?<=and )|(?<=but )|(?<=with ))"
-_CLAUSE = r"(?:(?![,;:()] |[,;:()]$|->)\S+(?: |$))"
-_UNCONFOUNDED = re.compile(
-    rf"{_START}(?:(?:assume|assuming|suppose|with|and|there (?:is|are)|we have|that) )*(?:"
-    rf"no (?:\w+ ){{0,2}}?{_CONFOUNDING}|nothing (?:\w+ ){{0,2}}?(?:{_CONFOUNDING}|(?:affects|influences|drives|causes) (?:both|the two))|"
-    rf"(?:it|this|that|which)? ?is the (?:only|sole|one) (?:confounder|common cause|thing (?:that )?(?:affects|affecting|influencing) both)(?! of| between)|"
-    rf"(?:all|every|everything|both)(?: \w+){{0,2}} (?:is|are) (?:observed|measured)|unconfounded"
-    rf")(?: |$){_CLAUSE}*"
+_AFTER_A_MARK = r"(?:^|(?<=[,;:(] ))"
+_CLAUSE_START = rf"(?:{_AFTER_A_MARK}|(?<=and )|(?<=but )|(?<=with ))"
+_WORD = r"(?:(?![,;:()](?: |$)|->)\S+(?: |$))"
+_NOTHING_CONFOUNDS = (
+    rf"no (?:\w+ ){{0,2}}?{_CONFOUNDING}",
+    rf"nothing (?:'s )?(?:\w+ ){{0,2}}?(?:{_CONFOUNDING}|(?:affects|influences|drives|causes) (?:both|the two))",
+    r"(?:it|this|that|which)? ?is the (?:only|sole|one) "
+    r"(?:confounder|common cause|thing (?:that )?(?:affects|affecting|influencing) both)(?! of| between)",
+    r"(?:all|every|everything|both)(?: \w+){0,2} (?:is|are) (?:observed|measured)",
+    "unconfounded",
 )
-_SHARE_NOTHING = re.compile(
-    rf"(?:^|(?<=[,;:(] ))(?:and )?{_CLAUSE}{{1,9}}?(?:(?:share|have) no (?:\w+ ){{0,2}}?(?:causes?|confounders?)|(?:is|are) (?:not confounded|unconfounded)){_CLAUSE.join(('(?: |$)', '*'))}"
+_UNCONFOUNDED = (
+    re.compile(
+        rf"{_AFTER_A_MARK}(?:and )?{_WORD}{{1,9}}?(?:(?:share|have) no (?:\w+ ){{0,2}}?(?:causes?|confounders?)|"
+        rf"(?:is|are) (?:not confounded|unconfounded))(?: |$){_WORD}*"
+    ),
+    re.compile(
+        rf"{_CLAUSE_START}(?:(?:assume|assuming|suppose|with|and|there (?:is|are)|we have|that) )*"
+        rf"(?:{'|'.join(_NOTHING_CONFOUNDS)})(?: |$){_WORD}*"
+    ),
 )
+# An effect that is not stated is not drawn, so these add nothing.
 _NO_OTHER_WAY = re.compile(
-    rf"(?:^|(?<=[,;:(] )|(?<=and )|(?<=but ))(?:and )?(?:(?!and |but ){_CLAUSE}){{0,5}}?(?:has|have) no other {_CLAUSE}*|"
-    rf"(?:^|(?<=[,;:(] )){_CLAUSE}{{1,9}}?(?:in|by) no other (?:way|route|path)|(?:and |but )?(?:in|by) no other (?:way|route|path)|"
-    rf"(?:and )?nothing else (?:affects|influences|causes|drives|links|connects|does) ?{_CLAUSE}*|"
-    r"(?:and )?(?:neither (?:one )?(?:affects|causes|influences) the other|(?:they|the two) do not (?:affect|cause|influence) each other)"
+    rf"{_CLAUSE_START}(?:and )?(?:(?!and |but ){_WORD}){{0,5}}?(?:(?:has|have) no|(?<=neither )has any) other {_WORD}*|"
+    rf"(?:{_AFTER_A_MARK}{_WORD}{{1,9}}?|and |but )?(?:in|by) no other (?:way|route|path)|"
+    rf"(?:and |assume )?(?:nothing|nobody) else (?:affects|influences|causes|drives|links|connects|does|has) ?{_WORD}*|"
+    r"(?:and )?neither (?:one )?(?:affects|causes|influences) the other|"
+    r"(?:and )?(?:they|the two) do not (?:affect|cause|influence) each other"
 )
-_MEASURE = r"(?:measur|observ|record|track|log|see|captur|collect|quantif)\w*"
-_NOT_MEASURED = (
-    rf"(?:{HIDDEN}|unknown|(?:not|never|nobody|no way|no means|impossible)(?: (?!which)\w+){{0,3}}? {_MEASURE}(?: it| directly| here)?|"
-    r"(?:no|lack|lacks) (?:data|records?|measure|measurements?)(?: (?:on|of|for|about))?|not in (?:the|our|my) \w+)"
+_ASIDES = re.compile(
+    r" , (?:the (?:only|sole) confounder|randomly \w+|\w+ at random) ,|"
+    r"(?: , where the bidirected | (?:standing|which stands) for an? ).*|"
+    r"\( [\w ]+ (?:or|vs|/) [\w ]+ \)"  # the states of a variable
 )
-_RELATIVE = re.compile(
-    rf"[,(] (?:(?:which|whom?|there|that|on|for|of|about|but|something|sadly|we|i|is|are|was|were|goes|went|has|have|been|do|does|did|can|could|remains|stays|also|an?|the latter|it) )*{_NOT_MEASURED}(?: variable| factor)?(?: [,)]|(?= ;)|$)|"
-    rf"(?:that |which )?(?:we|i|nobody) (?:(?:do|did|can|could|have) )?(?:not |never )?(?<!we )(?<!i )(?<!can ){_MEASURE}"
+_PARTS = re.compile(r"(?:^| )(?=[,;()] |and (?:that|there|these|those|no|nothing|nobody) |with no(?:thing)? )")
+# "Both act on it" is made of words for the model, and yet states an edge.
+_PRONOUN_CLAUSE = re.compile(
+    r"(?:and )?(?:each|both|they|these|those|which|it|that|all)(?: of \w+)?(?: two)?(?: \w+ly| also)? "
+    r"(?!binary|observed|measured)\w+(?: on| into)?(?: \w+)?"
 )
-_SAID_HIDDEN = re.compile(
-    rf"(?:^|(?<=[,;:(] )|(?<=with )|(?<=where )|(?<=but ))(?:(?:and|with|where|but|only|note that|assume|suppose) )*(?:"
-    rf"(?P<before>(?:(?!with |where |which |that |an? )[\w']+ ){{1,7}}?)(?:(?:is|are|was|were|goes|go|went|being|remains|stays|itself|can|could|has|have|left) )*"
-    rf"(?:{HIDDEN}|(?:not|never)(?: \w+)? {_MEASURE})(?: variable| factor)?|"
-    rf"(?:(?:we|i|there) )?(?:(?:do|did|can|could|have|is|are) )?(?:(?:not|never|nobody)(?: has| can)? {_MEASURE}|no (?:data|records?|measurements?) (?:on|of|for|about)|no way (?:of|to) {_MEASURE}) (?P<after>[\w' ]+?)|"
-    rf"(?:an? )?{HIDDEN}(?: variables?)? :? ?(?P<letter>\w+)(?= with | where |$)"
-    rf")(?= [,;)]|$| with | where | and (?:there|no|nothing|that) )"
-)
-_SHARED = rf"(?:{HIDDEN} (?:\w+ )?(?:causes?|confound\w+|variables?|factors?)|confounded|confounding|bidirected)"
-_NAMED_PAIR = re.compile(r"(?<!\S)(\w+) (?:,|and|with|-|<->) (\w+)(?!\S)")
-_NODES = re.compile(r"(?<!\S)[A-Z]\d?(?: (?:, and|,|and|to|through|-) [A-Z]\d?)+(?!\S)")
+_AFFECTS_A_PRONOUN = re.compile(r"\b(?:affects?|influences?|drives?|causes?|on) (?:both|it|them|each|the two)\b")
+_SETS_THE_SCENE = re.compile(r"(?:in|at|for|on|within|across|among|according to|under|as far as|from|behind|inside|throughout) |\w+ly enough$")
+_LEADS_IN = word_set("""
+    that which where is are suppose assume imagine say pretend know consider chain graph dag edges arrows links and but
+    also now here so then finally with of only obey plus namely path has have contains
+""")
 
 
 @dataclass
@@ -83,161 +105,99 @@ class Frame:
     hidden: list[str] = field(default_factory=list)
     pairs: list[tuple[str, str]] = field(default_factory=list)  # that share a hidden cause
     nodes: list[str] = field(default_factory=list)
+    rows_give: str = ""  # "effects" or "causes", where this is the heading of rows such as "A: B, C"
 
 
 def is_frame(text: str) -> bool:
-    return all(
-        (
-            (vocabulary.is_function(word) and word.islower())
-            or word in ",;:()"
-            or stem(word) in _ABOUT_THE_MODEL
-            or word.isdigit()
-            or (vocabulary.is_unit(word) and vocabulary.is_plural(word))
-        )
-        for word in text.split()
+    """Whether these words speak only of the model, and do not say that there is more to it."""
+    if _NOT_WHOLE.search(text) or (_SOMETHING_MORE.search(text) and not _RULES_OUT.search(text)):
+        return False
+    return all(map(is_model_word, _TOPIC.sub(r"\1", text).split()))
+
+
+def is_model_word(word: str) -> bool:
+    return (
+        (vocabulary.is_function(word) and not word.isupper() and word not in ("->", "<-", "<->") and word[0] != "#")
+        or stem(word) in _ABOUT_THE_MODEL
+        or word.isdigit()
+        or (vocabulary.is_unit(word) and vocabulary.is_plural(word))
     )
 
 
 def is_remark(text: str, frame: Frame) -> bool:
-    """Whether these words only speak of the model. If they say that it is whole, that is noted."""
+    """Whether part of a sentence is about the model, and no name such as "the system". Notes if it closes the model."""
     words = text.split()
-    if not is_frame(text) or (len(words) == 1 and not vocabulary.is_function(text) and not text.endswith("ly")):
+    if not is_frame(text):
         return False
-    plainly = _CLOSES.search(text) or _MODEL_NOUN.search(text) or all(map(vocabulary.is_function, words))
-    if (
-        not plainly
-        and len(words) > 1
-        and not re.match(r"(?:suppose|assume|imagine|say|pretend|we know|consider)\b", text)
-    ):
-        return False
-    if len(words) == 2 and words[0] in ("the", "a", "an") and words[1] not in ("graph", "dag", "diagram"):
-        return False
+    if all(map(vocabulary.is_function, words)):
+        remark = True
+    elif len(words) == 1:
+        remark = text.endswith("ly")
+    elif len(words) == 2 and words[0] in ("the", "a", "an"):
+        remark = words[1] in ("graph", "dag", "diagram")
+    else:
+        remark = bool(_CLOSES.search(text) or _MODEL_NOUN.search(text) or _SUPPOSES.match(text))
+    if remark:
+        note_closure(text, frame)
+    return remark
+
+
+def note_closure(text: str, frame: Frame) -> None:
     frame.closed |= bool(_CLOSES.search(text))
-    return True
 
 
 def without_opening(text: str, frame: Frame) -> str:
-    """A sentence's first subject, without the words that lead up to it."""
-    parts = re.split(r"(?:^| )[,:;](?: |$)", text)
-    while len(parts) > 1 and (not parts[0] or is_remark(parts[0], frame) or _sets_the_scene(parts[0], text)):
-        frame.closed |= bool(_CLOSES.search(parts[0]))
-        parts.pop(0)
-    text = " , ".join(parts)
-    lead = re.match(
-        r"(?:(?:\S+ )*(?:that|which|where|is|are|suppose|assume|imagine|say|pretend|know|consider|chain|graph|dag|edges|and|but|also|now|here|so|then|finally|with)(?: |$))",
-        text,
-    )
-    while lead and not is_frame(lead[0]):
-        lead = lead.re.match(text[: max(len(lead[0].rstrip()) - 1, 0)].rpartition(" ")[0] + " ")
-    if lead and text.strip() not in ("that", "which"):
-        frame.closed |= bool(_CLOSES.search(lead[0]))
-        return text[lead.end() :]
+    """A subject, without the words that lead up to it: "In this town, suppose that rain" gives "rain"."""
+    while opening := re.match(r"(.*?) ?(?<!\S)([,:;])(?: |$)", text):
+        part = opening[1]
+        discourse = opening[2] != "," or " " in part or part in ("first", "second", "next", "furthermore", "moreover")
+        labels = opening[2] == ":" or _SETS_THE_SCENE.match(part) or (discourse and _is_discourse(part))
+        if not labels and not is_remark(part, frame):
+            break
+        note_closure(part, frame)
+        text = text[opening.end() :]
+    words = text.split()
+    for end in range(len(words), 0, -1) if text not in ("that", "which") else ():
+        if _leads_in(words[:end], words[end:]):
+            note_closure(" ".join(words[:end]), frame)
+            return " ".join(words[end:])
     return text
 
 
-def _sets_the_scene(part: str, text: str) -> bool:
-    fronted = re.match(r"(?:in|at|for|on|within|across|among|according to|under|as far as|from) ", part)
-    return bool(fronted) or text.startswith(f"{part} :") or f" {part} :" in text
+def _is_discourse(part: str) -> bool:
+    return is_frame(part) and part.split()[:1] not in (["the"], ["a"], ["an"])
 
 
-def without_frame(line: str, frame: Frame) -> str:
-    """The line, less what it says about the model as a whole. That goes into `frame`."""
-    for pattern in (_NO_OTHER_WAY, _SHARE_NOTHING, _UNCONFOUNDED):
-        for found in pattern.finditer(line):
-            frame.unconfounded |= pattern is not _NO_OTHER_WAY and "other" not in found[0] and "else" not in found[0]
-            frame.closed |= bool(re.search(r"\b(?:links|effects|arrows|edges|influences|relationships)\b", found[0]))
-        line = pattern.sub(" ", line)
-    line = re.sub(r"\b(?:on|over|with|of|among) (?:the )?(?:\w+ )?(?:variables|nodes) (?=[A-Z]\b)", "over ", line)
-    line = re.sub(
-        r" , (?:the (?:only|sole) confounder|(?:randomly \w+|\w+ at random)) ,| , where the bidirected .*", "", line
-    )
-    line = _without_pairs(" ".join(line.split()), frame)
-    line = re.sub(rf"\b({HIDDEN}) (?:variable|factor|cause|confounder|trait) , ((?:\w+ ){{1,3}}),", r"\1 \2", line)
-    line = re.sub(r"((?:variable|factor) , (?:\w+ ){1,3}),", r"\1", line)
-    line = re.sub(
-        rf"(?:is|are) (?:{HIDDEN}|not {_MEASURE}) (?:and|but) (?!there|no|nothing|that)",
-        "UNSEEN ",
-        _RELATIVE.sub(" UNSEEN ", line),
-    )
-    line = _SAID_HIDDEN.sub(lambda found: _hide(found, frame), " ".join(line.split()))
-    line = re.sub(r"\( (?:[\w ]+ (?:or|vs|/) [\w ]+|[\w ]+ / [\w ]+) \)", "", line)
-    kept = []
-    for part in re.split(
-        r"(?:^| )(?=[,;()] |and (?:that|there|these|those|no|nothing) |with no(?:thing)? )", " ".join(line.split())
-    ):
-        bare = re.sub(r"^(?:[,;()] ?)+", "", part)
-        if (
-            (
-                re.fullmatch(
-                    r"(?:and )?(?:each|both|they|these|those|which|it|that|all)(?: of \w+)?(?: two)?(?: \w+ly| also)? \w+(?: on| into)?(?: \w+)?",
-                    bare,
-                )
-                and not _CLOSES.search(bare)
-            )
-            or re.search(r"\b(?:affects?|influences?|drives?|causes?|on) (?:both|it|them|each)\b", bare)
-            or not is_remark(bare, frame)
-        ):
-            kept.append(part.replace("(", ",").replace(")", ","))
-    line = re.sub(r"(?:(?:^| )(?:[,;:)]|and|with|but|where))+$|^(?:[,;:] )+", "", " ".join(" ".join(kept).split()))
-    if not re.search(r"->|<-|\bfrom [A-Z]", line) and len(_NODES.findall(line)) == 1 and is_frame(_NODES.sub("", line)):
-        frame.nodes += [name for listing in _NODES.findall(line) for name in _letters(listing)]
-        return _NODES.sub("", line)
-    return line
+def _leads_in(lead: list[str], rest: list[str]) -> bool:
+    """ "The model consists of" leads in, and "the state of" and "each of" do not."""
+    text = " ".join(lead)
+    if lead[-1] == "of" and not re.search(r"\b(?:consist|made|compos)", text):
+        return False
+    if lead[-1] == "and" and len(lead) > 1 and rest:
+        return False
+    return lead[-1] in _LEADS_IN and is_frame(text)
 
 
-def _letters(listing: str) -> list[str]:
-    names = re.findall(r"[A-Z]\d?", listing)
-    if re.fullmatch(r"[A-Z] (?:to|through|-) [A-Z]", listing):
-        return [chr(code) for code in range(ord(names[0]), ord(names[1]) + 1)]
-    return names
+def without_denials(line: str, frame: Frame) -> str:
+    """The line, less its clauses on what is not there."""
+    line = _NO_OTHER_WAY.sub(lambda found: _denied(found[0], frame, of_confounding=False), line)
+    for pattern in _UNCONFOUNDED:
+        line = pattern.sub(lambda found: _denied(found[0], frame, of_confounding=True), line)
+    return " ".join(_ASIDES.sub(" ", line).split())
 
 
-def _hide(found: re.Match[str], frame: Frame) -> str:
-    names = (found["before"] or found["after"] or found["letter"]).strip()
-    if re.search(r"\b(?:affects?|influences?|causes?|drives?|by|on|share|between|no|nothing)\b", names):
-        return found[0]
-    frame.hidden.append(names)
+def _denied(clause: str, frame: Frame, *, of_confounding: bool) -> str:
+    frame.unconfounded |= of_confounding and not re.search(r"\b(?:other|else)\b", clause)
+    frame.closed |= bool(re.search(r"\b(?:links|effects|arrows|edges|influences|relationships)\b", clause))
     return " "
 
 
-def _without_pairs(line: str, frame: Frame) -> str:
-    """Takes out a statement that pairs of variables share hidden causes."""
-    if not (said := re.search(_SHARED, line)):
-        return line
-    cut = max(
-        *(
-            line.rfind(joint, 0, said.start())
-            for joint in (" ; ", *(" , with ", " , and ", " , plus ") * ("->" in line))
-        ),
-        0,
-    )
-    before, statement = line[:cut], line[cut:]
-    if "->" in statement:
-        return line
-    if len(re.findall(r"\b[A-Z]\d?\b", statement)) > 1:
-        pairs = _NAMED_PAIR.findall(
-            re.sub(r"\b[a-z]{2,} (?:,|and|with) ", " ", re.sub(r" , and | ; and ", " ; ", statement))
-        )
-        rest = re.sub(r"\b[A-Z]\d?\b|-", "", statement)
-        if 2 * len(pairs) != len(re.findall(r"\b[A-Z]\d?\b", statement)) or not _only_says_so(rest):
-            return line
-    elif found := re.search(
-        r"^(?:; )?([\w' ]+?) and ([\w' ]+?) (?:also )?(?:share|have|are (?=confounded))|(?:between|(?<=cause )of|(?<=confounder )of) ([\w' ]+?) and ([\w' ]+)$",
-        statement.strip(),
-    ):
-        if not _only_says_so(statement.replace(found[0], "")):
-            return line
-        pairs = [(found[1] or found[3], found[2] or found[4])]
-    else:
-        return line
-    frame.pairs += pairs
-    return before
-
-
-def _only_says_so(text: str) -> bool:
-    rest = re.sub(
-        rf"{_SHARED}|\b(?:pairs?|pairwise|shares?|joins?|confound\w*|couples?|plus|another|common|spans?|sits?|behind|{HIDDEN})\b",
-        "",
-        text,
-    )
-    return is_frame(rest) and not re.search(r"\b(?:no|not|nothing)\b", text)
+def without_remarks(line: str, frame: Frame) -> str:
+    """The line, less its clauses on the model as a whole."""
+    kept = []
+    for part in _PARTS.split(" ".join(line.split())):
+        bare = re.sub(r"^(?:[,;()] ?)+", "", part)
+        states_an_edge = (_PRONOUN_CLAUSE.fullmatch(bare) and not _CLOSES.search(bare)) or _AFFECTS_A_PRONOUN.search(bare)
+        if states_an_edge or not is_remark(bare, frame):
+            kept.append(part.replace("(", ",").replace(")", ","))
+    return re.sub(r"(?:(?:^| )(?:[,;:)]|and|with|but|where))+$|^(?:[,;:] )+", "", " ".join(" ".join(kept).split()))

@@ -4,47 +4,40 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from whyso.reader.prose import framing, predicates
+from whyso.reader.prose import framing, hiding, letters, predicates
 from whyso.reader.prose.faults import NotUnderstood
-from whyso.reader.prose.framing import HIDDEN
-from whyso.reader.prose.predicates import Predicate
-from whyso.reader.prose.vocabulary import AUXILIARIES, is_function, is_light, is_light_verb
-from whyso.reader.prose.wording import rewrites, rewritten
+from whyso.reader.prose.subjects import SAID_HIDDEN, SEPARATOR, listed, name_of
+from whyso.reader.prose.subjects import Name as Name
+from whyso.reader.prose.verbs import HEDGE, HIDDEN, Force, Predicate
 
-Name = tuple[str, ...]
+Names = tuple[Name, ...]
 
-_SEPARATOR = re.compile(r"(?:^| )(?:, and|, or|,|and|or|\+)(?: |$)")
-_STRONG_BREAK = re.compile(r"(?:^| )(?:; and|;|:|, (?:while|whereas|but|plus|with)|while|whereas|but)(?: |$)")
-_RELATIVE = re.compile(
-    r"(?:^| )(?:, )?(?:and )?(?:(?P<all>(?:each|both|all|either)(?: of (?:which|whom|them|those|these)(?: two| three)?)?"
-    r"|they|(?:these|those|the) (?:two|three)|these|those)|(?P<last>which|who|that|the latter))$"
+UNRESOLVED: Name = ("IT",)  # a pronoun for something in a sentence that states no link
+_STRONG_BREAK = re.compile(r"(?:^| )(?:; and|;|:|, (?:while|whereas|but|plus|with|and that)|while|whereas|but)(?: |$)")
+_GROUP = (
+    r"(?:(?:each|both|all|either) (?:of )?)?(?:(?:these|those|the(?: same)?) (?:two|three)(?: of them)?|these|those)|"
+    r"(?:each|both|all|either)(?: of (?:which|whom|them))?(?: two| three)?|they|them(?: both)?"
 )
+_WHICH = r"which|who|that|the latter"
+_RELATIVE = re.compile(rf" (?:[,;] (?:and )?|and |(?={_WHICH}|\w+ of wh))(?P<pronoun>{_GROUP}|{_WHICH})$")
+_PRONOUN = re.compile(r"it|this|itself|he|she")
+_EACH_OTHER = ("each other", "one another")
+_BY_MEANS_OF = r"(?:attract|prompt|caus|chang|affect|rais|lower|increas|reduc|influenc|shap|improv|cutt|gett)ing"
 _ROUTE = re.compile(
-    r"(?P<direct>(?:both )?directly ,? ?(?:and|but) (?:also )?)?(?:, )?(?:only |solely |entirely |just )?(?:indirectly )?"
-    r"(?:, )?(?:through|via|by way of|by(?= \w+ing ))(?: its (?:effect|influence) on)? "
-    r"(?:(?:getting|leading|making|causing|prompting|encouraging|persuading) \w+ to |"
-    r"(?:attracting|prompting|causing|getting(?! \w+ to )|changing|affecting|raising|lowering|increasing|reducing|influencing|shaping|improving|cutting) )?"
+    r"(?P<direct>(?:both |partly )?directly ,? ?(?:and|but) (?:also )?)?(?:, )?"
+    r"(?:(?:only|solely|entirely|just|partly|both|indirectly) )*(?:, )?"
+    r"(?<!\S)(?:through|via|by way of|by means of|by(?= \w+ing ))(?: its (?:effect|influence) on)? "
+    rf"(?:(?:getting|leading|making|causing|prompting|encouraging|persuading) \w+ to |{_BY_MEANS_OF} )?"
 )
-_PRONOUN = re.compile(r"it|this|that|itself|they|he|she")
-_DOUBTS = re.compile(
-    r"(?<!\S)(?:claims that|\w+ (?:claims|says|thinks|believes)|myth|rarely|seldom|never|apparently|seems?|perhaps|maybe|"
-    r"if|unless|except|because|than|not|sometimes|when|indirectly)(?!\S)"
-)
-_TIDY = rewrites(
-    (r"and (?:also )?(?:on|to|by|of|from|into)", "and"),
-    (r", (?:on|by|into)", ","),
-    (r"(?:two|three|four|five|six|seven) (?:things|variables|others|factors|quantities) [:,]", ""),
-    (r"(?:the )?(?:probability|chances?|likelihood|risk|odds) (?:of|that)", ""),
-    (r"(?:in|for|across) (?:our|this|my) \w+$", ""),
-    (r"or not|too|alike|also|itself|alone|in some way", ""),
-)
+_ALSO_DIRECTLY = re.compile(r"(?: ,)? (?:and|but) (?:(?:also|partly|possibly) )*directly$")
 
 
 class Link(NamedTuple):
-    causes: tuple[Name, ...]
-    effects: tuple[Name, ...]
-    force: str  # as in Predicate
-    joiner: str = "and"
+    causes: Names
+    effects: Names
+    force: Force
+    joiner: str = "and"  # of the causes: "and", "or", "each", or "together" where the text insists on it
+    hedged: bool = False  # it only may be so
 
 
 @dataclass
@@ -57,61 +50,82 @@ class Structure:
 
 def read_links(line: str, earlier: Link | None) -> Structure:
     """`earlier` is the link that was stated last, for "it" and "both"."""
-    structure = Structure()
-    line = framing.without_frame(line, structure.frame)
-    structure.hidden += [tuple(name.split()) for listing in structure.frame.hidden for name in _listed(listing)]
-    structure.nodes += [(name,) for name in structure.frame.nodes]
-    structure.links += [Link((tuple(a.split()),), (tuple(b.split()),), "confounded") for a, b in structure.frame.pairs]
+    if row := letters.row(line):
+        return Structure([Link(((row[0],),), tuple((name,) for name in row[1:]), "listed")])
+    frame = framing.Frame(rows_give=letters.rows_give(line))
+    if frame.rows_give:
+        return Structure(frame=frame)
+    for without in (
+        framing.without_denials,
+        letters.without_lists,
+        hiding.without_shared_cause,
+        hiding.without_hidden,
+        framing.without_remarks,
+    ):
+        line = without(line, frame)
+    structure = Structure(
+        [Link((name_of(first),), (name_of(second),), "confounded") for first, second in frame.pairs],
+        [name_of(name) for names in frame.hidden if names != "it" for name in listed(names)],
+        [(name,) for name in frame.nodes],
+        frame,
+    )
     gaps, found = predicates.cut(line)
-    if not found:
-        if not framing.is_frame(line):
-            raise NotUnderstood("it states no effect, probability or rule that is known")
-        return structure
-    subjects, rest = gaps[0], ""
-    listener = _Listener(structure, earlier)
-    for predicate, gap, following in zip(found, gaps[1:], [*found[1:], None], strict=True):
-        objects, rest = _parted(gap, predicate, following) if following else (gap, "")
+    if not found and not framing.is_frame(line):
+        raise NotUnderstood("it states no effect, probability or rule that is known")
+    listener, subjects = _Listener(structure, earlier), gaps[0]
+    for place, predicate in enumerate(found, 1):
+        objects, following = _parted(gaps[place], predicate, found[place]) if found[place:] else (gaps[place], "")
         listener.hear(subjects, predicate, objects)
-        subjects = rest
+        subjects = following
+    if "it" in frame.hidden:
+        structure.hidden.append(_common_cause(structure.links[-1] if structure.links else earlier))
     return structure
+
+
+def _common_cause(link: Link | None) -> Name:
+    """What is hidden in "Wealth affects diet and health, and we cannot measure it"."""
+    if not link or len(link.causes) > 1 or len(link.effects) < 2:
+        raise NotUnderstood('it is not clear what "it" is')
+    return link.causes[0]
 
 
 def _parted(gap: str, before: Predicate, after: Predicate) -> tuple[str, str]:
     """The words between two predicates, as the objects of one and the subjects of the next."""
     if after.force == "likewise":
         return gap.rstrip(" ,"), ""
-    if relative := _RELATIVE.search(gap):
-        if gap[: relative.start()] or relative["last"]:
-            return gap[: relative.start()], "OBJECTS" if relative["all"] else "LAST"
-    if breaks := list(_STRONG_BREAK.finditer(gap)):
-        return gap[: breaks[-1].start()], gap[breaks[-1].end() :]
-    cuts = list(_SEPARATOR.finditer(gap))
-    if not cuts:
-        if before.arrow and after.arrow:
-            return gap, "LAST"
+    relative = _RELATIVE.search(gap)
+    if relative and not gap.endswith("and that"):
+        return gap[: relative.start()], relative["pronoun"]
+    joints = list(_STRONG_BREAK.finditer(gap))[-1:] or list(SEPARATOR.finditer(gap))
+    if not joints and before.is_arrow and after.is_arrow:
+        return gap, "which"
+    if not joints:
         raise NotUnderstood(f'it is not clear where "{gap}" belongs')
-    chosen = cuts[-1]
-    clause = next((cut for cut in reversed(cuts) if ", and" in cut[0]), None)
-    if (
-        clause
-        and re.match(r"(?:that )?(?:being )?(?:both|either) |.* (?:and|or) ", gap[clause.end() :])
-        and not after.arrow
-    ):
-        return gap[: clause.start()], gap[clause.end() :]
-    if after.plural and cuts[-1].end() < len(gap) and len(cuts) > 1:
-        closed = [cut for place, cut in enumerate(cuts) if place and "," in cut[0] and "and" in cuts[place - 1][0]]
-        clauses = [cut for cut in cuts if ", and" in cut[0]]
-        commas = [cut for cut in cuts if "," in cut[0]]
-        both = next((cut for cut in reversed(cuts) if gap[cut.end() :].startswith(("both ", "either "))), None)
-        choices = [both] if both else closed[:1] or clauses[-1:] or commas[:1]
-        if not choices:
-            raise NotUnderstood(f'in "{gap}" it is not clear which are effects and which causes')
-        chosen = choices[0]
-    return gap[: chosen.start()], gap[chosen.end() :]
+    joint = _between_clauses(gap, joints, after)
+    return gap[: joint.start()], gap[joint.end() :]
 
 
-def _listed(text: str) -> list[str]:
-    return [item for item in (part.strip() for part in _SEPARATOR.split(text.replace(" ; ", " , "))) if item]
+def _between_clauses(gap: str, joints: list[re.Match[str]], after: Predicate) -> re.Match[str]:
+    """Which joint of "B and C, and D and E" ends the objects."""
+    full = [joint for joint in joints if ", and" in joint[0]]
+    if full and not after.is_arrow and re.match(r"(?:being )?(?:both|either) |.* (?:and|or) ", gap[full[-1].end() :]):
+        return full[-1]
+    if not after.plural or len(joints) == 1 or joints[-1].end() == len(gap):
+        return joints[-1]
+    paired = [joint for joint in joints if gap[joint.end() :].startswith(("both ", "either "))]
+    after_a_list = [joint for last, joint in zip(joints, joints[1:], strict=False) if "and" in last[0] and "," in joint[0]]
+    commas = [joint for joint in joints if "," in joint[0]]
+    if not (choices := paired[-1:] or after_a_list or full[-1:] or commas):
+        raise NotUnderstood(f'in "{gap}" it is not clear which are effects and which causes')
+    return choices[0]
+
+
+def _joiner(causes: str, predicate: Predicate) -> str:
+    if " or " in causes:
+        return "or"
+    if predicate.has("each|both|independently|separately"):
+        return "each"
+    return "together" if re.search(r"\b(?:both|together|being|combination)\b", causes) else "and"
 
 
 class _Listener:
@@ -119,107 +133,95 @@ class _Listener:
 
     def __init__(self, structure: Structure, earlier: Link | None) -> None:
         self._structure = structure
-        self._subjects: tuple[Name, ...] = earlier.causes if earlier else ()
-        self._objects: tuple[Name, ...] = earlier.effects if earlier else ()
+        self._subjects: Names = earlier.causes if earlier else ()
+        self._objects: Names = earlier.effects if earlier else ()
 
     def hear(self, subject_text: str, predicate: Predicate, object_text: str) -> None:
+        links = self._structure.links
         if predicate.force == "likewise":
-            self._structure.links.append(Link(self._names(object_text), self._objects, "affects"))
+            if not links:
+                raise NotUnderstood("it is not clear what is so of it too")
+            links.append(links[-1]._replace(causes=self._names(object_text)))
             return
-        subjects = self._subjects_of(subject_text)
-        if predicate.hidden:
-            self._structure.hidden += subjects
-        route = (
-            None
-            if predicate.backward and re.search(r"\bby \w+ing\b", object_text)
-            else _ROUTE.search(f"{object_text} ")
-        )
-        objects = self._names(object_text[: route.start()] if route else object_text, subjects)
+        if object_text in _EACH_OTHER and predicate.force == "absent":
+            group = self._subjects_of("they" if subject_text == "which" else subject_text, predicate)
+            links += [Link((one,), (other,), "absent") for one in group for other in group if one != other]
+            return
+        subjects = self._subjects_of(subject_text, predicate)
+        object_text, through, direct = self._route(object_text, predicate)
+        objects = self._names(object_text, subjects)
         causes, effects = (objects, subjects) if predicate.backward else (subjects, objects)
-        said = object_text if predicate.backward else subject_text
-        joiner = "or" if " or " in f" {said} " else "each" if predicate.each else "and"
-        if " or " in f" {subject_text if predicate.backward else object_text} " and predicate.force != "absent":
-            effects = (tuple(word for name in effects for word in name),)
-        if route:
-            through = self._names(
-                re.sub(r"\b(?:the other|one|another)? ?(?:via|through) ", "", object_text[route.end() :])
-            )
-            self._structure.links += [Link(causes, through, "affects"), Link(through, effects, "affects")]
-        if not route or route["direct"] or predicate.direct:
-            self._structure.links.append(Link(causes, effects, predicate.force, joiner))
+        cause_text, effect_text = (object_text, subject_text) if predicate.backward else (subject_text, object_text)
+        if " or " in effect_text and len(effects) > 1 and predicate.force != "absent":
+            raise NotUnderstood('with "or", it is not clear what is affected')
+        if predicate.has(HIDDEN):
+            self._structure.hidden += causes
+        hedged = predicate.has(HEDGE)
+        if through:
+            links += [Link(causes, through, "affects", hedged=hedged), Link(through, effects, "affects", hedged=hedged)]
+        if direct:
+            links.append(Link(causes, effects, predicate.force, _joiner(cause_text, predicate), hedged))
         self._subjects, self._objects = subjects, objects
 
-    def _subjects_of(self, text: str) -> tuple[Name, ...]:
-        text = framing.without_opening(text, self._structure.frame)
-        if relative := _RELATIVE.fullmatch(text):
-            text = "OBJECTS" if relative["all"] else "LAST"
-        if text == "LAST":
-            subjects = self._objects[-1:]
-        elif text == "OBJECTS":
-            subjects = self._objects if len(self._objects) > 1 else self._subjects + self._objects
-        elif not text or _PRONOUN.fullmatch(text):
-            subjects = self._subjects or (("IT",),)
-        else:
-            return self._names(text)
-        if not subjects:
-            raise NotUnderstood("it is not clear what has the effect")
-        return subjects
+    def _route(self, text: str, predicate: Predicate) -> tuple[str, Names, bool]:
+        """For "health directly and through diet": the objects, the steps between, and whether it is direct too."""
+        route = _ROUTE.search(f"{text} ")
+        if not route or (predicate.backward and re.search(r"\bby \w+ing\b", text)):
+            return text, (), True
+        if predicate.force == "absent":
+            raise NotUnderstood("it denies only one route of an effect")
+        steps, also = _ALSO_DIRECTLY.subn("", text[route.end() :])
+        through = self._names(re.sub(r"\b(?:the other|one|another)? ?(?:via|through) ", "", steps))
+        return text[: route.start()], through, bool(route["direct"] or also or predicate.has("direct|directly"))
 
-    def _names(self, text: str, subjects: tuple[Name, ...] = ()) -> tuple[Name, ...]:
-        text = rewritten(text, _TIDY)
-        if re.fullmatch(r"(?:both|each|all)(?: of (?:them|these|those))?(?: two| three)?|them(?: both)?|the two", text):
-            earlier = self._objects if len(self._objects) > 1 else self._subjects + self._objects
-            return tuple(name for name in earlier if name not in subjects)
-        if text == "the latter two":
-            return self._objects[-2:]
-        names = []
-        for item in _listed(text):
-            if _PRONOUN.fullmatch(item):
-                names += [name for name in self._objects + self._subjects if name not in subjects][:1]
-            elif re.fullmatch(
-                rf"(?:an? |some |there (?:is|are) (?:also )?(?:an? |some )?)?(?:{HIDDEN} \w+|(?:something|things) (?:{HIDDEN}|UNSEEN))(?: that| which)?",
-                item,
-            ):
-                names.append(self._name(re.sub(rf"^.*?\b(?=something|things|{HIDDEN})| that$| which$", "", item)))
-            elif (re.search(rf"{HIDDEN}|UNSEEN", item) and len(item.split()) > 1 and not re.match("no|with", item)) or (
-                item and not framing.is_remark(item, self._structure.frame)
-            ):
-                names.append(self._name(item))
+    def _subjects_of(self, text: str, predicate: Predicate) -> Names:
+        if not re.fullmatch(f"{_GROUP}|{_WHICH}", text):
+            text = framing.without_opening(text, self._structure.frame)
+        heard = bool(self._structure.links)
+        if re.fullmatch(_WHICH, text) and self._objects:
+            return self._objects if predicate.has("each|both|all") else self._objects[-1:]
+        if re.fullmatch(_GROUP, text) or (not text and predicate.has("each|both|all") and self._objects):
+            return self._group() or (UNRESOLVED,)
+        if not text or _PRONOUN.fullmatch(text):
+            just_hidden = () if heard else tuple(self._structure.hidden)
+            return just_hidden or self._subjects or (UNRESOLVED,)
+        names = self._names(text)
+        if len(names) > 1 and not predicate.plural and not predicate.is_arrow and _lacks_a_conjunction(text):
+            raise NotUnderstood(f'"{text}" does not look like the name of a variable')
+        return names
+
+    def _group(self) -> Names:
+        """What "both" means: the last list, or else the two ends of the last link."""
+        lists = [names for names in (self._objects, self._subjects) if len(names) > 1]
+        return lists[0] if lists else self._subjects + self._objects
+
+    def _names(self, text: str, subjects: Names = ()) -> Names:
+        names = tuple(name for item in listed(text) for name in self._referents(item, subjects))
         if not names:
             raise NotUnderstood("an effect lacks one of its two ends")
-        return tuple(names)
+        return names
 
-    def _name(self, item: str) -> Name:
-        item = re.sub(
-            r"^(?:(?:that|being|both|either|each of) )+|(?: (?:each|both|all|directly|together|only))+$", "", item
-        )
-        hidden = re.search(rf"\b{HIDDEN}\b|UNSEEN", item)
-        bare = " ".join(
-            re.sub(
-                rf"\b{HIDDEN}(?: (?:variable|factor|cause|confounder|trait)(?: called)?(?= \w))?\b|UNSEEN|\bsame\b",
-                "",
-                item,
-            ).split()
-        )
-        words = tuple(bare.split())
-        if hidden and all(is_function(word) or is_light(word) for word in words):
-            words = ("hidden", *(word for word in words if not is_function(word)))
-        empty = all(
-            is_function(word)
-            or word in ("two", "three", "either", "other")
-            or (is_light_verb(word) and word.endswith("s"))
-            for word in words
-        )
-        if (empty and not hidden) or not {"which", "there"}.isdisjoint(words[1:]):
-            raise NotUnderstood(f'"{bare}" does not look like the name of a variable')
-        clause = "whether" in words or words[:1] in (("who",), ("which",), ("how",)) or words[-1:] == ("occurs",)
-        doubtful = _DOUBTS.search(bare.removeprefix("not ").replace(" not ", " non "))
-        if (
-            doubtful
-            or re.search(r"[#:;()=]|^to ", bare)
-            or (not clause and AUXILIARIES & set(words[1:]) - {"being", "having", "be"})
-        ):
-            raise NotUnderstood(f'"{bare}" does not look like the name of a variable')
+    def _referents(self, item: str, subjects: Names) -> Names:
+        def others(names: Names | list[Name]) -> Names:
+            return tuple(name for name in names if name not in subjects)
+
+        if re.fullmatch(_GROUP, item):
+            return others(self._group())
+        if re.fullmatch(r"(?:(?:both|each) of )?the (?:latter|last) two", item):
+            return self._objects[-2:]
+        if re.fullmatch(r"(?:each |all |every )(?:of )?the others?(?: \w+)?|the other (?:three|four|five)", item):
+            return others(self._structure.nodes)
+        if _PRONOUN.fullmatch(item):
+            return others(self._objects + self._subjects)[:1]
+        hidden = SAID_HIDDEN.search(item) and not re.match(r"(?:no|with)\b", item)
+        if not hidden and framing.is_remark(item, self._structure.frame):
+            return ()
+        name = name_of(item)
         if hidden:
-            self._structure.hidden.append(words)
-        return words
+            self._structure.hidden.append(name)
+        return (name,)
+
+
+def _lacks_a_conjunction(subjects: str) -> bool:
+    """Before a singular verb, "A, B" and "A, and B" are no list: A is a clause or an aside."""
+    return not re.search(r"(?<!,) (?:and|\+) | or ", subjects) and subjects.count(" , ") < 2
