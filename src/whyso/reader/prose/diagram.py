@@ -3,22 +3,26 @@
 import re
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import takewhile
 
 from whyso.reader.prose import remarks
 from whyso.reader.prose.cells import Cell, concepts
 from whyso.reader.prose.concepts import Cast, Concept, Mention
-from whyso.reader.prose.faults import NotUnderstood, blaming
+from whyso.reader.prose.faults import Declined, NotUnderstood, blaming
 from whyso.reader.prose.figures import Figure
 from whyso.reader.prose.layout import Sentence
 from whyso.reader.prose.learning import learn
-from whyso.reader.prose.links import Link, Name
 from whyso.reader.prose.chances.matching import match_to_the_graph
+from whyso.reader.prose.links import UNRESOLVED, Link, Name
 from whyso.reader.prose.naming import name_variables
 from whyso.reader.prose.rules import Rule
 from whyso.reader.prose.sorting import Sorted
 from whyso.reader.prose.spotting import mentions, spot
 
 Pair = tuple[Concept, Concept]
+
+_ASKS_IF_IT_IS_SO = re.compile(r"^(?:so )?(?:does|do|is|are)\b.*\b(?:affect|influence|cause|effect on|independent)\b")
+_TWO_THINGS = re.compile(r"([\w' ]+?) and ([\w' ]+?) are ")
 
 
 @dataclass
@@ -46,76 +50,97 @@ class Diagram:
 
 
 def read_diagram(parts: Sorted, diagram: Diagram, supposes: bool) -> None:
-    cast, rules = diagram.cast, list(parts.rules)
-    links: list[tuple[Sentence, Link]] = []
+    """Where the question `supposes` something and there are no figures, "A causes B" is a rule."""
+    links, rules = _links_and_rules(parts, supposes)
+    hidden = [(sentence, name) for sentence, structure in parts.structures for name in structure.hidden]
+    lone = [*(name for _, structure in parts.structures for name in structure.nodes), *(name for _, name in hidden)]
+    drawn = [(*link.causes, *link.effects) for _, link in links]
+    ruled = [(rule.effect, *(name for way in rule.ways for name in way)) for _, rule in rules]
+    with blaming(next((sentence.text for sentence, _ in [*links, *rules]), "")):
+        known = name_variables([*drawn, *((name,) for name in lone), *([] if links else ruled)], diagram.cast)
+    for sentence, link in links:
+        kept = {"absent": diagram.absent, "confounded": diagram.confounded}.get(link.force, diagram.edges)
+        kept += [(sentence, (known[cause], known[effect])) for cause in link.causes for effect in link.effects]
+    diagram.hidden = [(sentence, known[name]) for sentence, name in hidden]
+    if links and rules:
+        with blaming(rules[0][0].text):
+            learn([name for names in ruled for name in names], diagram.cast)
+    _add_mechanisms(rules, {} if links else known, diagram)
+    linked = {concept for pair in diagram.pairs for concept in pair}
+    for sentence, concept in diagram.hidden:
+        if concept not in linked:
+            raise Declined(sentence.text, f'nothing is said to be affected by "{concept.title}"')
+
+
+def _links_and_rules(parts: Sorted, supposes: bool) -> tuple[list[tuple[Sentence, Link]], list[tuple[Sentence, Rule]]]:
+    links, rules = [], list(parts.rules)
+    asks_if_it_is_so = not parts.counted and any(_ASKS_IF_IT_IS_SO.search(own.line) for own in parts.questions)
     for sentence, structure in parts.structures:
-        for link in structure.links:
-            with blaming(sentence.text):
-                link = _with_subject(link, parts)
-                if supposes and link.force in ("causes", "prevents"):
+        with blaming(sentence.text):
+            for stated in structure.links:
+                link = _with_direction(_with_subject(stated, sentence, parts), parts)
+                if link.hedged and (asks_if_it_is_so or (supposes and _is_a_rule(link))):
+                    raise NotUnderstood("it says only that there may be an effect")
+                if supposes and _is_a_rule(link):
                     rules += [(sentence, rule) for rule in _as_rules(link)]
                 elif link.joiner == "or" and link.force != "absent":
                     raise NotUnderstood('with "or", it is not clear which has the effect')
                 else:
                     links.append((sentence, link))
-    drawn = [(*link.causes, *link.effects) for _, link in links]
-    hidden = [(sentence, name) for sentence, structure in parts.structures for name in structure.hidden]
-    nodes = [(name,) for _, structure in parts.structures for name in structure.nodes]
-    ruled = [(rule.effect, *(name for way in rule.ways for name in way)) for _, rule in rules]
-    first = next((sentence.text for sentence, _ in [*links, *rules]), "")
-    with blaming(first):
-        known = name_variables([*drawn, *nodes, *((name,) for _, name in hidden), *([] if links else ruled)], cast)
-    for sentence, link in links:
-        pairs = [(known[cause], known[effect]) for cause in link.causes for effect in link.effects]
-        {"absent": diagram.absent, "confounded": diagram.confounded}.get(link.force, diagram.edges).extend(
-            (sentence, pair) for pair in pairs
-        )
-    diagram.hidden = [(sentence, known[name]) for sentence, name in hidden]
-    for sentence, name in hidden:
-        if not any(known[name] in pair for _, pair in diagram.edges) and not any(
-            known[name] is known.get(n) for names in ruled for n in names
-        ):
-            with blaming(sentence.text):
-                raise NotUnderstood(f'nothing is said to be affected by "{known[name].title}"')
-    if links and rules:
-        with blaming(rules[0][0].text):
-            learn([name for names in ruled for name in names], cast)
-    for sentence, rule in rules:
-        with blaming(sentence.text):
-            if rule.necessary_only:
-                raise NotUnderstood('"only if" does not say when it does happen')
-            ways = [[_proposition(name, None if links else known[name], cast) for name in way] for way in rule.ways]
-            effect = _proposition(rule.effect, None if links else known[rule.effect], cast)
-            diagram.mechanisms.append(Mechanism(sentence, effect, ways, rule.whole))
-    if links and rules:
-        as_cells = [
-            Cell(m.sentence, Figure("", Fraction()), [m.effect], [p for way in m.ways for p in way])
-            for m in diagram.mechanisms
-        ]
-        match_to_the_graph(as_cells, [pair for _, pair in diagram.edges], [], cast)
-    for concept in concepts(
-        [m for own in diagram.mechanisms for m in (own.effect, *(p for way in own.ways for p in way))]
-    ):
-        concept.graphed = True
+    return links, rules
 
 
-def _with_subject(link: Link, parts: Sorted) -> Link:
-    """In "The drug was randomised. It lowers pain.", "it" is the drug."""
-    if ("IT",) not in link.causes + link.effects:
+def _with_direction(link: Link, parts: Sorted) -> Link:
+    """A row such as "A: B, C" points the way that its heading says."""
+    if link.force != "listed":
         return link
-    names = [name for trial in parts.trials for name in remarks.assigned(trial.line)] or parts.topics[-1:]
-    names = names or [
-        re.split(r" (?:is|are|was|were) ", trial.line)[0]
-        for trial in parts.trials
-        if re.match(r"(?:\w+ ){1,3}(?:is|are|was|were) ", trial.line)
-    ]
-    if not names:
-        raise NotUnderstood('it is not clear what "it" is')
+    headings = {structure.frame.rows_give for _, structure in parts.structures} - {""}
+    if len(headings) != 1:
+        raise NotUnderstood("it is not clear which are the causes and which the effects")
+    return (
+        Link(link.causes, link.effects, "affects")
+        if "effects" in headings
+        else Link(link.effects, link.causes, "affects")
+    )
+
+
+def _with_subject(link: Link, sentence: Sentence, parts: Sorted) -> Link:
+    if UNRESOLVED not in link.causes + link.effects:
+        return link
+    meant = _two_things(parts) if link.joiner == "each" and link.causes == (UNRESOLVED,) else _topic(sentence, parts)
+    if not meant:
+        raise NotUnderstood("it is not clear what has the effect")
     causes, effects = (
-        tuple(tuple(names[0].split()) if name == ("IT",) else name for name in own)
-        for own in (link.causes, link.effects)
+        tuple(
+            own for name in names for own in ([tuple(text.split()) for text in meant] if name == UNRESOLVED else [name])
+        )
+        for names in (link.causes, link.effects)
     )
     return link._replace(causes=causes, effects=effects)
+
+
+def _two_things(parts: Sorted) -> list[str]:
+    """What "each" is in "Height and wealth are unrelated. Each affects selection"."""
+    found = [_TWO_THINGS.match(sentence.line) for sentence in parts.independent]
+    return list(found[0].groups()) if len(found) == 1 and found[0] else []
+
+
+def _topic(sentence: Sentence, parts: Sorted) -> list[str]:
+    """What "it" is in "The drug was randomised. It lowers pain", and in "Mood is hidden. It affects pain"."""
+    before = takewhile(lambda own: own[0] is not sentence, parts.structures)
+    hidden = [" ".join(name) for _, structure in before for name in structure.hidden]
+    assigned = [name for trial in parts.trials for name in remarks.assigned(trial.line)]
+    subjects = [
+        found[1] for trial in parts.trials if (found := re.match(r"((?:\w+ ){1,3}?)(?:is|are|was|were) ", trial.line))
+    ]
+    if hidden:
+        return hidden if len(hidden) == 1 and not parts.trials else []
+    return (assigned or parts.topics[-1:] or subjects)[:1]
+
+
+def _is_a_rule(link: Link) -> bool:
+    """ "C comes from A and B" may only list what affects it, unlike "C comes from A and B together"."""
+    return link.force in ("causes", "prevents") or (link.force == "follows" and link.joiner in ("or", "together"))
 
 
 def _as_rules(link: Link) -> list[Rule]:
@@ -123,6 +148,26 @@ def _as_rules(link: Link) -> list[Rule]:
         raise NotUnderstood("it is not clear whether one cause is enough")
     ways = tuple((cause,) for cause in link.causes) if link.joiner == "or" else (link.causes,)
     return [Rule(("non", *effect) if link.force == "prevents" else effect, ways, False) for effect in link.effects]
+
+
+def _add_mechanisms(rules: list[tuple[Sentence, Rule]], known: dict[Name, Concept], diagram: Diagram) -> None:
+    cast = diagram.cast
+    for sentence, rule in rules:
+        with blaming(sentence.text):
+            if rule.necessary_only:
+                raise NotUnderstood('"only if" does not say when it does happen')
+            ways = [[_proposition(name, known.get(name), cast) for name in way] for way in rule.ways]
+            effect = _proposition(rule.effect, known.get(rule.effect), cast)
+        diagram.mechanisms.append(Mechanism(sentence, effect, ways, rule.whole))
+    as_cells = [
+        Cell(own.sentence, Figure("", Fraction()), [own.effect], [part for way in own.ways for part in way])
+        for own in diagram.mechanisms
+    ]
+    if as_cells and not known:
+        match_to_the_graph(as_cells, [pair for _, pair in diagram.edges], [], cast)
+    for cell in as_cells:
+        for concept in concepts(cell.mentions):
+            concept.graphed = True
 
 
 def _proposition(name: Name, concept: Concept | None, cast: Cast) -> Mention:

@@ -30,7 +30,7 @@ _ABOUT_THE_MODEL = stems("""
     wired linked related connected arranged arc label labelled named  shown obey otherwise unconnected
     independent unrelated mediation mediator total altogether namely plus bear interest concern simplicity sake
     purpose brief short specifically precisely concretely detail addition furthermore moreover additionally according
-    channel hand done written
+    channel hand sit done written
 """)
 _PICTURE = r"(?:graph|dag|diagram|model|map|network)"
 _MODEL_NOUN = re.compile(
@@ -82,6 +82,7 @@ _NO_OTHER_WAY = re.compile(
 _ASIDES = re.compile(
     r" , (?:the (?:only|sole) confounder|randomly \w+|\w+ at random) ,|"
     r"(?: , where the bidirected | (?:standing|which stands) for an? ).*|"
+    r"(?<=confounder) \( [\w ]+ \)(?= \w+s between)|"
     r"\( [\w ]+ (?:or|vs|/) [\w ]+ \)"  # the states of a variable
 )
 _PARTS = re.compile(r"(?:^| )(?=[,;()] |and (?:that|there|these|those|no|nothing|nobody) |with no(?:thing)? )")
@@ -91,7 +92,9 @@ _PRONOUN_CLAUSE = re.compile(
     r"(?!binary|observed|measured)\w+(?: on| into)?(?: \w+)?"
 )
 _AFFECTS_A_PRONOUN = re.compile(r"\b(?:affects?|influences?|drives?|causes?|on) (?:both|it|them|each|the two)\b")
-_SETS_THE_SCENE = re.compile(r"(?:in|at|for|on|within|across|among|according to|under|as far as|from|behind|inside|throughout) |\w+ly enough$")
+_SETS_THE_SCENE = re.compile(
+    r"(?:in|at|for|on|within|across|among|according to|under|as far as|from|behind|inside|throughout) |\w+ly enough$"
+)
 _LEADS_IN = word_set("""
     that which where is are suppose assume imagine say pretend know consider chain graph dag edges arrows links and but
     also now here so then finally with of only obey plus namely path has have contains
@@ -197,7 +200,9 @@ def without_remarks(line: str, frame: Frame) -> str:
     kept = []
     for part in _PARTS.split(" ".join(line.split())):
         bare = re.sub(r"^(?:[,;()] ?)+", "", part)
-        states_an_edge = (_PRONOUN_CLAUSE.fullmatch(bare) and not _CLOSES.search(bare)) or _AFFECTS_A_PRONOUN.search(bare)
+        states_an_edge = (_PRONOUN_CLAUSE.fullmatch(bare) and not _CLOSES.search(bare)) or _AFFECTS_A_PRONOUN.search(
+            bare
+        )
         if states_an_edge or not is_remark(bare, frame):
             kept.append(part.replace("(", ",").replace(")", ","))
     return re.sub(r"(?:(?:^| )(?:[,;:)]|and|with|but|where))+$|^(?:[,;:] )+", "", " ".join(" ".join(kept).split()))

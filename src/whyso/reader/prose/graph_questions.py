@@ -1,4 +1,7 @@
-"""Questions about the graph alone: identification, adjustment, instruments, independence."""
+"""Questions about the graph alone: identification, adjustment, instruments, independence.
+
+The patterns here are for sentences with cues in capitals, and with a number in the place of each variable.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,49 +9,61 @@ from dataclasses import dataclass, field
 
 from whyso.reader.prose.concepts import Concept, Mention
 from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.graph_cues import GRAPH_CUES as GRAPH_CUES
+from whyso.reader.prose.methods import favours_adjusting
 from whyso.reader.prose.spotting import Item
-from whyso.reader.prose.vocabulary import is_function
-from whyso.reader.prose.wording import rewrites
 from whyso.reader.reading import Purpose
 from whyso.reader.statements import Kind
 
-_LEVEL = r"(?:levels?|values?|groups?|strat(?:a|um)|categor(?:y|ies)|states?|subgroups?|kinds?|types?|settings?|status)"
-GRAPH_CUES = rewrites(
-    (r"(?:without|no|not) (?:any )?(?:adjust\w*|control\w*|stratif\w+|condition\w+|regard|filtering|splitting)(?: (?:for|on|to|by))?(?: anything| at all)?|(?:adjust\w*|control\w*) for nothing|empty set", "PLAIN"),
-    (r"identifi(?:able|ed|cation|ability)|identify|pin(?:ned)? down|(?:recover|determin|comput|estimat|learn|work)\w*(?: out)?(?=(?: \S+){0,9} (?:observational|observed) (?:data|distribution))", "IDENTIFY"),
-    (r"front ?door", "FRONTDOOR"),
-    (r"back ?door", "BACKDOOR"),
-    (r"instrument(?:s|al)?", "INSTRUMENT"),
-    (rf"(?:(?:separately |apart )?(?:within|at|for|in|inside|across|by) (?:each|every|the (?:different|separate)|fixed) {_LEVEL} of|within {_LEVEL} of|(?:case by case|stratum by stratum|value by value|group by group|separately|level by level|one group at a time)(?: ,)? (?:according to|by|for|across|within|depending on|in|at|on|of|over)(?: each| the)?(?: {_LEVEL} of)?|according to)", "ADJUST"),
-    (r"(\w+)(?: level)? by \1(?: level)?(?! ADJUST| according| by)", r"ADJUST \1"),
-    (r"(?<!this )(?<!the )(?<!that )(?:break|breaks|breaking|broken|broke|split|splits|splitting|stratif\w+|group|grouping|grouped|disaggregat\w+|slic\w+|separat(?:e|es|ed|ing)|divid\w+|subdivid\w+|partition\w*)((?: (?!than )\S+){0,9}?)(?: down| up| out)? (?:by|on|ADJUST)", r"\1 ADJUST"),
-    (r"(?:adjust\w*|control\w*|correct(?:ing)?|account(?:ing)?)(?: just| only| solely)? for|(?:condition\w*|match\w*) on|(?:within|for|at) each|holding|within|adjust(?:ing|ment)?(?= set)", "ADJUST"),
-    (r"unadjusted|overall|pooled|pool(?:s|ing)?|aggregated?|in general|general|as a whole|across (?:everyone|everybody|the board|all \w+|the (?:whole|entire) \w+)|(?:whole|entire|full) (?:population|sample)|marginal|marginally|raw|crude|plain|simple|simply|naive|unstratified|unconditional(?:ly)?|lump\w*|all together|straight|at large|straightforward", "PLAIN"),
-    (r"(?:statistically |conditionally )?(?:independent|unrelated|uncorrelated|d separated)", "INDEPENDENT"),
-    (r"(?:statistically )?(?:dependent|associated|correlated|related|d connected)", "DEPENDENT"),
-    (r"how the (?:first|former) affects the (?:second|latter)", ""),
-    (r"(?:the )?(?:first|former)|\( (?:1|a|i) \)|(?:method|approach|option|analysis|analyst|plan|strategy) (?:1|one|A)|A(?= BETTER| more| better)", "FIRST"),
-    (r"(?:the )?(?:second|latter)|\( (?:2|b|ii) \)|(?:method|approach|option|analysis|analyst|plan|strategy) (?:2|two|B)|B(?= BETTER| more| better)", "SECOND"),
-    (r"more (?:correct|appropriate|accurate|valid|sound|reliable|suitable|informative|sensible|trustworthy|apt|proper|right)|better|sounder|preferable|superior|wiser|preferred|prefer|beat|beats|right(?= .* (?:rather|instead))", "BETTER"),
-    (r"rather than|instead of|as opposed to|than|vs|over(?= FIRST| SECOND)|(?<=BETTER )over", "THAN"),
-)  # fmt: skip
-_TOPICS = {"IDENTIFY", "FRONTDOOR", "BACKDOOR", "INSTRUMENT", "ADJUST", "INDEPENDENT"}
-_ABOUT_THE_GRAPH = re.compile(
-    r"\b(?:identif\w+|pin(?:ned)? down|front ?door|back ?door|instrument\w*|adjust\w*|unadjusted|control(?:ling)? (?:\w+ )?for|"
-    r"stratif\w+|independent|correlat\w+|associated|d separated|condition(?:ing)? on|unconfounded|unbiased|confounded|biased|"
-    r"observational (?:data|distribution)|approach|method|analysis|more correct)\b"
-)
 _MOST_PUT_FORWARD = 6
+_TOPICS = {"IDENTIFY", "FRONTDOOR", "BACKDOOR", "INSTRUMENT", "ADJUST", "INDEPENDENT", "PLAIN"}
+_PURPOSES: tuple[Purpose, ...] = ("frontdoor", "instrument", "backdoor")
+_ABOUT_THE_GRAPH = re.compile(
+    r"\b(?:identif\w+|pin(?:ned)? down|front ?door|back ?door|instrument\w*|adjust\w*|unadjusted|"
+    r"control(?:ling)? (?:\w+ )?for|stratif\w+|independent|correlat\w+|associated|d separated|condition(?:ing)? on|"
+    r"unconfounded|unbiased|confounded|biased|observational (?:data|distribution)|approach|method|analysis|"
+    r"more (?:correct|appropriate|valid|sound)|sounder)\b"
+)
 _WORDS = r"(?:[a-z']+ ){0,4}?"
+_CAUSE, _EFFECT = rf"{_WORDS}(?P<cause>\d+)", rf"{_WORDS}(?P<effect>\d+)"
+_SWAY = r"(?:effects?|impact|influence|bearing)"
+_AFFECTS = (
+    r"(?:(?:affect|influence|drive|shape|cause|change|impact|move|raise|lower|reduce|increase|improve|determine|sway)s?|"
+    rf"do(?:es)? (?:to|for)|(?:acts?|bears?|works?|{_SWAY}) (?:up)?on|matters? (?:for|to)|feeds? into|->)"
+)
 _PAIRS = tuple(
     re.compile(pattern)
     for pattern in (
-        rf"(?:effects?|impact|influence) (?:of|that|from) {_WORDS}(?P<cause>\d+) {_WORDS}(?:on|upon|to) {_WORDS}(?P<effect>\d+)",
-        rf"(?P<cause>\d+) 's {_WORDS}(?:effect|impact|influence) on {_WORDS}(?P<effect>\d+)",
-        rf"(?:effect|impact|influence) on {_WORDS}(?P<effect>\d+) of {_WORDS}(?P<cause>\d+)",
-        rf"(?P<cause>\d+) {_WORDS}(?:affects?|influences?|does to|do to|drives?|shapes?|causes?|changes?|acts? on|bears? on|impacts?|matters? for|moves?|raises?|lowers?|reduces?|increases?|improves?|(?:effect|influence|impact|bearing) on|->) {_WORDS}(?P<effect>\d+)",
+        rf"{_SWAY} (?:of|that|from) {_CAUSE} {_WORDS}(?:on|upon|to) {_EFFECT}",
+        rf"(?P<cause>\d+) 's {_WORDS}{_SWAY} on {_EFFECT}",
+        rf"{_SWAY} on {_EFFECT} of {_CAUSE}",
+        rf"(?P<cause>\d+) {_WORDS}{_AFFECTS} {_EFFECT}",
+        rf"(?P<effect>\d+) (?:depends on|responds to|is (?:affected|influenced|caused|shaped|driven) by) {_CAUSE}",
+        rf"paths? from {_CAUSE} to {_EFFECT}",
+        rf"relative to (?:\( )?{_CAUSE} (?:and|,) {_EFFECT}",
         r"probability of (?P<effect>\d+) SET (?P<cause>\d+)",
     )
+)
+_MORE_THAN_WHETHER = re.compile(
+    r"\b(?:direct\w*|apart|indirect\w*|only|through|via|raises?|lowers?|reduces?|increases?|improves?|how|what)\b"
+)
+_TURNS_THE_QUESTION = re.compile(
+    r"\b(?:not|no longer|never|necessary|minimal|maximal|smallest|or|worse|less|wrong|mistake|unless|fails?|invalid|"
+    r"unidentifiable|impossible|harm\w*|bad|avoid|equally|same as)\b"
+)
+# Only the total effect in the whole population is read.
+_ANOTHER_EFFECT = re.compile(
+    r"\b(?:(?:direct|indirect|natural|mediated|conditional|joint|local) (?:causal )?effect|on the treated|compliers|"
+    r"(?:given|among|conditional on) (?:the |\w+ with )?\d+\b(?! ->| ,| and)|probability of (?:necessity|sufficiency))"
+)
+_SAYS_WHAT_IS_KNOWN = re.compile(
+    r"\b(?:variables|nodes|graph|dag|diagram|model|data|distribution|measur\w+|observ\w+)\b"
+)
+_SELECTS = re.compile(r"\b(?:among|given|only|within|condition\w*|ADJUST|if|once|after|restrict\w*|look\w*|still)\b")
+_FILLER = r"(?:(?:the|a|an|still|then|to|be|being|having|become|remain|whether|PLAIN) )*"
+_INDEPENDENT_PAIR = re.compile(
+    rf"(\d+) and {_FILLER}(\d+) {_FILLER}(?:IN)?DEPENDENT|"
+    rf"(\d+) {_FILLER}(?:IN)?DEPENDENT (?:of|from|with|to|on) {_FILLER}(\d+)"
 )
 
 
@@ -65,136 +80,133 @@ class GraphQuery:
     given: list[Mention] = field(default_factory=list)
 
 
+class _Asking:
+    """The question and the sentences that set it up, with each mention as its place in `mentions`."""
+
+    def __init__(self, sentences: Sequence[Sequence[Item]], asking: int) -> None:
+        self.mentions = [item for items in sentences for item in items if isinstance(item, Mention) and item.named]
+        self.lines = [" ".join(filter(None, map(self._shown, items))) for items in sentences]
+        self.whole, self.question = " . ".join(self.lines), self.lines[asking]
+        self.cues = set(self.whole.split())
+
+    def _shown(self, item: Item) -> str:
+        if isinstance(item, str):
+            return "" if item.isdigit() else item
+        return str(self.mentions.index(item)) if item.named else "not" * item.negated
+
+    def concept(self, place: str) -> Concept:
+        return self.mentions[int(place)].concept
+
+    def named(self, text: str) -> list[Concept]:
+        return list(dict.fromkeys(map(self.concept, re.findall(r"\b\d+\b", text))))
+
+
 def is_about_the_graph(line: str) -> bool:
     return bool(_ABOUT_THE_GRAPH.search(line))
 
 
 def graph_query(sentences: Sequence[Sequence[Item]], asking: int) -> GraphQuery:
     """`asking` is the place of the sentence that puts the question."""
-    found = [item for items in sentences for item in items if isinstance(item, Mention) and item.named]
-    lines = [" ".join(filter(None, (_shown(item, found) for item in items))) for items in sentences]
-    whole, question = " . ".join(lines), lines[asking]
-    cues = set(whole.split())
+    text = _Asking(sentences, asking)
+    if any(line != text.question and line.endswith("?") and text.named(line) for line in text.lines):
+        raise NotUnderstood("it asks two questions")
+    if not {"INDEPENDENT", "DEPENDENT"}.isdisjoint(text.question.split()) and "BETTER" not in text.cues:
+        return _independence(text)
+    cause, effect = _effect_asked_about(text)
+    others = [concept for concept in text.named(text.whole) if concept not in (cause, effect)]
+    if any(len(text.named(line)) > _MOST_PUT_FORWARD and not _lists_nodes(line) for line in text.lines):
+        raise NotUnderstood("it seems to state more than a question")
+    query = GraphQuery("adjustment", cause, effect, others)
+    if text.cues.isdisjoint(_TOPICS):
+        return _whether_it_affects(query, text)
+    if _TURNS_THE_QUESTION.search(text.question) or _ANOTHER_EFFECT.search(text.whole):
+        raise NotUnderstood("it does not simply ask whether one analysis is valid for the total effect")
+    if "BETTER" in text.cues or {"THAN", "ADJUST", "PLAIN"} <= text.cues:
+        return _comparison(query, text)
+    return _of_one_analysis(query, text)
 
-    def listed(text: str) -> list[Concept]:
-        return list(dict.fromkeys(found[int(place)].concept for place in re.findall(r"\b\d+\b", text)))
 
-    if not {"INDEPENDENT", "DEPENDENT"}.isdisjoint(question.split()) and "BETTER" not in cues:
-        return _independence(question, found)
-    pairs = {
-        (found[int(m["cause"])].concept, found[int(m["effect"])].concept) for p in _PAIRS for m in p.finditer(whole)
-    }
-    if not pairs and "BETTER" in cues and (adjusted := re.search(r"ADJUST (?:[a-z]+ ){0,3}(\d+)", whole)):
-        ends = [concept for concept in listed(whole) if concept is not found[int(adjusted[1])].concept]
+def _lists_nodes(line: str) -> bool:
+    return bool(re.search(r"\b(?:over|variables|nodes)\b", line)) and "->" not in line
+
+
+def _effect_asked_about(text: _Asking) -> tuple[Concept, Concept]:
+    found = (match for pattern in _PAIRS for match in pattern.finditer(text.whole))
+    pairs = {(text.concept(match["cause"]), text.concept(match["effect"])) for match in found}
+    adjusted = re.search(r"ADJUST (?:[a-z]+ ){0,3}(\d+)", text.whole)
+    if not pairs and "BETTER" in text.cues and adjusted:
+        ends = [concept for concept in text.named(text.whole) if concept is not text.concept(adjusted[1])]
         pairs = {(ends[0], ends[1])} if len(ends) == 2 else set()
     if len(pairs) != 1:
         raise NotUnderstood("it is not clear which effect is asked about")
-    cause, effect = pairs.pop()
-    others = [concept for concept in listed(whole) if concept not in (cause, effect)]
-    if (len(others) > _MOST_PUT_FORWARD and "IDENTIFY" not in cues) or any(
-        len(listed(line)) > _MOST_PUT_FORWARD and not re.search(r"\b(?:over|variables|nodes)\b", line) for line in lines
-    ):
-        raise NotUnderstood("it seems to state more than a question")
-    query = GraphQuery("adjustment", cause, effect, others)
-    if cues.isdisjoint(_TOPICS | {"PLAIN"}):
-        denied = re.search(r"\b(?:no|not|non)\b", question) or any(
-            m.negated and m.concept in (cause, effect) for m in found
-        )
-        if re.search(
-            r"\b(?:direct\w*|apart|indirect\w*|only|through|via|raises?|lowers?|reduces?|increases?|improves?|how|what)\b",
-            question,
-        ):
-            raise NotUnderstood("it does not simply ask whether there is an effect")
-        return GraphQuery(
-            "causes", cause, effect, direction=-1 if denied else 0, given=[m for m in found if m.concept in others][:1]
-        )
-    if any(mention.negated for mention in found) or re.search(
-        r"\b(?:not|necessary|minimal|maximal|smallest|or|worse|less|wrong|mistake|unless)\b", question
-    ):
+    return pairs.pop()
+
+
+def _whether_it_affects(query: GraphQuery, text: _Asking) -> GraphQuery:
+    if _MORE_THAN_WHETHER.search(text.question) or len(query.first) > 1:
+        raise NotUnderstood("it does not simply ask whether there is an effect")
+    given = [mention for mention in text.mentions if mention.concept in query.first]
+    denied = re.search(r"\b(?:no|not|non)\b", text.question) or any(
+        mention.negated for mention in text.mentions if mention not in given
+    )
+    return GraphQuery("causes", query.cause, query.effect, direction=-1 if denied else 0, given=given[:1])
+
+
+def _comparison(query: GraphQuery, text: _Asking) -> GraphQuery:
+    if len(query.first) != 1:
+        raise NotUnderstood("it is not clear what each method adjusts for")
+    whole, question = text.whole, text.question
+    if "ADJUST" not in text.cues:
+        # "Young and old separately": naming the third variable, and not to ignore it, is adjusting for it.
+        places = "|".join(str(place) for place, own in enumerate(text.mentions) if own.concept in query.first)
+        whole, question = (re.sub(rf"(?<!PLAIN )\b(?:{places})\b", "ADJUST", own) for own in (whole, question))
+    adjusted, plain = query.first, query.second
+    query.first, query.second = (adjusted, plain) if favours_adjusting(whole, question) else (plain, adjusted)
+    query.kind, query.compares_methods = "analysis", True
+    return query
+
+
+def _of_one_analysis(query: GraphQuery, text: _Asking) -> GraphQuery:
+    question = text.question
+    left_out = [own.concept for place, own in enumerate(text.mentions) if own.negated and f"but {place} " in question]
+    if len(left_out) < sum(mention.negated for mention in text.mentions):
         raise NotUnderstood("it does not simply ask whether one analysis is valid")
-    if "BETTER" in cues or ("THAN" in cues and {"ADJUST", "PLAIN"} <= cues):
-        return _comparison(query, whole, question)
-    purposes: list[Purpose] = [p for p in ("frontdoor", "instrument", "backdoor") if p.upper() in cues]  # type: ignore[misc]
+    others = query.first = [concept for concept in query.first if concept not in left_out]
+    purposes = [purpose for purpose in _PURPOSES if purpose.upper() in text.cues]
     listing = bool(re.search(r"\b(?:what|which|find|list|name)\b(?! \d+ does)", question))
     if purposes or listing:
         if len(purposes) > 1 or listing == bool(others):
             raise NotUnderstood("it is not clear which set of variables is asked about")
         query.kind, query.purpose = "sets", next(iter(purposes), "adjustment")
-    elif "ADJUST" not in cues and "PLAIN" not in question.split():
-        query.kind = "identifiable"
-        query.first = []
-    elif re.search(r"\b(?:should|need|must|have to|ought)\b", question) and others:
+    elif "ADJUST" not in text.cues and "PLAIN" not in question:
+        if others and not _SAYS_WHAT_IS_KNOWN.search(text.whole):
+            raise NotUnderstood(f'it is not clear what part "{others[0].title}" has in the question')
+        query.kind, query.first = "identifiable", []
+    elif others and re.search(r"\b(?:should|need|must|have to|ought)\b", question):
         query.kind = "analysis"
     elif re.search(r"\b(?:biased|bias|confounded)\b", question):
         raise NotUnderstood("it does not simply ask whether one analysis is valid")
     else:
-        query.first = [concept for concept in listed(question) if concept in others] or (
-            [] if "PLAIN" in question else others
-        )
-        if bool(query.first) == ("ADJUST" not in cues or ("PLAIN" in question and "ADJUST" not in question)):
-            raise NotUnderstood("it is not clear what is adjusted for")
+        query.first = _adjusted_for(others, text)
     return query
 
 
-def _shown(item: Item, found: list[Mention]) -> str:
-    if isinstance(item, str):
-        return "" if item.isdigit() else item
-    return str(found.index(item)) if item.named else "not" * item.negated
+def _adjusted_for(others: list[Concept], text: _Asking) -> list[Concept]:
+    """What the question names, or else what a sentence before it proposes."""
+    plain = "PLAIN" in text.question and "ADJUST" not in text.question
+    named = [concept for concept in text.named(text.question) if concept in others]
+    if (plain and named) or not (plain or others):
+        raise NotUnderstood("it is not clear what is adjusted for")
+    return [] if plain else named or others
 
 
-def _comparison(query: GraphQuery, whole: str, question: str) -> GraphQuery:
-    if len(query.first) != 1 or "ADJUST" not in whole:
-        raise NotUnderstood("it is not clear what each method adjusts for")
-    question = re.split(r" [;:] (?=(?:is|would) )|(?<=SECOND) (?=.* , (?:is|would) )", question)[-1]
-    favoured, than, other = question.partition("THAN")
-    ordinal = re.search("FIRST|SECOND", favoured)
-    described = re.split(r" (?:[.;]|, (?:and|or|while|whereas|but)|while|whereas|but) ", whole.replace(question, ""))
-    adjusting = {word for part in described if "ADJUST" in part for word in part.split()}
-    plain = {
-        word
-        for part in described
-        if "ADJUST" not in part and re.search("PLAIN|correlat|associat", part)
-        for word in part.split()
-    }
-    labels = {
-        word for word in favoured.split() if not word.isdigit() and (not is_function(word) or word in ("i", "my"))
-    }
-    by_label = bool(labels & adjusting - plain), bool(labels & plain - adjusting)
-    if "ADJUST" not in question and "PLAIN" not in question and sum(by_label) == 1:
-        stratified = by_label[0]
-    elif ordinal and "PLAIN" in whole and "ADJUST" not in question:
-        stratified = (whole.index("ADJUST") < whole.index("PLAIN")) == (ordinal[0] == "FIRST")
-    elif ("ADJUST" in favoured) != ("ADJUST" in other) and (than or "PLAIN" not in favoured):
-        stratified = "ADJUST" in favoured
-    elif "PLAIN" in favoured and "ADJUST" not in favoured:
-        stratified = False
-    else:
-        raise NotUnderstood("it is not clear which method is said to be better")
-    query.kind, query.compares_methods = "analysis", True
-    if not stratified:
-        query.first, query.second = [], query.first
-    return query
-
-
-def _independence(question: str, found: list[Mention]) -> GraphQuery:
-    question = re.sub(r"PLAIN(?: [a-z]+)* \d+", "", question)
-    words = r"(?:(?:the|a|an|still|then|be|being|having|become|remain|whether|PLAIN) )*"
-    pair = re.search(
-        rf"(\d+) and {words}(\d+) {words}(?:IN)?DEPENDENT|(\d+) {words}(?:IN)?DEPENDENT (?:of|from|with|to|on) {words}(\d+)",
-        question,
-    )
+def _independence(text: _Asking) -> GraphQuery:
+    question = re.sub(r"PLAIN(?: (?!are |is )[a-z]+)* \d+", "", text.question)
+    pair = _INDEPENDENT_PAIR.search(question)
     if not pair or re.search(r"\b(?:not|positively|negatively|or)\b", question):
         raise NotUnderstood("it is not clear which two variables are asked about")
-    first, second = (found[int(place)].concept for place in pair.groups() if place)
-    given = list(
-        dict.fromkeys(
-            mention.concept
-            for place, mention in enumerate(found)
-            if mention.concept not in (first, second) and re.search(rf"\b{place}\b", question)
-        )
-    )
-    if not given and re.search(
-        r"\b(?:among|given|only|within|condition\w*|ADJUST|if|once|after|restrict\w*|look\w*|still)\b", question
-    ):
+    first, second = (text.concept(place) for place in pair.groups() if place)
+    given = [concept for concept in text.named(question) if concept not in (first, second)]
+    if not given and _SELECTS.search(question):
         raise NotUnderstood("it is not clear what is taken as known")
     return GraphQuery("independent", first, second, given, direction=1 if "INDEPENDENT" in pair[0] else -1)

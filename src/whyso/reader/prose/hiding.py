@@ -15,7 +15,9 @@ _NOT_MEASURED = re.compile(
     rf"\b(?:{HIDDEN}|unknown|invisible|{_NO_DATA}|(?:not in|missing from|absent from) (?:the|our|my) \w+|"
     rf"(?:not|never|nobody|no way|no means|impossible)(?: (?!which)\w+){{0,3}}? {_MEASURE})\b"
 )
-_FILLER = re.compile(rf"\w+ly|{KIND_OF_CAUSE}|general|latter|goes|go|went|remains?|stays?|sadly|alas|though|anywhere|data")
+_FILLER = re.compile(
+    rf"\w+ly|{KIND_OF_CAUSE}|general|latter|goes|go|went|remains?|stays?|sadly|alas|though|anywhere|data"
+)
 _ASIDE = re.compile(r"(?P<mark>[,(]) (?P<words>[\w' ]+?)(?= [,);]|$)")
 _WE_CANNOT = rf"(?:(?:we|i) (?:(?:do|did|can|could|have) )?(?:not|never)|nobody(?: has| can)?) {_MEASURE}"
 _IS = r"(?:(?:is|are|was|were|goes|go|went|being|remains|stays|itself|can|could|has|have|left|\w+ly) )"
@@ -27,6 +29,11 @@ _APPOSITIONS = rewrites(
 )
 _MARKED = rewrites(
     (r"UNSEEN [,)]", "UNSEEN"),
+    (rf"^(there (?:is|are) .*{HIDDEN} .*) (?:that|which) {_WE_CANNOT}$", r"\1"),
+    (
+        rf"[,;] (?:and|while) (?:(?:we|i) (?:have |do |did )?{_MEASURE} \w+|the (?:others?|rest)(?: \w+)? are {_MEASURE})$",
+        "",
+    ),
     (rf"(?:plus |with |and )?an? {HIDDEN}(?: {KIND_OF_CAUSE})? (\w+) (?:with|where|such that) \1", r"; hidden \1"),
     (rf"(?:with|plus) (?=an? {HIDDEN} \w+ \w+ing )(an?)", r"; \1"),
     (rf"{_IS}+{_UNSEEN} (?:, (?:and|but|yet) (?:it|they)|and|but|yet)(?= (?!there|no|nothing|that))", "UNSEEN"),
@@ -42,7 +49,9 @@ _SAID_HIDDEN = re.compile(
     rf"(?:an? )?{HIDDEN}(?: variables?)? :? ?(?P<single>\w+)(?=$))"
     r"(?= [,;)]|$| with | where | and (?:there|no|nothing|that) )"
 )
-_NO_NAME = re.compile(r"\b(?:affects?|influences?|causes?|drives?|by|on|share|between|no|nothing|there|how|if|any|or)\b")
+_NO_NAME = re.compile(
+    r"\b(?:affects?|influences?|causes?|drives?|by|on|share|between|no|nothing|there|how|if|any|or)\b"
+)
 _SHARED = rf"(?:{HIDDEN} (?:\w+ )?(?:causes?|confound\w+|variables?|factors?)|confounded|confounding)"
 _TWO_SHARE = re.compile(
     r"^(?:and |but )?(?:(?P<first>[\w' ]+?) and (?P<second>[\w' ]+?)|(?P<they>the two|they|both)) "

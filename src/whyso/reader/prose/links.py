@@ -113,7 +113,9 @@ def _between_clauses(gap: str, joints: list[re.Match[str]], after: Predicate) ->
     if not after.plural or len(joints) == 1 or joints[-1].end() == len(gap):
         return joints[-1]
     paired = [joint for joint in joints if gap[joint.end() :].startswith(("both ", "either "))]
-    after_a_list = [joint for last, joint in zip(joints, joints[1:], strict=False) if "and" in last[0] and "," in joint[0]]
+    after_a_list = [
+        joint for last, joint in zip(joints, joints[1:], strict=False) if "and" in last[0] and "," in joint[0]
+    ]
     commas = [joint for joint in joints if "," in joint[0]]
     if not (choices := paired[-1:] or after_a_list or full[-1:] or commas):
         raise NotUnderstood(f'in "{gap}" it is not clear which are effects and which causes')

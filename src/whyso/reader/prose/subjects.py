@@ -32,7 +32,7 @@ _BELIEF = (
 )
 # With one of these the words are a clause, and what follows them is not plainly asserted.
 _NO_NAME = re.compile(
-    rf"(?<!\S)(?:\w+ {_BELIEF} \w+|{_BELIEF} that|\w+ how|myth|rarely|seldom|never|hardly|apparently|allegedly|"
+    rf"(?<!\S)(?:(?!an? |the )\w+ {_BELIEF} \w+|{_BELIEF} that|\w+ how|myth|rarely|seldom|never|hardly|apparently|allegedly|"
     r"supposedly|reportedly|seems?|appears? to|perhaps|maybe|if|unless|except|because|than|sometimes|when|whenever|"
     r"indirectly|no longer|used to$|but|(?:is|are) (?:said|thought|believed))(?!\S)|[#:;()=/]|^to |^(?:we|i) | to$"
 )

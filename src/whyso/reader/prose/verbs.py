@@ -90,7 +90,7 @@ _KINDS: dict[str, tuple[Force, bool, str]] = {
     "bidirected": ("confounded", False, "<->"),
     "arrow": ("affects", False, "->"),
     "arrow_back": ("affects", True, "<-"),
-    "likewise": ("likewise", False, r"(?:and so|as) do(?:es)?"),
+    "likewise": ("likewise", False, r"(?:and so|as|; so) do(?:es)?"),
     "absent": (
         "absent",
         False,
@@ -133,7 +133,7 @@ _KINDS: dict[str, tuple[Force, bool, str]] = {
         rf"brings? (?:about|on)|results?{_ADVERBS} in|makes?|{_BE} responsible for|"
         r"(?:(?:is|are) (?:enough|sufficient)|suffices?) (?:to (?:cause|produce|bring (?:about|on)|make|give)|for)",
     ),
-    "brings": ("causes", False, "brings?"),
+    "brings": ("causes", False, "brings?(?: out)?"),
     "prevents": ("prevents", False, rf"{_present(f'{_PREVENTING} stop')}|rules? out|protects? against"),
     "ambiguous": ("affects", False, _present(f"{_AMBIGUOUS} control cut feed hurt set build") + "|speeds? up"),
 }
@@ -158,7 +158,11 @@ def predicates_in(line: str) -> tuple[Predicate, ...]:
     found: list[Predicate] = []
     for match in matches:
         predicate = _predicate(match)
-        if (match in sure or _stands_as_a_verb(match, sure)) and not (found and _is_inside(predicate, found[-1], line)):
+        if match not in sure and not _stands_as_a_verb(match, sure):
+            continue
+        if found and found[-1].backward and found[-1].end + 1 == predicate.start:
+            found.pop()  # "where it comes from affects its price"
+        if not (found and _is_inside(predicate, found[-1], line)):
             found.append(predicate)
     return tuple(found)
 

@@ -114,7 +114,7 @@ _KEPT_WHOLE = word_set("""
     insufficient inadequate irrelevant impact unidentifiable regardless
 """)
 _AFTER_A_NAME = re.compile(
-    r" ?(?:[^\w\s']|$)| (?:and|or|is|was|were|has|had|does|on|to|with|being|through|given|directly|also|from|for|"
+    r" ?(?:[^\w\s']|$)| (?:of|and|or|is|was|were|has|had|does|on|to|with|being|through|given|directly|also|from|for|"
     r"be|in|into|as|alone|at|when|if|instead|rather|would|itself|only|but|by|[a-z]+[^su]s(?= (?:[A-Z]\b|[a-z]+ [A-Z]\b)))\b|'s"
 )
 _LETTER = re.compile(r"(?<![\w'])[B-HJ-OQ-Z](?![\w(])")
@@ -142,7 +142,7 @@ def _cased(word: re.Match[str], whole: str) -> str:
         return text
     rest, before = word.string[word.end() :], word.string[: word.start()]
     if text == "I":
-        return text if re.search(r"\b[HJ]\b", whole) and _AFTER_A_NAME.match(rest) and rest[:1] != "'" else "i"
+        return text if re.search(r"\b[HJ]\b", whole) and _AFTER_A_NAME.match(rest) else "i"
     opens = not before.strip() or before.rstrip()[-1] in ".:;"
     return text if not opens or (_LETTER.search(whole) and _AFTER_A_NAME.match(rest)) else "a"
 
