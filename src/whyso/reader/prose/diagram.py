@@ -7,12 +7,12 @@ from itertools import takewhile
 
 from whyso.reader.prose import remarks
 from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances.matching import match_to_the_graph
 from whyso.reader.prose.concepts import Cast, Concept, Mention
 from whyso.reader.prose.faults import Declined, NotUnderstood, blaming
 from whyso.reader.prose.figures import Figure
 from whyso.reader.prose.layout import Sentence
 from whyso.reader.prose.learning import learn
-from whyso.reader.prose.chances.matching import match_to_the_graph
 from whyso.reader.prose.links import UNRESOLVED, Link, Name
 from whyso.reader.prose.naming import name_variables
 from whyso.reader.prose.rules import Rule
@@ -121,8 +121,9 @@ def _with_subject(link: Link, sentence: Sentence, parts: Sorted) -> Link:
 
 def _two_things(parts: Sorted) -> list[str]:
     """What "each" is in "Height and wealth are unrelated. Each affects selection"."""
-    found = [_TWO_THINGS.match(sentence.line) for sentence in parts.independent]
-    return list(found[0].groups()) if len(found) == 1 and found[0] else []
+    lines = {sentence.line for sentence in parts.independent}
+    found = _TWO_THINGS.match(lines.pop()) if len(lines) == 1 else None
+    return list(found.groups()) if found else []
 
 
 def _topic(sentence: Sentence, parts: Sorted) -> list[str]:

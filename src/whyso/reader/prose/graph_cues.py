@@ -18,8 +18,8 @@ _IDENTIFY = (
 )
 _ONE_AT_A_TIME = r"(?:(case|stratum|value|group|level|subgroup) by \1|separately|one \w+ at a time)"
 _AT_EACH_LEVEL = (
-    rf"(?:separately |apart )?(?:within|at|for|in|inside|across|by|per) (?:each|every|the (?:different|separate)|fixed) "
-    rf"{_LEVEL} of|within {_LEVEL} of|according to|"
+    rf"(?:separately |apart )?(?:within|at|for|in|inside|across|by|per) (?:each|every|the (?:different|separate)|fixed)"
+    rf" {_LEVEL} of|within {_LEVEL} of|according to|"
     rf"{_ONE_AT_A_TIME}(?: ,)? (?:according to|by|for|across|within|depending on|in|at|on|of|over)"
     rf"(?: each| the)?(?: {_LEVEL} of)?"
 )

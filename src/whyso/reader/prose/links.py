@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from whyso.reader.prose import framing, hiding, letters, predicates
@@ -113,9 +114,7 @@ def _between_clauses(gap: str, joints: list[re.Match[str]], after: Predicate) ->
     if not after.plural or len(joints) == 1 or joints[-1].end() == len(gap):
         return joints[-1]
     paired = [joint for joint in joints if gap[joint.end() :].startswith(("both ", "either "))]
-    after_a_list = [
-        joint for last, joint in zip(joints, joints[1:], strict=False) if "and" in last[0] and "," in joint[0]
-    ]
+    after_a_list = [joint for last, joint in pairwise(joints) if "and" in last[0] and "," in joint[0]]
     commas = [joint for joint in joints if "," in joint[0]]
     if not (choices := paired[-1:] or after_a_list or full[-1:] or commas):
         raise NotUnderstood(f'in "{gap}" it is not clear which are effects and which causes')
@@ -125,7 +124,7 @@ def _between_clauses(gap: str, joints: list[re.Match[str]], after: Predicate) ->
 def _joiner(causes: str, predicate: Predicate) -> str:
     if " or " in causes:
         return "or"
-    if predicate.has("each|both|independently|separately"):
+    if predicate.has("each|both|independently|separately") or re.match(r"(?:each|both) of (?:them|these)$", causes):
         return "each"
     return "together" if re.search(r"\b(?:both|together|being|combination)\b", causes) else "and"
 

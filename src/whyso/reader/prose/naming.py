@@ -54,7 +54,11 @@ def _may_be_a_clause(name: Name, names: list[Name], cast: Cast) -> bool:
         if target not in names or not cast.telling(subject) or subject[0] in ("whether", "who", "how"):
             continue
         joins = word in _MAY_HIDE_A_VERB and not subject[-1].endswith("ing")
-        if joins or (word in ("to", "of") and subject in names) or (is_plural(word) and not is_function(subject[-1])):
+        if (
+            joins
+            or (word in ("to", "of") and subject in names)
+            or (is_plural(word) and not any(map(is_function, subject[-2:])))
+        ):
             return True
     return False
 

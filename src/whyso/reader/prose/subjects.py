@@ -32,8 +32,9 @@ _BELIEF = (
 )
 # With one of these the words are a clause, and what follows them is not plainly asserted.
 _NO_NAME = re.compile(
-    rf"(?<!\S)(?:(?!an? |the )\w+ {_BELIEF} \w+|{_BELIEF} that|\w+ how|myth|rarely|seldom|never|hardly|apparently|allegedly|"
-    r"supposedly|reportedly|seems?|appears? to|perhaps|maybe|if|unless|except|because|than|sometimes|when|whenever|"
+    rf"(?<!\S)(?:(?!an? |the )\w+ {_BELIEF} \w+|{_BELIEF} that|\w+ how|myth|rarely|seldom|never|hardly|"
+    r"apparently|allegedly|supposedly|reportedly|seems?|appears? to|perhaps|maybe|if|unless|except|because|than|"
+    r"sometimes|when|whenever|"
     r"indirectly|no longer|used to$|but|(?:is|are) (?:said|thought|believed))(?!\S)|[#:;()=/]|^to |^(?:we|i) | to$"
 )
 _QUESTION_WORDS = ("who", "which", "how", "what", "where")

@@ -144,7 +144,7 @@ _PREDICATE = re.compile(
     r"(?: (?:directly|only|also))*(?!\S)"
 )
 _BEFORE_A_NOUN = word_set("the a an its their no other direct causal common shared hidden any of further 's")
-_COUNTED_NOUN = re.compile(r"\b(?:(?:the|has|its|only|just) (?:two|only|these|those)) $")
+_COUNTED_NOUN = re.compile(r"\b(?:(?:(?<!between )the|has|its|only|just) (?:two|only|these|those)) $")
 _SAID_OF_CAUSES = re.compile(r"\b(?:no|only|the) (?:\w+ ){0,3}(?:causes|influences)$")
 _AFTER_A_SUBJECT = re.compile(r"$| (?:are|is|exist|apply|[,;:]|at|in|run|go)(?!\S)")
 _AFTER_A_NOUN = re.compile(r"$| (?:and|,|;|of|in|is|are|->|<-)(?!\S)")

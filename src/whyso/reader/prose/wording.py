@@ -115,7 +115,8 @@ _KEPT_WHOLE = word_set("""
 """)
 _AFTER_A_NAME = re.compile(
     r" ?(?:[^\w\s']|$)| (?:of|and|or|is|was|were|has|had|does|on|to|with|being|through|given|directly|also|from|for|"
-    r"be|in|into|as|alone|at|when|if|instead|rather|would|itself|only|but|by|[a-z]+[^su]s(?= (?:[A-Z]\b|[a-z]+ [A-Z]\b)))\b|'s"
+    r"be|in|into|as|alone|at|when|if|instead|rather|would|itself|only|but|by|"
+    r"[a-z]+[^su]s(?= (?:[A-Z]\b|[a-z]+ [A-Z]\b)))\b|'s"
 )
 _LETTER = re.compile(r"(?<![\w'])[B-HJ-OQ-Z](?![\w(])")
 
@@ -142,7 +143,8 @@ def _cased(word: re.Match[str], whole: str) -> str:
         return text
     rest, before = word.string[word.end() :], word.string[: word.start()]
     if text == "I":
-        return text if re.search(r"\b[HJ]\b", whole) and _AFTER_A_NAME.match(rest) else "i"
+        placed_as_a_name = _AFTER_A_NAME.match(rest) or re.search(r"\b(?:on|of|to|from|with|for|by) $", before)
+        return text if placed_as_a_name and re.search(r"\b[HJ]\b", whole) else "i"
     opens = not before.strip() or before.rstrip()[-1] in ".:;"
     return text if not opens or (_LETTER.search(whole) and _AFTER_A_NAME.match(rest)) else "a"
 

@@ -1,0 +1,107 @@
+"""Free wording about the graph: edges, hidden causes, and the questions that need nothing else. Model-written."""
+
+import pytest
+
+from whyso.reader.prose.read import read_prose
+from whyso.reader.statements import Unreadable
+
+FORK = "Wealth affects diet and health, and diet affects health. "
+AIM = "We want the effect of diet on health. "
+ASKED = " Is the effect of diet on health identifiable?"
+CHAIN = "diet>sleep sleep>health"
+DIAMOND = "diet>sleep diet>weight sleep>health weight>health"
+
+
+def drawn(text):
+    reading = read_prose(text)
+    edges = {f"{cause}>{effect}" for cause, effect in reading.edges}
+    shared = {"~".join(sorted(pair)) for pair in reading.confounded}
+    return edges | shared | {f"?{name}" for name in reading.unobserved}
+
+
+@pytest.mark.parametrize(
+    ("text", "graph"),
+    [
+        ("Diet modulates sleep, which underlies health.", CHAIN),
+        ("Specifically, diet leads to sleep, and sleep to health.", CHAIN),
+        ("Health is shaped by sleep, and sleep by diet.", CHAIN),
+        ("Diet affects sleep, and through it health.", CHAIN),
+        ("The only links are: diet on sleep; sleep on health.", CHAIN),
+        ("The arrows run from diet to sleep and from sleep to health.", CHAIN),
+        ("Diet affects sleep, and sleep affects health. There is no arrow from diet to health.", CHAIN),
+        ("Diet affects sleep and sleep affects health. Diet does not directly influence health.", CHAIN),
+        ("Diet drives sleep and weight, each of which drives health.", DIAMOND),
+        ("Diet drives sleep and weight, which both drive health.", DIAMOND),
+        ("Health depends on sleep and weight, and those two depend on diet.", DIAMOND),
+        ("Diet is a cause of sleep and weight; sleep of health; and weight of health.", DIAMOND),
+        ("Diet affects sleep, and both affect health.", f"{CHAIN} diet>health"),
+        ("Diet affects health partly through sleep and partly directly.", f"{CHAIN} diet>health"),
+        (
+            "Diet affects health. Wealth, normally hidden, affects both.",
+            "diet>health wealth>diet wealth>health ?wealth",
+        ),
+        ("Wealth was never recorded and affects diet and health.", "wealth>diet wealth>health ?wealth"),
+        ("Wealth affects diet and health, and we cannot observe it.", "wealth>diet wealth>health ?wealth"),
+        ("Wealth affects diet and health, and we measured it.", "wealth>diet wealth>health"),
+        ("Diet affects health, and the two share a hidden cause.", "diet>health diet~health"),
+    ],
+)
+def test_edges_in_words(text, graph):
+    assert drawn(text + ASKED) == set(graph.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "graph"),
+    [
+        ("Of three variables, A to C, A is a parent of B and C, and B of C.", "A>B A>C B>C"),
+        ("Among the nodes A, B and C, A points to each of the others.", "A>B A>C"),
+        ("Each line gives a node and its parents:\nB: A\nC: A, B\n", "A>B A>C B>C"),
+        ("A -> B -> C. Dotted arcs for latent confounders tie A with C, and B with C.", "A>B B>C A~C B~C"),
+        ("A -> B -> C, plus a hidden U with U -> A and U -> C.", "A>B B>C U>A U>C ?U"),
+        ("A -> C, U -> A, V -> C. U and V are unobserved.", "A>C U>A V>C ?U ?V"),
+    ],
+)
+def test_edges_between_letters(text, graph):
+    assert drawn(f"{text} Can the effect of A on C be identified?") == set(graph.split())
+
+
+@pytest.mark.parametrize(
+    ("question", "adjusting_is_favoured"),
+    [
+        ("Is it better to split their correlation by wealth than to pool it?", True),
+        ("Rather than pooling, is it more correct to stratify by wealth?", True),
+        ("Is ignoring wealth more correct than looking within each level of wealth?", False),
+        ("The first analyst simply splits their correlation by wealth. The second uses the overall correlation. "
+         "Is the first approach better than the second?", True),
+        ("Kim takes their raw correlation, while Lee takes it at each value of wealth. "
+         "Is Kim's method better than Lee's?", False),
+    ],
+)  # fmt: skip
+def test_which_method_is_favoured(question, adjusting_is_favoured):
+    asked = read_prose(FORK + AIM + question).asked
+    assert asked.compares_methods
+    assert asked.through == (("wealth",) if adjusting_is_favoured else ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Some doubt diet affects health.{ASKED}",
+        f"Diet wrecks sleep, and sleep affects health.{ASKED}",
+        f"Diet affects sleep or health.{ASKED}",
+        f"Diet affects health. That is not the whole graph.{ASKED}",
+        f"Diet affects health. There are other hidden causes.{ASKED}",
+        f"Diet affects sleep and health. Diet does not affect health through sleep.{ASKED}",
+        f"Diet affects sleep. There is a path from diet to health.{ASKED}",
+        "A -> B -> C -> D. A hidden cause confounds A, B, C and D. Is the effect of A on C identifiable?",
+        "A -> B -> C. Perhaps A and C share a hidden cause. Is the effect of A on C identifiable?",
+        "B: A\nC: A, B\nIs the effect of A on C identifiable?",
+        "Diet might affect health. Does diet affect health?",
+        f"{FORK}Is the direct effect of diet on health identifiable?",
+        f"{FORK}Is it impossible to identify the effect of diet on health?",
+        f"{FORK}{AIM}Is pooling less correct than stratifying by wealth?",
+    ],
+)
+def test_what_is_doubtful_is_declined(text):
+    with pytest.raises(Unreadable):
+        read_prose(text)
