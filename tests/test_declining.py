@@ -57,7 +57,6 @@ def test_a_sentence_that_cannot_be_used(sentence):
         ("Among women, will jogging increase the chance of knee pain?", "women"),
         ("What is the probability of knee pain for people whose parents jog?", "whose parents"),
         ("What is the probability of knee pain given cycling?", "cycling"),
-        ("What is the probability of knee pain if everyone jogged?", "everyone"),
         ("Is knee pain more likely than hip pain overall?", "hip pain"),
         ("Does jogging positively affect knee pain through swelling?", None),
     ],
@@ -66,6 +65,12 @@ def test_a_question_that_the_facts_are_not_about(question, words):
     answer = whyso.ask(FACTS + question)
     assert answer.status != "solved", answer.explanation
     assert words is None or (answer.status == "unreadable" and words in answer.explanation)
+
+
+def test_what_everyone_does_is_an_intervention():
+    answer = whyso.ask(f"{FACTS}What is the probability of knee pain if everyone jogged?")
+    assert answer.value == pytest.approx(0.3)
+    assert "[" in answer.problem.query
 
 
 def conditions(*groups: str) -> str:

@@ -3,6 +3,8 @@
 import pytest
 
 import whyso
+from whyso.reader.prose.faults import Declined
+from whyso.reader.prose.read import read_prose
 
 CONFOUNDED = (
     "Wealth affects tutoring and promotion. Tutoring affects promotion. P(wealth) = 0.5. P(tutoring | wealth) = 0.8. "
@@ -50,7 +52,7 @@ def assert_answer(text, answer, value):
         ("Suppose those who had tutoring had not. Would promotion be less likely for them?", "yes", -ON_THE_TREATED),
         ("Would people who had tutoring be less likely to get a promotion otherwise?", "yes", -ON_THE_TREATED),
         ("Had the people who got tutoring skipped it, would promotion be more likely?", "no", -ON_THE_TREATED),
-        ("Among people with tutoring, how much did it raise the chance of promotion?", None, ON_THE_TREATED),
+        ("Among people who actually got tutoring, by how much did it raise the chance of promotion?", None, ON_THE_TREATED),
         ("What is the effect of tutoring on promotion for the treated?", None, ON_THE_TREATED),
         ("Do most people get a promotion?", "yes", 0.51),
         ("What would the promotion rate be under mandatory tutoring?", None, 0.7),
@@ -126,4 +128,5 @@ def test_what_if_by_a_rule(question, answer):
     ],
 )
 def test_a_question_that_is_not_one_of_those_is_declined(text):
-    assert whyso.ask(text, method="builtin").status == "unreadable"
+    with pytest.raises(Declined):
+        read_prose(text)

@@ -22,7 +22,7 @@ _NAMED: dict[str, Kind] = {
 _OF_ONE_CASE = ("necessity", "sufficiency", "necessity and sufficiency")
 _WANTS_A_NUMBER = word_set("AMOUNT UPPER LOWER what compute calculate estimate evaluate derive")
 _REQUESTS = word_set("find determine report give work obtain state provide need want")
-_BEFORE_A_REQUEST = word_set(". , : ; ( please and so now then to i we you")
+_BEFORE_A_REQUEST = word_set(". , : ; ( please and so now then i we you")
 _YES_OR_NO = word_set("is are does do did would will was were whether has have can")
 _OF_A_CHANGE = word_set("CHANGES ETT EFFECT MORE LESS RAISES LOWERS")
 _WELCOME = word_set("""
@@ -193,7 +193,7 @@ def _cast(query: Query, parts: list[Part], facts: list[Part], cues: Set[str], co
         own, rest = [], [part for part in rest if part.mention.concept not in query.through]
     elif named(parts, "value"):
         raise NotUnderstood("it is not clear what is supposed to change")
-    if cause.concept in query.through:
+    if cause.concept in query.through or any(part.cue == "EFFECT" for part in named(rest, "set")):
         raise NotUnderstood("it gives one variable two parts to play")
     if "would" in cues and chosen[0].role == "weak" and any(part.cue == "with" for part in named(own, "weak")):
         raise NotUnderstood("it seems to suppose two things of one variable")
@@ -222,6 +222,8 @@ def _is_held(part: Part, cause: Part, cues: Set[str]) -> bool:
     """Whether another variable is set along with the cause, and not merely seen."""
     if part.role in ("held", "set") or ("CDE" in cues and part.role in ("given", "weak", "if")):
         return True
+    if part.role == "if" and cause.role == "set":
+        return not {"were", "had"}.isdisjoint(part.clause) and part.sentence == cause.sentence
     return part.role == cause.role == "if" and (part.sentence >= cause.sentence or "further" in cues)
 
 
@@ -284,6 +286,8 @@ def _unnamed_kind(query: Query, chosen: list[Part], cues: Set[str]) -> Kind:
             raise NotUnderstood("it seems to ask about something that it takes as known")
         return "supposition"
     if fact and any(part.role in ("if", "weak") for part in chosen):
+        if cues.isdisjoint(HYPOTHETICAL | {"had", "were", "CHANGES"}):
+            raise NotUnderstood("it is not clear what is supposed to change")
         return "supposition"
     if "ETT" in cues and not fact:
         if "would" in cues and chosen[0].role in ("if", "weak"):

@@ -100,6 +100,8 @@ _FRAMES = rewrites(
             r"on average|(?:all else|other things|all other things|everything else) (?:being )?equal",
             r"(?:population|company|country|city) wide|across the board|by and large|all things considered",
             r"(?:with )?no other (?:\w+ ){1,2}(?:in play|at work|at play|involved)",
+            r"(?:assuming|given|with) (?:that )?(?:there are )?no (?:other|further|additional) (?:causes|factors|links)",
+            r"(?:, )?present (?:minus|vs) absent",
             r"averag(?:ed|ing) (?:over|across)(?= all)|in light of (?:this|that)",
             r"(?:us(?:e|ing)|apply(?:ing)?|by|with) (?:the )?\w+ ?door (?:formula|adjustment|criterion)(?: to)?",
             r"(?:can|could) be (?:put|placed|set)(?: on)?|now(?= that)|all told|on the whole",
@@ -355,7 +357,8 @@ _PARTS = rewrites(
     (rf"{MEDIATOR} (?:is |are )?(?:HELD|fixed|HOLD its value|not allowed to \w+)(?! at| to| STAYING)", "STAYING HELD"),
     (rf"HOLD (?:the |any |all )?{MEDIATOR}(?! at| to)", "STAYING HELD"),
     (r"HOLD(?= (?:it|them) off)|HELD(?= (?:it|them) )|left(?= (?:it|them) (?!with))", "SET"),
-    (r"suppose|supposing|assume|assuming|imagine|what if|if|in the event|should(?= (?:the|a|an) )|^should(?= .* , (?:would|will))", "IF"),
+    (r"suppose|supposing|assume|assuming|imagine|what if|if|in the event", "IF"),
+    (r"should(?= (?:the|a|an) )|^should(?= .* , (?:would|will))", "IF"),
     (SET, "SET"),
     (r"SEEN SET", "SEEN"),
     (r"(would SET (?:(?!HOLD|with|while|and|but|,)\S+ ){1,6})(?:HOLD|turn)", r"\1make"),
@@ -375,7 +378,8 @@ _PARTS = rewrites(
 
 _UNREAD = rewrites(
     (r"^(?:when|where|how|who) (?:does|do|did|is|are|would|will)|^(?:what|which|who) (?=RAISES|LOWERS)\S+", "UNREAD"),
-    (r"(?:regardless|irrespective) of|without SEEN|only (?:IF|when)|until|variance|PROB only(?!.*BECAUSE)", "UNREAD"),
+    (r"(?:regardless|irrespective) of|without SEEN|only (?:IF|when)|until|variance|its value with\w*|PROB only(?!.*BECAUSE)", "UNREAD"),
+    (r"PROB (?:\S+ ){1,6}and (?:the |what is the )?PROB|(?:very|extremely|slightly) (?:low|high)", "UNREAD"),
     (r"(?:ignoring|disregarding|before)(?= (?!the mediator|any mediator|VIA|NIE|\?|,))", "UNREAD"),
     (r"(?:not|never|rarely|seldom|hardly|always|no) (?:to )?(?:RAISES|LOWERS|IMPROVES|(?:MORE|LESS) LIKELY)", "UNREAD"),
     (r"does (?:\S+ ){1,5}not make|(?:is it|whether) (?:false|wrong|non true|non correct)", "UNREAD"),

@@ -137,11 +137,13 @@ class _Resolver:
 
     def _of_the_cause(self, part: Part) -> list[Part]:
         pointer = part.mention
-        cause = self.cause or self._by_a_general_word(part)
+        cause = (None if self.supposed else self._by_a_general_word(part)) or self.cause
         if cause is None or (pointer.words and not pointer.pointer and part.cue in ("in", "for", "of", "during")):
             raise _unclear(pointer)
         if pointer.words and not pointer.pointer and self.supposed and part.role == "weak" and part.cue != "with":
             raise _unclear(pointer)
+        if pointer.negated and part.role == "if" and self.cues.isdisjoint({"would", "had", "were", "we", "SET"}):
+            raise _unclear(pointer)  # "assuming no surprises, does it ..."
         facts = (other.mention for other in named(self.done, "given", "seen"))
         seen = next((mention for mention in facts if mention.concept is cause.concept), None)
         mention = opposite(seen) if seen and pointer.pointer == "REST" else like(seen or cause, pointer)

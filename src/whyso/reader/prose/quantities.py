@@ -107,8 +107,8 @@ def _check_order(query: Query, story: Story) -> None:
     """An effect on a cause of the cause is seldom asked for, so it must be asked for in so many words."""
     effect = query.effect[0]
     if query.cause and query.kind != "association" and (effect.concept, query.cause.concept) in story.pairs:
-        rivals = {concept for word in effect.words for concept in story.cast.owners(word)}
-        is_ambiguous = any(all(map(rival.own, effect.words)) for rival in rivals - {effect.concept})
+        rivals = [concept for concept in story.cast.concepts if concept is not effect.concept]
+        is_ambiguous = bool(effect.words) and any(all(map(rival.own, effect.words)) for rival in rivals)
         if is_ambiguous or query.kind in ("direct", "indirect"):
             raise NotUnderstood("it is not clear which is the cause and which the outcome")
 

@@ -27,6 +27,7 @@ _DENIALS = rewrites(
     (r"(?<=were )(?:removed|prevented|eliminated|taken away)(?= \?| ,| instead| rather|$)", "absent"),
     (r"(?<=been )(?:removed|prevented|eliminated|taken away)(?= \?| ,| instead| rather|$)", "absent"),
 )
+_NOTHING = rewrites((r"(\w+ed|lost|won|sold) nothing", r"not \1"), (r"nothing(?= \w+ed\b| was| broke)", "not"))
 _SAVING = rewrites(
     (r"(?:saved?|rescued?|fixed(?= it| them))(?: (?:it|him|her|them|the \w+))?", "SAVES"),
     (r"(?:got|gotten|pulled|seen) (?:it|him|her|them|me|us) (?:there|through)|done the trick", "SAVES"),
@@ -47,6 +48,8 @@ _TAKES_AN_OBJECT = word_set("had has have with")
 def items_of(line: str, cast: Cast, *, cues: bool = True) -> list[Item]:
     if cues:
         line = _without_preamble(rewritten(line, QUANTITIES), cast)
+    else:
+        line = rewritten(line, _NOTHING)
     line = _shielded(cast.joined(rewritten(line, _DENIALS)), cast)
     if not any(cast.owners(word) for word in ("save", "rescue", "fixed")):
         line = rewritten(line, _SAVING)
@@ -125,12 +128,18 @@ def _is_a_noun(before: list[str], word: str, after: list[str], cast: Cast) -> bo
 def _is_in_a_name(before: list[str], word: str, after: list[str], cast: Cast) -> bool:
     if not word.islower() or word in ("much", "how", "lower", "cause"):
         return False
+    previous = before[-1] if before else "?"
+    if any((previous, stem(word)) in pairwise([*name[:-1], stem(name[-1])]) for name in _names(previous, cast)):
+        return True  # "shift" in "night shift"
     if word == "down" or not (is_level(word) or vocabulary.is_light(word)):
         return any(word in concept.sides for concept in cast.concepts)
     # A general verb is part of a name where the rest of the name follows, as in "keep the job".
     noun = next((own for own in after if own not in vocabulary.DETERMINERS), "?")
-    names = [name for concept in cast.owners(noun) for name in concept.names]
-    return vocabulary.is_light_verb(word) and any(stem(word) in map(stem, name[:-1]) for name in names)
+    return vocabulary.is_light_verb(word) and any(stem(word) in map(stem, name[:-1]) for name in _names(noun, cast))
+
+
+def _names(word: str, cast: Cast) -> list[tuple[str, ...]]:
+    return [name for concept in cast.owners(word) for name in concept.names]
 
 
 def _removes(place: int, words: Sequence[str], cast: Cast) -> bool:

@@ -283,7 +283,9 @@ def _check_marks(mention: Mention) -> None:
     foreign = [word for word in mention.words if not (mention.named and mention.concept.own(word))]
     if verb := next((word for word in foreign if word in _VERBS_OF_CHANGE), None):
         raise NotUnderstood(f'it is not clear what "{verb}" is said of')
-    if {1, -1} <= {level([word]) for word in foreign if is_level(word)}:
+    heights = {level([word]) for word in foreign if is_level(word)}
+    is_a_third_state = 0 in heights and mention.named and mention.concept.levels == {1, -1}
+    if {1, -1} <= heights or is_a_third_state:
         raise NotUnderstood(f'it is not clear which state "{mention.text}" is')
     for word in foreign if mention.named else ():
         concept = mention.concept
