@@ -174,6 +174,7 @@ def _cast(query: Query, parts: list[Part], facts: list[Part], cues: Set[str], co
     if not chosen:
         if kind or query.compliers or named(parts, "held", "set"):
             raise NotUnderstood("it is not clear what the cause is")
+        _check_one_group(parts)
         query.given = distinct(part.mention for part in parts + facts)
         return
     query.cause = cause = distinct(part.mention for part in chosen)[0]
@@ -208,6 +209,15 @@ def _cast(query: Query, parts: list[Part], facts: list[Part], cues: Set[str], co
         query.kind = _unnamed_kind(query, chosen, cues) if compares else "supposition"
 
 
+def _check_one_group(parts: list[Part]) -> None:
+    """ "For owners and for non-owners" asks for two figures."""
+    for first, second in pairwise(named(parts, "weak", "given")):
+        are_parallel = first.cue == second.cue != "report" and first.clause is not second.clause
+        is_one_variable = first.mention.concept is second.mention.concept
+        if are_parallel and is_one_variable and first.mention.value != second.mention.value:
+            raise NotUnderstood("it asks two questions")
+
+
 def _check_baseline(kind: Kind, cause: Mention, own: list[Part]) -> None:
     """A natural effect starts from the cause's other state: the mediator stays there, or else the cause does."""
     if kind == "direct":
@@ -223,7 +233,10 @@ def _is_held(part: Part, cause: Part, cues: Set[str]) -> bool:
     if part.role in ("held", "set") or ("CDE" in cues and part.role in ("given", "weak", "if")):
         return True
     if part.role == "if" and cause.role == "set":
-        return not {"were", "had"}.isdisjoint(part.clause) and part.sentence == cause.sentence
+        is_supposed = not {"were", "had"}.isdisjoint(part.clause) and part.sentence == cause.sentence
+        if part.clause is cause.clause and not is_supposed:
+            raise NotUnderstood(f'it is not clear whether "{part.mention.text}" is set or only seen')
+        return is_supposed
     return part.role == cause.role == "if" and (part.sentence >= cause.sentence or "further" in cues)
 
 

@@ -142,6 +142,7 @@ _FRAMES = rewrites(
     (r"(?:hold|holds|held)(?= an? )", "have"),
     (r"in a (?:world|scenario|universe) (?:where|in which)", "if"),
     (r"how many(?=.* as a (?:fraction|share|proportion|percentage))", "what share"),
+    (r"and of", "and"),
     (r"what happens to", "what change in"),
     (r"(?:after |once we )?(?:adjust|controll?|account|correct)(?:ing|ed)? for", "ADJUSTED"),
     (r"standardi[sz]ing (?:over|by|for)", "ADJUSTED"),
@@ -379,6 +380,7 @@ _PARTS = rewrites(
 _UNREAD = rewrites(
     (r"^(?:when|where|how|who) (?:does|do|did|is|are|would|will)|^(?:what|which|who) (?=RAISES|LOWERS)\S+", "UNREAD"),
     (r"(?:regardless|irrespective) of|without SEEN|only (?:IF|when)|until|variance|its value with\w*|PROB only(?!.*BECAUSE)", "UNREAD"),
+    (r"not both|(?:exactly|only|just) one of|with and without|used to|ex|PROB (?:\S+ ){1,4}causes", "UNREAD"),
     (r"PROB (?:\S+ ){1,6}and (?:the |what is the )?PROB|(?:very|extremely|slightly) (?:low|high)", "UNREAD"),
     (r"(?:ignoring|disregarding|before)(?= (?!the mediator|any mediator|VIA|NIE|\?|,))", "UNREAD"),
     (r"(?:not|never|rarely|seldom|hardly|always|no) (?:to )?(?:RAISES|LOWERS|IMPROVES|(?:MORE|LESS) LIKELY)", "UNREAD"),

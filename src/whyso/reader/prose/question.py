@@ -46,10 +46,7 @@ _TAKES_AN_OBJECT = word_set("had has have with")
 
 
 def items_of(line: str, cast: Cast, *, cues: bool = True) -> list[Item]:
-    if cues:
-        line = _without_preamble(rewritten(line, QUANTITIES), cast)
-    else:
-        line = rewritten(line, _NOTHING)
+    line = _without_preamble(rewritten(line, QUANTITIES), cast) if cues else rewritten(line, _NOTHING)
     line = _shielded(cast.joined(rewritten(line, _DENIALS)), cast)
     if not any(cast.owners(word) for word in ("save", "rescue", "fixed")):
         line = rewritten(line, _SAVING)

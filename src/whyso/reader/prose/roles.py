@@ -35,6 +35,7 @@ _OPENS_THE_MAIN_CLAUSE = word_set("would will what AMOUNT does do did whether")
 _GETTING = word_set("get develop suffer end show")
 _BEFORE_AN_EVENT = _COMPARATIVES | word_set("PROB it be is")
 _BEFORE_A_PREDICATE = word_set("be been is are gone go left")
+_IDLE = word_set("being having doing nothing leaving getting taking going")
 _PUT_AT = vocabulary.AUXILIARIES | word_set("SET HELD ~ to at")
 _PAUSES = word_set(", ; : ( ) ? while")
 _NEXT_IN_A_LIST = re.compile(r"(?:(?:the|a|an|is|was|at|to|and) )*§(?: (?:is|was|at|to|being))* (?:,|and)(?: |$)")
@@ -91,7 +92,8 @@ class _Walk:
         """Whether the clause is like "for those who went" or "if a bag is pulled", and so cannot be left out."""
         supposes = (self.role == "if" or self.cue == "when") and any(map(vocabulary.is_verb, self.clause))
         narrows = self.role == "given" and self.cue in _RELATIVES and bool(self.clause)
-        return (supposes or narrows) and not _AT_RANDOM.search(" ".join(self.clause))
+        compares = self.role == "instead" and any(word.endswith("ing") for word in self.clause if word not in _IDLE)
+        return (supposes or narrows or compares) and not _AT_RANDOM.search(" ".join(self.clause))
 
     def _since(self, part: Part) -> list[str]:
         return self.before[self.items.index(part.mention) + 1 :]

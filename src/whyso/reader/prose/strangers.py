@@ -143,12 +143,16 @@ def learn_synonyms(lines: Sequence[Sequence[Item]], cast: Cast, familiar: set[st
             needed = len(named) < 2 and not neighbour
             found = _closest(word, candidates, _NEEDED_AND_RELATED if needed else _SYNONYMS)
             # The encoder tells a word neither from its opposite nor, among activities, from another of its class.
-            if found and (neighbour or not (0 in found[0].sides.values() or _are_activities(word, found[1]))):
+            if found and (neighbour or not (_has_two_wordings(found[0]) or _are_activities(word, found[1]))):
                 concept, own = found
                 concept.sides[word] = concept.sides[own]
                 cast.guesses.append(f'"{word}" means the same as "{own}".')
                 named.add(concept)
     return len(cast.guesses) > guessed
+
+
+def _has_two_wordings(concept: Concept) -> bool:
+    return 0 in concept.sides.values() or any(map(is_mark, concept.learned))
 
 
 def _are_activities(*words: str) -> bool:
@@ -194,14 +198,25 @@ def check_question(items: Sequence[Item], cast: Cast, familiar: set[str], scene:
             cast.guesses.append(f'The word "{word}" does not change what is asked.')
         else:
             raise NotUnderstood(f'"{word}" is not a word that the facts use')
+    for mention in filter(_has_a_new_degree, mentions(items)):
+        state = f"{'no ' * (not mention.value)}{mention.concept.title}"
+        cast.guesses.append(f'"{mention.text}" means the same as "{state}".')
     _check_groups(items, familiar)
     _check_states(items, familiar)
 
 
+def _has_a_new_degree(mention: Mention) -> bool:
+    """As "heavy users" has, where the facts speak only of users and of others."""
+    if not mention.named or not mention.concept.described or mention.concept.levels or mention.concept.states:
+        return False
+    concept = mention.concept
+    return any(is_level(word) and not (concept.own(word) or concept.side_by_meaning(word)) for word in mention.words)
+
+
 def _check_groups(items: Sequence[Item], familiar: set[str]) -> None:
     """A general noun may still narrow the question, as in "among children" where the facts are about people."""
-    for before, word in pairwise(item for item in items if item not in DETERMINERS):
-        is_a_group = before in ("AMONG", "for", "at", "in", "on", "during")
+    for before, word in pairwise(item for item in items if item not in DETERMINERS - {"'s"}):
+        is_a_group = before in ("AMONG", "'s", "for", "at", "in", "on", "during")
         if is_a_group and isinstance(word, str) and stem(word) in _SOME_OF_ALL - familiar:
             raise NotUnderstood(f'"{word}" is not a word that the facts use')
 
@@ -242,7 +257,8 @@ def _is_idle(word: str, place: int, items: Sequence[Item]) -> bool:
     # What is supposed is the same whatever it takes the place of: "had she gone by bus rather than by tram".
     if previous == "THAN" and isinstance(earlier, Mention) and not mentions(items[place : place + 2]):
         return "would" in items and {"PROB", "LIKELY", "MORE", "LESS", "RAISES", "LOWERS"}.isdisjoint(items)
-    return previous in (",", "(", ":", "what", "i", "we", "you") and not isinstance(following, Mention)
+    is_in_an_aside = previous in (",", "(", ":", "what", "i", "we", "you")
+    return is_in_an_aside and not isinstance(following, Mention) and following not in ("PROB", "EFFECT")
 
 
 def check_report(items: Sequence[Item], cast: Cast, familiar: set[str]) -> None:

@@ -41,7 +41,8 @@ SEE = any_of(
 )
 SET = any_of(
     "set|sets|setting|forc(?:e|es|ed|ing)|switch(?:es|ed|ing)?|changing|making|turning|moving|impos(?:e|ed|ing)",
-    "interven(?:e|es|ed|ing|tion)(?: on| to| so that)?|bring(?:ing)? about|induc(?:e|ing)|(?<!the )(?<!their )assign(?:ed|ing)?",
+    "interven(?:e|es|ed|ing|tion)(?: on| to| so that)?|bring(?:ing)? about|induc(?:e|ing)",
+    "(?<!the )(?<!their )assign(?:ed|ing)?",
     r"mandat\w+|putting|put|gave|pushing|giving|sending|requiring|shifting|flipping|going|introducing|raising",
     "compelling|ensuring|arranging for|administering|applying|(?<=we )(?:apply|applied|give|make|made|administer)",
 )
