@@ -100,7 +100,7 @@ _FRAMES = rewrites(
             r"on average|(?:all else|other things|all other things|everything else) (?:being )?equal",
             r"(?:population|company|country|city) wide|across the board|by and large|all things considered",
             r"(?:with )?no other (?:\w+ ){1,2}(?:in play|at work|at play|involved)",
-            r"(?:assuming|given|with) (?:that )?(?:there are )?no (?:other|further|additional) (?:causes|factors|links)",
+            r"(?:assuming|given|with) (?:that )?(?:there are )?no (?:other|further|extra) (?:causes|factors|links)",
             r"(?:, )?present (?:minus|vs) absent",
             r"averag(?:ed|ing) (?:over|across)(?= all)|in light of (?:this|that)",
             r"(?:us(?:e|ing)|apply(?:ing)?|by|with) (?:the )?\w+ ?door (?:formula|adjustment|criterion)(?: to)?",
@@ -252,7 +252,7 @@ _DIRECTIONS = rewrites(
         r"(?:an? )?(?:positive|negative)(?= (?:NIE |NDE |CDE )?EFFECT)|(?<=EFFECT )(?:is )?(?:positive|negative)",
         r"SIGN \g<0>",
     ),
-    (r"(EFFECT .*?) (?:an? )?(positive|negative)(?: one| number| quantity| value| in sign)?(?= \?| ,|$)", r"\1 SIGN \2"),
+    (r"(EFFECT .*?) (?:an? )?(positive|negative)(?: one| number| value| in sign)?(?= \?| ,|$)", r"\1 SIGN \2"),
     (r"SIGN (?:is |an? |SIGN )*positive|(?:above|(?:greater|more) than|exceeds?|>) (?:zero|0)", "UP"),
     (r"SIGN (?:is |an? |SIGN )*negative|(?:below|less than|<) (?:zero|0)", "DOWN"),
     (rf"{_not_after('the a of would will does with to')}{RAISES}", "RAISES"),
@@ -379,7 +379,8 @@ _PARTS = rewrites(
 
 _UNREAD = rewrites(
     (r"^(?:when|where|how|who) (?:does|do|did|is|are|would|will)|^(?:what|which|who) (?=RAISES|LOWERS)\S+", "UNREAD"),
-    (r"(?:regardless|irrespective) of|without SEEN|only (?:IF|when)|until|variance|its value with\w*|PROB only(?!.*BECAUSE)", "UNREAD"),
+    (r"(?:regardless|irrespective) of|without SEEN|only (?:IF|when)|until|variance", "UNREAD"),
+    (r"its value with\w*|PROB only(?!.*BECAUSE)", "UNREAD"),
     (r"not both|(?:exactly|only|just) one of|with and without|used to|ex|PROB (?:\S+ ){1,4}causes", "UNREAD"),
     (r"PROB (?:\S+ ){1,6}and (?:the |what is the )?PROB|(?:very|extremely|slightly) (?:low|high)", "UNREAD"),
     (r"(?:ignoring|disregarding|before)(?= (?!the mediator|any mediator|VIA|NIE|\?|,))", "UNREAD"),

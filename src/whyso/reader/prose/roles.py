@@ -265,6 +265,9 @@ class _Walk:
 
     def _group(self, word: str) -> Role | None:
         after_people = self.previous in _PEOPLE or (bool(self.previous) and self.cast.is_unit(self.previous))
+        if word == "who" and self.role == "outcome" and self.own and "would" in self.after:
+            self._recast_last("given")  # "the chance that a member who renewed would have ..."
+            return "given"
         if word in _RELATIVES and self.role != "outcome":
             after_a_noun = vocabulary.is_plural(self.previous) and not vocabulary.is_function(self.previous)
             if after_people or self.previous == _MENTION or (after_a_noun and self.role in ("given", "weak")):
