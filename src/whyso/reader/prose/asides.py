@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from whyso.reader.prose import question, remarks, vocabulary
 from whyso.reader.prose.cells import concepts
-from whyso.reader.prose.concepts import Concept
+from whyso.reader.prose.concepts import Concept, Mention
 from whyso.reader.prose.faults import Declined
 from whyso.reader.prose.layout import Sentence
 from whyso.reader.prose.predicates import has_predicate
@@ -21,15 +21,18 @@ _CLAUSE_BREAK = re.compile(r" (?:[,;] (?:and|but|so|though|although|yet)|;|but|a
 _GENERAL = remarks.any_of(
     r"tends?|usually|often|always|more|less|most|likely|(?<!\d )(?<!in )may|might",
     r"affects?|causes?|because|IFF|if|whenever|unless|or|only|at least",
+    r"affecting|influenc\w+|driv(?:es|ing)|each of|otherwise|(?:goes|go) with|latent|hidden|unobserved|unmeasured",
 )
 _NOTHING = rewrites((r"(\w+ed|lost) nothing|nothing (\w+ed)", r"not \1\2"))
-# With one of these, a sentence can say what happened without naming a variable: "For me both were true."
+# With one of these, a sentence can qualify a rule or report on the case, yet name no variable.
 _STANDS_IN = re.compile(
-    r"\b(?:both|neither|either|none|all (?:three|four|of)|the (?:first|second|former|latter|other|opposite|reverse)|"
+    r"\b(?:otherwise|sometimes|may|might|"
+    r"both|neither|either|none|all (?:three|four|of)|the (?:first|second|former|latter|other|opposite|reverse)|"
     r"(?:did|was|were|had) not|never|refused|denied|rejected|failed|"
     r"nothing (?:\w+ed|did)|(?:it|they) (?:did|was|were|\w+ed))\b"
 )
 _IN_THE_PRESENT = re.compile(r"(?:i|we) \w+ |(?:an?|the|my|our|this) (?:\w+ ){1,2}\w+[^su]s\b|observ\w+ :")
+_OTHER_STATE = re.compile(r"otherwise(?: \w+){1,3} (?:is|are) \w+")
 _LIMITS_WHAT_FOLLOWS = re.compile(r"(?:in|for|among|at|on|during|with|without|under|when|if)\b")
 
 
@@ -68,6 +71,7 @@ class _Judge:
             if summary := self._why_it_has_no_bearing(line):
                 self.found.asides.append((sentence, summary))
             elif self._is_a_report(line) and not self._on_the_graph:
+                self._check_states_are_said(sentence, line)
                 self.found.reports.append(replace(sentence, line=rewritten(line, _NOTHING)))
             else:
                 raise Declined(sentence.text, fault)
@@ -76,7 +80,7 @@ class _Judge:
         story = self._story
         if remarks.is_ignorance(line) and not remarks.is_causal(line):
             return "Set aside a remark that something is not known."
-        if remarks.lists_two_states(line):
+        if remarks.lists_two_states(line) or (story.cells and _OTHER_STATE.fullmatch(line)):
             return "Set aside a remark on which states there are."
         if self._describes_the_figures(line):
             return "Set aside a remark on how the figures look."
@@ -116,6 +120,13 @@ class _Judge:
         )
         return self._mentions_any(line) and has_a_verb and not _GENERAL.search(line)
 
+    def _check_states_are_said(self, sentence: Sentence, line: str) -> None:
+        """After "the dam bursts when ...", "the dam held" names the variable and not its state."""
+        for clause in re.split(r" (?:[,;]|and|but) ", line) if self._story.mechanisms else ():
+            *_, subject, verb = "", "", *question.items_of(clause, self._story.cast, cues=False)
+            if isinstance(subject, Mention) and subject.named and isinstance(verb, str) and _lacks(subject, verb):
+                raise Declined(sentence.text, f'it is not clear which state of "{subject.concept.title}" is "{verb}"')
+
     def _states_no_effect(self, line: str) -> bool:
         return len(self._named(line)) == 1 and not remarks.may_bear(line) and not has_predicate(line)
 
@@ -137,6 +148,14 @@ def _clauses(line: str) -> list[str]:
         if remarks.is_ignorance(head) and re.search(r";|\bbut\b", cut[0]):
             return [head, *_clauses(tail)]
     return [line] if line else []
+
+
+def _lacks(subject: Mention, verb: str) -> bool:
+    """Whether the verb stands in the place of the last word of the variable's name."""
+    concept = subject.concept
+    is_whole = subject.negated or any(concept.own(word) == list(concept.sides)[-1] for word in subject.words)
+    happens = verb in ("occurred", "happened", "arose", "appeared")
+    return not is_whole and not happens and vocabulary.is_past(verb) and not vocabulary.is_function(verb)
 
 
 def _is_a_remark(line: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from whyso.reader.lexicon import word_set
 from whyso.reader.meaning import closeness
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.asking import Query
@@ -12,38 +13,31 @@ from whyso.reader.prose.story import Story
 
 _SYNONYMS = 0.6  # a cosine of the encoder
 _ROUNDING = 0.02
-_OF_A_CHANGE = {
-    "would",
-    "CHANGES",
-    "RAISES",
-    "LOWERS",
-    "IMPROVES",
-    "EFFECT",
-    "SET",
-    "BECAUSE",
-    "UPPER",
-    "LOWER",
-    "HOLD",
-}
+_MOST_UNLINKED = 4
+_OF_A_CHANGE = word_set("would CHANGES RAISES LOWERS IMPROVES EFFECT SET BECAUSE UPPER LOWER HOLD")
 
 
 def check_story(story: Story) -> None:
-    if story.edges or story.mechanisms:
-        for cell in story.cells:
-            if stray := next((concept for concept in concepts(cell.mentions) if not concept.graphed), None):
-                raise Declined(cell.sentence.text, f'nothing says how "{stray.title}" is linked to the rest')
-    for sentence, concept in story.hidden:
-        effects = [effect for cause, effect in story.pairs if cause is concept]
-        lost = [
-            effect
-            for effect in effects
-            if story.cells and not effect.described and all(cause is not effect for cause, _ in story.pairs)
-        ]
-        if lost and len(effects) == 2 and len([cause for cause, effect in story.pairs if effect is lost[0]]) == 1:
-            raise Declined(sentence.text, f'it is not clear whether "{lost[0].title}" is one of the other variables')
+    _check_all_are_linked(story)
+    _check_hidden_causes(story)
     _check_directions(story)
     _check_sums(story)
     _check_words(story)
+
+
+def _check_all_are_linked(story: Story) -> None:
+    for cell in story.cells if story.edges or story.mechanisms else ():
+        if stray := next((concept for concept in concepts(cell.mentions) if not concept.graphed), None):
+            raise Declined(cell.sentence.text, f'nothing says how "{stray.title}" is linked to the rest')
+
+
+def _check_hidden_causes(story: Story) -> None:
+    """An effect of a hidden cause that nothing else speaks of may be another variable under a second name."""
+    for sentence, concept in story.hidden if story.cells else ():
+        effects = [effect for cause, effect in story.pairs if cause is concept]
+        for effect in effects if len(effects) == 2 else ():
+            if not effect.described and sum(effect in pair for pair in story.pairs) == 1:
+                raise Declined(sentence.text, f'it is not clear whether "{effect.title}" is one of the other variables')
 
 
 def _check_directions(story: Story) -> None:
@@ -104,21 +98,14 @@ def check_query(query: Query, cues: Collection[str], story: Story) -> None:
         raise NotUnderstood("it is not clear what is supposed to change")
     cause = query.cause
     if cause and query.kind == "supposition" and cause.concept in given and not query.instead:
-        if (
-            given[cause.concept].value == cause.value
-            and not query.held
-            and not (query.direction and not query.threshold)
-        ):
+        compares = query.direction and not query.threshold
+        if given[cause.concept].value == cause.value and not query.held and not compares:
             raise NotUnderstood("it seems to suppose what it takes as known")
-    if (
-        cause
-        and story.cells
-        and query.kind in ("supposition", "necessity", "sufficiency")
-        and (query.effect[0].concept, cause.concept) in story.pairs
-    ):
+    is_of_one_case = query.kind in ("supposition", "necessity", "sufficiency")
+    if cause and story.cells and is_of_one_case and (query.effect[0].concept, cause.concept) in story.pairs:
         raise NotUnderstood("it is not clear which is the cause and which the outcome")
     if cause and story.assigned and query.kind == "effect" and story.assigned is query.effect[0].concept:
         raise NotUnderstood("it seems to ask for an effect on what was assigned at random")
     described = {concept for cell in story.cells for concept in concepts(cell.mentions)}
-    if cause and story.cells and not story.edges and not story.mechanisms and len(described) > 4:
+    if cause and story.cells and not story.edges and not story.mechanisms and len(described) > _MOST_UNLINKED:
         raise NotUnderstood("the text names several variables and does not say how they are linked")

@@ -8,7 +8,8 @@ from whyso.reader.prose.links import Name
 from whyso.reader.prose.predicates import has_predicate
 
 _CONNECTIVE = re.compile(
-    r"^(?:specifically|in particular|more (?:precisely|exactly|specifically)|concretely|in detail|to be (?:precise|exact)|"
+    r"^(?:specifically|in particular|more (?:precisely|exactly|specifically)|concretely|in detail|"
+    r"to be (?:precise|exact)|"
     r"moreover|furthermore|in addition|additionally|meanwhile|besides|note that|as it happens|fyi|btw)(?: [,:])? "
 )
 _AT_RANDOM = r"(?:randomi[sz]ed|randomly \w+|\w+ (?:at random|randomly|by (?:a )?(?:lot|lottery|coin \w+)))"

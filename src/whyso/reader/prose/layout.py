@@ -14,10 +14,13 @@ from whyso.reader.sentences import TYPOGRAPHY
 _LONGEST_SENTENCE = 1500
 _BULLET = re.compile(r"\s*(?:[-•*+] +|\d{1,2}[.)] +|\([a-z\d]\) +)")
 _RULER = re.compile(r"[\s|:+=-]*")
-_END = re.compile(
-    r"(?<=[.?!])(?<!\bvs\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bMrs\.)(?<!\bapprox\.)\s+|"
-    r"(?:(?<=[%a-z)][.?])|(?<=\d\.))(?=[A-Z][a-z]|P\()|(?<=[a-z]{2}[.?])(?=[a-z]{2})"
+_NO_ABBREVIATION = "".join(
+    rf"(?<!\b{short}\.)" for short in ("vs", r"e\.g", r"i\.e", "Mr", "Ms", "Dr", "Mrs", "approx")
 )
+_STOP_WITHOUT_A_SPACE = r"(?:(?<=[%a-z)][.?])|(?<=\d\.))(?=[A-Z][a-z]|P\()|(?<=[a-z]{2}[.?])(?=[a-z]{2})"
+_END = re.compile(rf"(?<=[.?!]){_NO_ABBREVIATION}\s+|{_STOP_WITHOUT_A_SPACE}")
+_HEADS_LINKS = re.compile(r"\b(?:links|arrows|edges|influences|effects)\b")
+_VERBLESS_LINK = re.compile(r"(?:\w+ ){1,6}(?:on|to) ")
 
 
 @dataclass(eq=False)
@@ -53,20 +56,21 @@ def layout_of(text: str) -> Layout:
             continue
         parts = [part for line in lines for part in _END.split(line.strip()) if any(map(str.isalnum, part))]
         items = [Sentence(part, spelled(part) + " ?" * part.rstrip(")").endswith("?")) for part in parts]
-        if kind == "list" and heading and all("#" in item.line for item in items):
+        if kind == "list" and heading and (listing := _listing(heading, items)):
             heading.text += "".join(f"\n{item.text}" for item in items)
-            heading.line += "".join(f" ITEM {item.line}" for item in items)
-        elif (
-            kind == "list"
-            and heading
-            and re.search(r"\b(?:links|arrows|edges|influences|effects)\b", heading.line)
-            and all(re.match(r"(?:\w+ ){1,6}(?:on|to) ", item.line) and not has_predicate(item.line) for item in items)
-        ):
-            heading.text += "".join(f"\n{item.text}" for item in items)
-            heading.line += f" {' ; '.join(item.line for item in items)}"
+            heading.line += f" {listing}"
         else:
             layout.sentences += [item for item in items if item.line]
     return layout
+
+
+def _listing(heading: Sentence, items: list[Sentence]) -> str:
+    """The items as the rest of their heading's sentence, where they are figures or links that need it."""
+    lines = [item.line for item in items]
+    if all("#" in line for line in lines):
+        return " ".join(f"ITEM {line}" for line in lines)
+    are_links = all(_VERBLESS_LINK.match(line) and not has_predicate(line) for line in lines)
+    return " ; ".join(lines) if are_links and _HEADS_LINKS.search(heading.line) else ""
 
 
 def _cells(line: str) -> list[str]:

@@ -13,9 +13,10 @@ from whyso.reader.prose.faults import NotUnderstood, blaming
 from whyso.reader.prose.figures import Figure
 from whyso.reader.prose.layout import Sentence
 from whyso.reader.prose.question import items_of, reported
+from whyso.reader.prose.requests import is_question
 from whyso.reader.prose.roles import Part, parts_of
 from whyso.reader.prose.setting import setting_of
-from whyso.reader.prose.sorting import Sorted, is_question
+from whyso.reader.prose.sorting import Sorted
 from whyso.reader.prose.spotting import Item, mentions
 from whyso.reader.prose.story import Story
 from whyso.reader.prose.writing import Writer

@@ -14,7 +14,8 @@ from whyso.reader.prose.graph_questions import GRAPH_CUES, GraphQuery, graph_que
 from whyso.reader.prose.layout import layout_of
 from whyso.reader.prose.quantities import about_a_quantity, asked_of_a_quantity
 from whyso.reader.prose.remarks import any_of
-from whyso.reader.prose.sorting import Sorted, is_question, sort
+from whyso.reader.prose.requests import is_question
+from whyso.reader.prose.sorting import Sorted, sort
 from whyso.reader.prose.spotting import spot
 from whyso.reader.prose.story import Story, story_of
 from whyso.reader.prose.wording import rewritten

@@ -112,6 +112,7 @@ _RANKS = r"(?:better|worse|more|less|fewer|higher|lower|safer|\w+ier)"
 _IMPRESSION = any_of(
     rf"(?:looks?|looked|seems?|seemed|appears?){gap(4)} (?:{_RANKS}|good|bad|great|terrible|harmful|helpful)",
     rf"{_RANKS}\b.*\b(?:overall|in (?:both|each|every) \w+|in the (?:raw|pooled) \w+|on paper)",
+    r"(?:noticed|saw|found)\b.* (?:goes|go) with",
     rf"^(?:overall|in total|pooled|on paper) .*\b{_RANKS}",
 )
 _COMPARISON = any_of(rf"{_RANKS}\b.* than", rf"tends? to{gap(3)} {_RANKS}", "go together")

@@ -30,16 +30,18 @@ class Rule(NamedTuple):
 
 _SURELY = r"(?!may |might |can |could |sometimes |often |usually |depends )"
 _OUTCOME = rf"(?: (?:it|they|he|she|there|you|we))?(?: {_SURELY}\w+){{1,4}}"
+_OTHERWISE = r"(?:otherwise|or else|in (?:all|any|every) other (?:cases?|situations?)|with neither|failing that)"
 _ONLY_THEN = "|".join(
     (
-        rf"(?:otherwise|or else|in (?:all|any|every) other (?:cases?|situations?)|with neither|failing that)(?: ,)?{_OUTCOME}",
+        rf"{_OTHERWISE}(?: ,)?{_OUTCOME}",
         rf"(?:not|never)(?: \w+)? otherwise|(?:it|they|neither){gap(3)} otherwise|\w+ otherwise",
         r"only then|(?:in|for|under) no other (?:case|way|reason|circumstances?)|nobody else",
         rf"nothing else{gap(4)}|that is the only way{gap(4)}",
     )
 )
 _ALWAYS_THEN = (
-    rf"(?:(?:it|they) )?always{gap(3)} (?:then|in that case|if so|(?:when|if) (?:they|both|all|it|these|those){gap(3)})|"
+    rf"(?:(?:it|they) )?always{gap(3)} (?:then|in that case|if so|"
+    rf"(?:when|if) (?:they|both|all|it|these|those){gap(3)})|"
     r"(?:that|this) is (?:always |also )?(?:enough|sufficient)"
 )
 _CLOSING = re.compile(rf"(?:^| [,;] (?:and |but )?| (?:and|but) )(?:{_ONLY_THEN}|(?P<always>{_ALWAYS_THEN}))$")
@@ -66,18 +68,18 @@ _OPENINGS = rewrites(
     (r"^(?:(?!if |when |IFF )[\w']+ ){1,6}:(?= .* (?:IFF|if|when|=) )", ""),
     (r"^(?:in|at) (?:our|my|this) (?:\w+ ){1,2}?(?=you |the |an? )", ""),
     (
-        r", where (?:each|all|these|the) (?:\w+ ){0,2}(?:is|are) (?:an? )?(?:causal|structural|binary|boolean)(?: \w+)?$",
+        r", where (?:each|all|these|the) (?:\w+ ){0,2}(?:is|are) "
+        r"(?:an? )?(?:causal|structural|binary|boolean)(?: \w+)?$",
         "",
     ),
 )
 # Each brings a way of stating a rule to the form "OUTCOME if CONDITION".
 _FORMS = rewrites(
     (r"whenever|as soon as|provided(?: that)?|as long as|so long as|any time|every time|in the event that", "when"),
-    (r"(?:, )?(?:and|but) only (?:if|when)(?: ,)?", "ALSO"),
-    (r"(?:if|when) ALSO", "IFF"),
+    (r"(?:if|when) (?:, )?(?:and|but) only (?:if|when)(?: ,)?", "IFF"),
     (r"(or|and) (?:else )?(?:if|when)(?! [^,]+ , (?!or |and ))", r"\1"),
     (r"(?:\( |, )?or both(?: \))?(?= ,| ;|$)|always", ""),
-    (r"^it takes (?:both )?(.+ and .+?) (?:together )?to (?:" + _PRODUCE + r" )?(.+)$", r"\2 IFF \1"),
+    (rf"^it takes (?:both )?(.+ and .+?) (?:together )?to (?:{_PRODUCE} )?(.+)$", r"\2 IFF \1"),
     (rf"^((?:{ANY_ONE} of |either )[^;]+?){_ALONE} {_SUFFICES}{_ALONE} (?:to {_PRODUCE}|for|to) ([^;]+)$", r"\2 if \1"),
     (rf"^(.+ or .+?) , {ANY_ONE} of (?:them|these|those) , {_PRODUCES} (.+)$", r"\2 if \1"),
     (rf"^((?:any(?: one)?|at least one) of .+?){_ALONE} {_PRODUCES} (.+)$", r"\2 if \1"),

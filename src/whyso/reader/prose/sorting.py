@@ -12,7 +12,6 @@ from whyso.reader.prose.layout import Sentence
 from whyso.reader.prose.links import Link, Name, Structure, read_links
 from whyso.reader.prose.predicates import has_predicate
 from whyso.reader.prose.remarks import any_of
-from whyso.reader.prose.requests import is_question as is_question
 from whyso.reader.prose.rules import Rule
 
 _SEMICOLON = r" ; (?:and |but )?"
@@ -29,7 +28,11 @@ _SUPPOSES = any_of("would|had|if|were")
 _OF_A_CHANCE = re.compile(r"probabilit|chance|rates?\b|risk")
 _NONE_OF_A_GROUP = re.compile(r"\bnobody\b(?! \w*s\b)")
 _SIGNED = re.compile(r"#|\d\.\d|\b(?:positive|negative)")
-_OF_BOTH = any_of(r"(?:both|neither|all (?:three|four))(?: \w+)? (?:w(?:as|ere)|did|had|held|\w+ed|(?:is|are) true)")
+# After a rule, these may qualify it or say which of its conditions held.
+_BEARS_ON_A_RULE = any_of(
+    "otherwise|may|might|sometimes",
+    r"(?:both|neither|all (?:three|four))(?: \w+)? (?:w(?:as|ere)|did|had|held|\w+ed|(?:is|are) true)",
+)
 _ANY_ONE = any_of("(?:either|any) one")
 
 
@@ -256,8 +259,8 @@ class _Sorter:
         if remarks.is_hearsay(sentence.line):
             raise NotUnderstood("it gives somebody's view, and not a fact")
         structure = read_links(sentence.line, self.found.last_link)
-        if self.found.rules and not structure.links and _OF_BOTH.search(sentence.line):
-            raise NotUnderstood("it is not clear what it says of the two")
+        if self.found.rules and not structure.links and _BEARS_ON_A_RULE.search(sentence.line):
+            raise NotUnderstood("it is not clear what it says of the rule")
         self.found.structures.append((sentence, structure))
 
     def _place_rules(self, sentence: Sentence) -> bool:

@@ -80,9 +80,9 @@ GENERIC = stems(
     "people person individual unit case patient subject participant time thing way one user student population"
 )
 _CATEGORIES = stems("""
-    amount status state level type kind choice decision option mode method condition outcome result amount degree rate presence
-    quality size category factor variable length speed extent strength availability intensity fate behaviour behavior
-    usage uptake assignment membership ownership
+    amount status state level type kind choice decision option mode method condition outcome result degree rate
+    presence quality size category factor variable length speed extent strength availability intensity fate behaviour
+    behavior usage uptake assignment membership ownership
 """)
 _MEASURE = re.compile(f"{CHANCE}|{SHARE}|{LIKELY}")
 

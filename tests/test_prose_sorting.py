@@ -1,0 +1,118 @@
+"""Rules, reports and asides in free wording. The texts are model-written."""
+
+import pytest
+
+from whyso.reader.prose.read import read_prose
+from whyso.reader.statements import Unreadable
+
+ASKED = "If there were no frost, would there be damage?"
+PUMP = "The pump stalls if and only if the filter clogs or the belt slips. "
+PUMP_ASKED = " Would the pump have stalled if the belt had not slipped?"
+TEA = "Tea affects sleep. The chance of sleep is 30% with tea and 60% without tea. "
+TEA_ASKED = " Does tea raise the chance of sleep?"
+EITHER, BOTH = "damage = frost=yes or hail=yes", "damage = frost=yes and hail=yes"
+
+
+@pytest.mark.parametrize(
+    ("text", "rule", "whole"),
+    [
+        ("Any one of frost or hail produces damage.", EITHER, False),
+        ("Either frost or hail is enough to cause damage.", EITHER, False),
+        ("Frost or hail will each give you damage.", EITHER, False),
+        ("Frost and hail affect damage, and either one is enough to produce it.", EITHER, False),
+        ("There is damage exactly when at least one of frost and hail occurs.", EITHER, True),
+        ("There is damage if there is frost or hail. Otherwise there is not.", EITHER, True),
+        ("There is damage exactly when there is frost or hail; either is enough alone.", EITHER, True),
+        ("It takes both frost and hail to bring about damage.", BOTH, True),
+        ("There is damage only if there is frost and hail, and it always happens then.", BOTH, True),
+        ("Specifically, there is damage when there is frost and hail.", BOTH, False),
+        ("There is damage when there is frost, unless there is hail.", "damage = frost=yes and hail=no", False),
+        ("damage = not (frost or hail).", "damage = frost=no and hail=no", True),
+        (
+            "There is damage exactly when there is frost or hail, but not both.",
+            "damage = (frost=yes and hail=no) or (frost=no and hail=yes)",
+            True,
+        ),
+    ],
+)
+def test_a_rule(text, rule, whole):
+    assert [(own.line, own.whole) for own in read_prose(f"{text} {ASKED}").rules] == [(rule, whole)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "There is damage only if there is frost.",
+        "There is damage only if there is frost, and not otherwise.",
+        "There is damage even if there is frost.",
+        "There is usually damage when there is frost.",
+        "There is damage if there is frost or hail and wind.",
+        "There is damage if there is frost; otherwise it may happen.",
+        "There is damage exactly when there is frost and hail. Either one is enough.",
+        "There is damage exactly when there is frost. There is damage when there is hail.",
+    ],
+)
+def test_what_is_no_whole_rule_is_declined(text):
+    with pytest.raises(Unreadable):
+        read_prose(f"{text} {ASKED}")
+
+
+@pytest.mark.parametrize(
+    ("report", "given"),
+    [
+        ("The filter clogged, and my boss wants an answer.", {"filter_clogs": 1}),
+        ("The log says the filter did not clog.", {"filter_clogs": 0}),
+        ("The pump stalled, and that is all we know.", {"pump_stalls": 1}),
+        ("The pump stalled; I do not remember whether the filter clogged.", {"pump_stalls": 1}),
+        ("On 3 May the filter clogged.", {"filter_clogs": 1}),
+    ],
+)
+def test_a_report_beside_a_remark_is_kept(report, given):
+    assert dict(read_prose(PUMP + report + PUMP_ASKED).asked.given) == given
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{PUMP}The pump held.{PUMP_ASKED}",
+        f"{PUMP}Yesterday the opposite happened.{PUMP_ASKED}",
+        f"{TEA}My aunt swears worry causes sleep.{TEA_ASKED}",
+        f"In winter:\n\n{TEA}{TEA_ASKED}",
+    ],
+)
+def test_what_may_bear_is_not_set_aside(text):
+    with pytest.raises(Unreadable):
+        read_prose(text)
+
+
+@pytest.mark.parametrize(
+    "aside", ["Sleep is good or bad.", "My aunt swears tea causes sleep.", "I never measured how often it helps."]
+)
+def test_an_aside_is_listed(aside):
+    assert [step.text for step in read_prose(TEA + aside + TEA_ASKED).steps if step.step == "set_aside"] == [aside]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{TEA}Put a number on the effect of tea on sleep.",
+        f"{TEA}Say whether tea raises the chance of sleep.",
+        "Tea affects sleep. Does tea raise the chance of sleep, given that P(sleep | tea) = 30% and "
+        "P(sleep | no tea) = 60%?",
+    ],
+)
+def test_a_question_is_parted_from_the_facts(text):
+    reading = read_prose(text)
+    assert reading.asked.kind == "effect"
+    assert [own.line for own in reading.chances] == ["P(sleep=yes | tea=yes) = 30%", "P(sleep=yes | tea=no) = 60%"]
+
+
+@pytest.mark.parametrize(
+    ("remark", "assumed"),
+    [
+        ("Tea never causes sleep.", ["monotonic(tea=yes -> sleep=no)"]),
+        ("We cannot exclude that tea helps some people.", []),
+    ],
+)
+def test_only_what_is_asserted_is_assumed(remark, assumed):
+    assert read_prose(TEA + remark + TEA_ASKED).assume == assumed
