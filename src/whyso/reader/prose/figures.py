@@ -39,6 +39,7 @@ _FIGURE = re.compile(rf"{_STANDS_ALONE}(?:{_PERCENT}|{_SLASHED}|{_OUT_OF}|{_DECI
 # "Of 200 boats, 30 leak": the base, and a bare count after it.
 _BASE = re.compile(rf"(?<![#\w.])(?:out )?of (?P<every>every )?(?:the |our |my |all )?(?P<total>{_WHOLE}) (?=[a-z])")
 _BARE = re.compile(rf"{_STANDS_ALONE}{_DIGITS}\b(?!\.\d|-)")
+_OF_A_SIDE = re.compile(rf"{_STANDS_ALONE}({_DIGITS})(?= of (?:(?P<outside>the (?:others|rest))|these|them)\b)")
 _PLURAL = re.compile(r"[a-z-]+s|people|children|men|women")
 _LINKING = re.compile(r"of|in|on|with|without|for|and|the|an?|were|was|had|has|is|are|got|by|when|if|times|vs")
 
@@ -67,7 +68,20 @@ def marked(line: str, figures: list[Figure]) -> str:
     for base, end in reversed(list(zip(bases, ends, strict=False))):
         if _BARE.search(reach := line[base.end() : end]):
             line = f"{line[: base.start()]}among {_with_a_base(reach, base, figures)}{line[end:]}"
-    return line
+    return _with_the_last_split(line, figures)
+
+
+def _with_the_last_split(line: str, figures: list[Figure]) -> str:
+    """After "80 of 200 rent", "20 of these" is out of 80, and "6 of the others" out of 120."""
+    if len(figures) != 1 or not figures[0].total:
+        return line
+    everyone = figures[0].total
+    inside = int(figures[0].value * everyone)
+
+    def mark(part: re.Match[str]) -> str:
+        return _mark(count(int(part[1]), everyone - inside if part["outside"] else inside), figures)
+
+    return _OF_A_SIDE.sub(mark, line)
 
 
 def _mark(figure: Figure, figures: list[Figure]) -> str:

@@ -13,14 +13,14 @@ from whyso.reader.prose.faults import NotUnderstood
 
 _CONTRASTS = ("vs", "while", "whereas", ", but", ", and", "but")
 _LEADS_TO_A_FIGURE = word_set("for in on at of to among with is are was were = : by ATLEAST ATMOST a an about")
-_SIGNALS = word_set("OVERALL ATLEAST ATMOST FORMULA END TIME MAKEUP respectively")
+_SIGNALS = word_set("OVERALL ATLEAST ATMOST FORMULA END TIME MAKEUP")
 
 Cut = tuple[int, int]  # where one clause ends, and where the next starts
 
 
 @dataclass
 class Clause:
-    figure: int | None  # its place among the text's figures, or none for "nobody"
+    figure: str  # its mark, such as "#3"
     opens: str  # what parts it from the clause before
     pieces: list[Piece] = field(default_factory=list)
     operator: str = "="
@@ -42,7 +42,7 @@ def clauses_of(line: str, cast: Cast) -> tuple[list[Piece], list[Clause]]:
     cuts = [(0, 0), *(_cut(words, *pair) for pair in pairwise(places)), (len(words), len(words))]
     clauses: list[Clause] = []
     for place, ((parted, start), (end, _)) in zip(places, pairwise(cuts), strict=True):
-        clause = Clause(None if words[place] == "NOBODY" else int(words[place][1:]), " ".join(words[parted:start]))
+        clause = Clause(words[place], " ".join(words[parted:start]))
         echoes = bool(clauses) and clause.opens != ";" and _main_before(clauses[0]) is not None
         _fill(clause, words[start:place], words[place + 1 : end], cast, echoes=echoes)
         clauses.append(clause)
@@ -51,7 +51,7 @@ def clauses_of(line: str, cast: Cast) -> tuple[list[Piece], list[Clause]]:
 
 
 def _figures(words: list[str]) -> list[int]:
-    places = [place for place, word in enumerate(words) if word[0] == "#" or word == "NOBODY"]
+    places = [place for place, word in enumerate(words) if word[0] == "#" or word in ("NOBODY", "EVERYONE")]
     if not places:
         raise NotUnderstood("it is not clear what a figure is the probability of")
     return places

@@ -16,6 +16,7 @@ from whyso.reader.prose.figures import Figure
 from whyso.reader.prose.layout import Sentence
 
 _ZERO = Figure("0", Fraction())
+_CERTAIN = {"NOBODY": _ZERO, "EVERYONE": Figure("1", Fraction(1))}
 
 
 def sole_outcome(edges: Edges) -> Concept | None:
@@ -33,7 +34,7 @@ class Filler:
         self.cells: list[Cell] = []
         self._cast, self._figures, self._edges = cast, figures, edges
         self._resolver = pointers.Resolver(edges, treatment)
-        self._last_clause = Clause(None, "")
+        self._last_clause = Clause("", "")
         self._by_subject = False  # the groups so far have been the subjects of their clauses
 
     def read(self, sentence: Sentence, heading: list[Piece], clauses: list[Clause]) -> None:
@@ -54,7 +55,7 @@ class Filler:
             place, self._last_clause = end, clauses[end - 1]
 
     def _draft(self, sentence: Sentence, clause: Clause, head: Cell) -> Cell:
-        figure = _ZERO if clause.figure is None else self._figures[clause.figure]
+        figure = _CERTAIN.get(clause.figure) or self._figures[int(clause.figure[1:])]
         cell = Cell(sentence, figure, [], operator=clause.operator)
         draft(cell, clause.pieces, self._cast, self._edges, event_is_known=bool(head.events))
         self._cast.keep_apart(concepts(cell.mentions))
@@ -133,6 +134,7 @@ class Filler:
         previous = self.cells[-1] if self.cells else None
         in_sentence = previous is not None and previous.sentence is cell.sentence
         mending.join_subject(cell)
+        mending.join_a_cause(cell, clause, self._edges)
         if previous and not clause.whole:
             self._mend(cell, clause, previous, later)
         if not cell.events and not head.events and self._looks_ahead(cell, clause, later):
@@ -161,7 +163,8 @@ class Filler:
         in_sentence = previous.sentence is cell.sentence
         if in_sentence:
             mending.join_as_before(cell, clause, previous)
-        if in_sentence or (cell.given and all(mention.place == "after" for mention in cell.given)):
+        parallel = in_sentence or (cell.given and all(mention.place == "after" for mention in cell.given))
+        if parallel and not mending.gives_a_share(cell, self.cells):
             mending.mend_roles(cell, clause, previous, self._cast, by_subject=self._by_subject)
         pointers.carry_the_group(cell, clause, previous, self._last_clause, later)
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.cells import Cell, concepts
 from whyso.reader.prose.chances.clauses import Clause
+from whyso.reader.prose.chances.drafts import Edges
 from whyso.reader.prose.chances.pointers import like
 from whyso.reader.prose.concepts import Cast, is_level, is_mark
 from whyso.reader.prose.faults import NotUnderstood
@@ -18,6 +19,24 @@ def join_subject(cell: Cell) -> None:
     if group := next((m for m in cell.given if m.named and m.is_bare and m.place == "after"), None):
         cell.given.remove(group)
         cell.events = [like(cell.events[0], group)]
+
+
+def join_a_cause(cell: Cell, clause: Clause, edges: Edges) -> None:
+    """ "Rain with floods has probability 0.1" is about the two together, for floods are no condition of rain."""
+    shape = [(piece.role, piece.place, piece.marker) for piece in clause.pieces]
+    is_a_pair = shape in ([("main", "before", ""), ("given", "before", marker)] for marker in ("with", "without"))
+    if is_a_pair and tuple(concepts(cell.mentions)) in edges:
+        cell.events, cell.given = cell.mentions, []
+
+
+def gives_a_share(cell: Cell, earlier: list[Cell]) -> bool:
+    """Whether a clause names a group that already has its figure, so that this one is the group's size."""
+    if cell.given or len(cell.events) != 1 or not cell.events[0].named or len(earlier[-1].given) != 1:
+        return False
+    event, last = cell.events[0], earlier[-1]
+    groups = [own.given[0] for own in earlier if own.sentence is cell.sentence and len(own.given) == 1]
+    states = {group.value for group in groups if group.concept is event.concept}
+    return len(states) == 2 and not event.concept.states and last.given[0].concept is event.concept
 
 
 def join_as_before(cell: Cell, clause: Clause, previous: Cell) -> None:

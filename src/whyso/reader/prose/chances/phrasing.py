@@ -2,7 +2,7 @@
 
 The capitals are tokens for the later steps. REST is whoever was not just named, CONTROL and TREATED are a trial's arms,
 TIME follows a figure that counts occasions, OUTCOME comes before its event, MAKEUP comes after the group whose size it
-is, OVERALL says that it has no condition, and NOBODY is a figure of zero.
+is, OVERALL says that it has no condition, and NOBODY and EVERYONE are figures of zero and one.
 """
 
 import re
@@ -17,6 +17,10 @@ MEASURE = rf"(?:{CHANCE}|{SHARE})"
 _FIGURE = r"#\d+"
 _ENDS = r"(?= [,;]| ITEM|$)"
 _PLAIN_WORD = r"(?!(?:never|always|none|all|too|so|also|same|likewise|and|with|without|for|if|when)\b)[a-z_']+"
+_NAME = r"(?:(?!(?:and|or|with|without|if|when|for)\b)\w+ ){0,3}(?!(?:and|or)\b)\w+"
+_IF = r"(?:with|without|when|if|for|among|under|given|in|on)"
+_ANOTHER_CLAUSE = r"[^#,;]+(?:, and|, but|, as do|, vs|;|but) [^#]*#"
+_MOVES = r"(?:rise|raise|fall|drop|climb|jump|goe|increase|decrease|reduce|lower|cut|lift)s?"
 _DESIGN = r"(?:randomi[sz]ed|random|observational|controlled|clinical|rct|blind\w*)"
 _SAYS = r"(?:says?|said|lists?|reports|shows|showed|claims|states|notes|indicates?|reveals?)"
 _TIME_UNIT = r"(?:hour|day|week|month|quarter|year|season|term|semester)"
@@ -57,8 +61,41 @@ _REDUNDANT = rewrites(
      rf" [,(] ({_FIGURE})"
      r" [,)]", r"\1"),
 )  # fmt: skip
+# Two figures that stand side by side, each of which is moved next to its own words.
+_PAIRED = rewrites(
+    (r"(?:, )?respectively", ""),
+    (rf"with and without ({_NAME}) (?:are|is|were) ({_FIGURE}) and ({_FIGURE})", r"is \2 with \1 and \3 without \1"),
+    (rf"({_FIGURE}) and ({_FIGURE})(?: (?:for|in|among) \w+)? with and without ({_NAME}){_ENDS}",
+     r"\1 with \3 and \2 without \3"),
+    (rf"({_FIGURE}) and ({_FIGURE}) (for|in|among|with|under|when|if) ({_NAME}) and (?:\3 )?({_NAME}){_ENDS}",
+     r"\1 \3 \4 and \2 \3 \5"),
+    (rf"^the (?:probabilities|chances|prevalences) of ({_NAME}) and (?:of )?({_NAME}) are ({_FIGURE}) and ({_FIGURE})$",
+     r"the chance of \1 is \3 ; the chance of \2 is \4"),
+    (rf"^({_NAME}) and ({_NAME}) (?:(?:occur|arise|are present) with|have) probabilities ({_FIGURE}) and ({_FIGURE})$",
+     r"the chance of \1 is \3 ; the chance of \2 is \4"),
+    (rf"{_MOVES} from ({_FIGURE} {_IF} [^#,]+?) to ({_FIGURE} (?:{_IF}|otherwise))", r"is \1 and \2"),
+    (rf"^({_NAME}) {_MOVES} (the {CHANCE} of {_NAME}) from ({_FIGURE}) to ({_FIGURE})$",
+     r"\2 is \4 with \1 and \3 without \1"),
+    (r", (?:rising|falling|dropping|climbing|jumping|increasing|decreasing) to(?= #)", ", and"),
+    (rf"\( (?:vs )?({_FIGURE} (?:{_IF}|otherwise)[^#()]*?) ?\)", r"vs \1"),
+)  # fmt: skip
+_CERTAINTIES = rewrites(
+    (r"^nobody(?= .*#)|^no \w+(?= (?:with|without|who) .*#)", "NOBODY of those"),
+    (r"none(?= of (?:those|the) )", "NOBODY"),
+    (rf"^(?:all|every)(?= \w+ (?:with|without|who) {_ANOTHER_CLAUSE})", "EVERYONE of"),
+    (rf"never (\w+)(?= {_IF} {_ANOTHER_CLAUSE})", r"\1 NOBODY TIME"),
+    (rf"always (\w+)(?= {_IF} {_ANOTHER_CLAUSE})", r"\1 EVERYONE TIME"),
+    (rf"(and|but) (?:never|0|zero)(?= {_IF}| otherwise)", r"\1 NOBODY TIME"),
+    (rf"(and|but) (?:always|1)(?= {_IF}| otherwise)", r"\1 EVERYONE TIME"),
+    (rf"({CHANCE} of {_NAME} is) (?:0|zero)(?= {_IF})", r"\1 NOBODY"),
+    (rf"({CHANCE} of {_NAME} is) 1(?= {_IF})", r"\1 EVERYONE"),
+)  # fmt: skip
 # One figure that stands for two.
 _SHARED = rewrites(
+    (rf"({_FIGURE})( {_IF} [^#]+ and) (?:it is )?the same(?= {_IF}| otherwise)", r"\1\2 \1"),
+    (rf"^(?:regardless of )?whether ([^#,]+?)(?: or not)? , ([^#]*{_FIGURE}[^#]*)$", r"if \1 , \2 ; otherwise , \2"),
+    (rf"^(?:regardless|irrespective) of ({_NAME}) , ([^#]*{_FIGURE}[^#]*)$", r"with \1 , \2 ; without \1 , \2"),
+    (rf"(?:regardless|irrespective) of(?! whether)(?= {_NAME}{_ENDS})", "with or without"),
     (rf"({_FIGURE})(?: of the time)? (?:either way|in (?:both|either) (?:cases?|groups?)|regardless){_ENDS}",
      r"\1 and \1"),
     (rf"({_FIGURE})( of the time)? (?:both )?with (?:or|and) without ((?:\w+ ){{0,2}}\w+){_ENDS}",
@@ -77,8 +114,6 @@ _GROUPS = rewrites(
     (rf"^the ({_FIGURE} of \w+) who ((?:are|have) \w+) (have|are)", r"\1 \2 ; they \3"),
     (r"(high|low) earners", r"those with \1 income"),
     (r"(chooses?|decides?) whether to", r"\1 to"),
-    (r"^nobody(?= .*#)|^no \w+(?= (?:with|without|who) .*#)", "NOBODY of those"),
-    (r"none(?= of (?:those|the) )", "NOBODY"),
     (rf"(?:of|among) the ({_FIGURE}(?: of \w+)?) (?:who|that) ((?:\w+ ){{1,6}}),", r"\1 \2; among them ,"),
     (r"(?<=[,;] )(#\d+) of (?:whom|which)", r"\1 of them"),
     (r"(?:in|among|within|for|of) (?:that|this) (?:sub)?(?:group|half|subset|minority|majority)", "among them"),
@@ -141,6 +176,7 @@ _MEASURES = rewrites(
     (r"(?:this|that|these|those|the (?:corresponding|same|respective))"
      r" (?:rates?|chances?|probabilit(?:y|ies)|risks?|shares?)"
      r"(?! of| that)", "it"),
+    (rf"joint ({CHANCE} of {_NAME}) with", r"\1 and"),
     (r"(?:joint|combined|conditional|base|baseline|background|observed|corresponding|estimated|measured|known|average)"
      r"(?= (?:probabilit|chance|rate|risk|likelihood)\w*)", ""),
     (r"(?<=, )(?:while |and |whereas )?that (of|for)", r"and the probability \1"),
@@ -168,7 +204,9 @@ _JOINTS = rewrites(
 
 _CHANGES_BY = r"(?:rises?|falls?|drops?|\w*creases?|raises?|lowers?|reduces?|cuts?|differs?|up|down)(?: \w+){0,3} by"
 _DENIES_IT = r"(?<!do )(?<!does )(?<!did )(?<!if )(?<!who are )(?<!who were )not"
-_BEFORE_NO_PROBABILITY = rf"than|over|under|above|below|nearly|almost|between|from|to|{_CHANGES_BY}|{_DENIES_IT}"
+_BEFORE_NO_PROBABILITY = (
+    rf"all but|than|over|under|above|below|nearly|almost|between|from|to|{_CHANGES_BY}|{_DENIES_IT}"
+)
 _AFTER_NO_PROBABILITY = r"more|less|lower|higher|fewer|greater|points?|percentage|pp|increase|reduction|as|or"
 _OF_SOMETHING_ELSE = (
     r"would|should|could|might|if (?:we|everyone|everybody|all)|either way|regardless|whether|relative|ratio|odds|"
@@ -182,7 +220,18 @@ _NOT_A_PROBABILITY = re.compile(
 
 
 def plainly(line: str) -> str:
-    for rules in (_SOURCES, _OPENINGS, _REDUNDANT, _SHARED, _GROUPS, _ABSENCES, _MEASURES, _JOINTS):
+    for rules in (
+        _SOURCES,
+        _OPENINGS,
+        _REDUNDANT,
+        _PAIRED,
+        _CERTAINTIES,
+        _SHARED,
+        _GROUPS,
+        _ABSENCES,
+        _MEASURES,
+        _JOINTS,
+    ):
         line = rewritten(line, rules)
     return line
 

@@ -20,6 +20,7 @@ _GROUP = re.compile(
     r"(?P<verb> (?:are|were|have|had|get)\b)?"
 )
 _SUBJECT = re.compile(rf"(?:[a-z]+ ){{1,2}}({_PLURAL}) (?:\w+ ){{1,3}}#")
+_DESCRIBED = re.compile(rf"(?:^|\b(?:for|among|of) )({_PLURAL}) (?:with|without|who|that) ")
 _WHOLE = re.compile(r"#\d+ of (?:the|our|my) ([a-z]+)(?= (?:is|are|was|were|has|have)\b| [,;]|$)")
 _DENIED = re.compile(
     r"\b(?:no|without(?: an?| the)?|(?:not|non)(?= exposed)) ([a-z]+)"
@@ -44,6 +45,7 @@ def _units(lines: Sequence[str]) -> set[str]:
     subjects = [found[1] for line in lines if (found := _SUBJECT.match(line))]
     nouns = {group["noun"] for group in groups if _is_only_counted(group)}
     nouns |= {noun for noun in subjects if subjects.count(noun) > 1}
+    nouns |= {noun for line in lines for noun in _DESCRIBED.findall(line) if not AGENT.search(noun)}
     text = " ".join(lines)
     return {
         noun
