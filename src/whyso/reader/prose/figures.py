@@ -25,7 +25,7 @@ _PERCENT = rf"(?P<percent>[0-9]{{0,3}}\.{_DIGITS}|{_WHOLE}) ?(?:%|per ?cent\b|pc
 _SLASHED = rf"(?P<over>{_DIGITS}) ?/ ?(?P<under>{_DIGITS})\b(?!\.\d|/)"
 # "3 of 10", "one bolt in every twenty"
 _OUT_OF = (
-    rf"(?P<part>{_WHOLE})(?P<noun> (?!(?:of|in|out|and|[a-z]+ed)\b)[a-z]+)?[ -](?P<link>in|out of|of|per)[ -]"
+    rf"(?P<part>{_WHOLE})(?P<noun> (?!(?:of|in|out|and|[a-z]+ed)\b)[a-z]+)?[ -](?P<link>in|out of|of|per|among)[ -]"
     rf"(?P<every>every )?(?:(?:the|our|my|those) )?(?P<total>{_WHOLE})\b(?!\.\d| ?%)"
 )
 _DECIMAL = rf"(?P<decimal>0?\.{_DIGITS}(?:e-[0-9]{{1,2}})?|1\.0+|[0-9]e-[0-9]{{1,2}})(?!\w|\.\d)"
@@ -40,6 +40,8 @@ _FIGURE = re.compile(rf"{_STANDS_ALONE}(?:{_PERCENT}|{_SLASHED}|{_OUT_OF}|{_DECI
 _BASE = re.compile(rf"(?<![#\w.])(?:out )?of (?P<every>every )?(?:the |our |my |all )?(?P<total>{_WHOLE}) (?=[a-z])")
 _BARE = re.compile(rf"{_STANDS_ALONE}{_DIGITS}\b(?!\.\d|-)")
 _OF_A_SIDE = re.compile(rf"{_STANDS_ALONE}({_DIGITS})(?= of (?:(?P<outside>the (?:others|rest))|these|them)\b)")
+_RESTATED = re.compile(r"#(\d+) ([^#(),;]*)\( #(\d+) +\)")
+_ROUNDING = Fraction(1, 200)
 _PLURAL = re.compile(r"[a-z-]+s|people|children|men|women")
 _LINKING = re.compile(r"of|in|on|with|without|for|and|the|an?|were|was|had|has|is|are|got|by|when|if|times|vs")
 
@@ -63,12 +65,21 @@ def without_separators(line: str) -> str:
 def marked(line: str, figures: list[Figure]) -> str:
     """The line with "#3" for each figure, which is added to `figures`."""
     line = _FIGURE.sub(lambda found: _in_place_of(found, figures), line)
+    line = _RESTATED.sub(lambda pair: _once(pair, figures), line)
     bases = list(_BASE.finditer(line))
     ends = [*(base.start() for base in bases[1:]), len(line)]
     for base, end in reversed(list(zip(bases, ends, strict=False))):
         if _BARE.search(reach := line[base.end() : end]):
             line = f"{line[: base.start()]}among {_with_a_base(reach, base, figures)}{line[end:]}"
     return _with_the_last_split(line, figures)
+
+
+def _once(pair: re.Match[str], figures: list[Figure]) -> str:
+    """ "20 of 80 (25%)" is one figure, and the count is kept."""
+    first, second = figures[int(pair[1])], figures[int(pair[3])]
+    if abs(first.value - second.value) > _ROUNDING or ("%" in first.written) == ("%" in second.written):
+        return pair[0]
+    return f"#{pair[3] if second.total else pair[1]} {pair[2]}"
 
 
 def _with_the_last_split(line: str, figures: list[Figure]) -> str:
@@ -98,7 +109,7 @@ def _in_place_of(found: re.Match[str], figures: list[Figure]) -> str:
     noun, rest = (found["noun"] or "").strip(), found.string[found.end() :]
     if not noun or noun in ("time", "times", "chance", "chances"):
         return _mark(_figure(found), figures) + "of " * _starts_with_a_group(rest)
-    if found["link"] == "in" and noun.endswith("s") and re.match(r" [a-z]+s\b", rest):
+    if found["link"] in ("in", "among") and noun.endswith("s") and re.match(r" [a-z]+s\b", rest):
         return f"{_mark(count(part, total), figures)}OUTCOME {noun} in"  # "4 leaks in 90 pipes"
     plural = noun if _PLURAL.fullmatch(noun) else {"person": "people", "child": "children"}.get(noun, f"{noun}s")
     return f"{_mark(_figure(found), figures)}of {plural} "

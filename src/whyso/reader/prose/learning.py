@@ -15,6 +15,7 @@ Words = tuple[str, ...]
 _Token = TypeVar("_Token", bound=Item)
 
 AGENT = re.compile(r"(?:ers|ors|ists|ees|ics|ants|ents|ians|als)$")
+_UNDOING = vocabulary.stems("resist resistant immune protected relieved cured rejected lose loss") - vocabulary.REMOVING
 _TOOL = r"(?:model|detector|checker|classifier|filter|scanner|test|system|monitor|tool)"
 # The subject of "our fraud model flags" names no variable: the verb does.
 _INSTRUMENT = re.compile(rf"^(?:our|my|the|this|a) (?:\w+ ){{1,2}}{_TOOL} (?=\w+s$)")
@@ -118,6 +119,8 @@ def _extend(part: Words, new: list[str], named: list[Mention], items: list[Item]
         denied = before[-1:] == ("non",) and vocabulary.COPULAS.isdisjoint(before)
         if denied or (not nearest.concept.graphed and _stands_apart(word, part)):
             cast.add([word])
+        elif nearest.concept.graphed and stem(word) in _UNDOING:
+            raise NotUnderstood(f'it is not clear which state of "{nearest.concept.title}" "{" ".join(part)}" is')
         elif not nearest.concept.own(word):
             nearest.concept.sides[word] = int(stem(word) not in vocabulary.REMOVING)
             nearest.concept.learned.add(word)

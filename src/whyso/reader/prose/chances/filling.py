@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from whyso.reader.prose.cells import Cell, concepts
-from whyso.reader.prose.chances import alternatives, mending, pointers
+from whyso.reader.prose.chances import alternatives, inheritance, mending, pointers
 from whyso.reader.prose.chances.clauses import Clause
 from whyso.reader.prose.chances.drafts import Edges, draft, mentions_in
 from whyso.reader.prose.chances.pieces import Piece
@@ -134,7 +134,8 @@ class Filler:
         previous = self.cells[-1] if self.cells else None
         in_sentence = previous is not None and previous.sentence is cell.sentence
         mending.join_subject(cell)
-        mending.join_a_cause(cell, clause, self._edges)
+        if not head.events:
+            mending.join_a_cause(cell, clause, self._edges)
         if previous and not clause.whole:
             self._mend(cell, clause, previous, later)
         if not cell.events and not head.events and self._looks_ahead(cell, clause, later):
@@ -152,8 +153,8 @@ class Filler:
         if previous and same and (in_sentence or not said or self._edges):
             alternatives.merge_conditions(cell, previous, self.cells, self._cast)
         if previous and not clause.whole and not clause.overall:
-            inherited = _inherited(cell, clause, previous, said=said, headed=bool(head.events))
-            cell.given += [mention for mention in inherited if mention.concept not in concepts(cell.mentions)]
+            inherited = inheritance.conditions(cell, clause, self.cells, said=said, headed=bool(head.events))
+            cell.given += [m for m in dict.fromkeys(inherited) if m.concept not in concepts(cell.mentions)]
         cell.given = [mention for mention in cell.given if not _only_counts(mention, cell)]
         if same:
             alternatives.tell_apart(cell, self.cells)
@@ -186,17 +187,6 @@ class Filler:
         if not any(piece.role == "event" or (one_effect and "it" in piece.words) for piece in unnamed):
             raise NotUnderstood("it is not clear what a figure is the probability of")
         return self._outcome()
-
-
-def _inherited(cell: Cell, clause: Clause, previous: Cell, *, said: bool, headed: bool) -> list[Mention]:
-    """The conditions of the cell before that still hold. `said` is set where the clause names its own event."""
-    same = concepts(cell.events) == concepts(previous.events)
-    if previous.sentence is not cell.sentence or "ITEM" in clause.opens:
-        return previous.given if not said and not headed and len(cell.given) < len(previous.given) else []
-    starts_afresh = said and clause.opens == ";" and any(mention.place == "lead" for mention in cell.given)
-    if starts_afresh and not same:
-        return []
-    return [m for m in previous.given if m.place == "lead" or not said or (same and m.place == "before")]
 
 
 def _only_counts(mention: Mention, cell: Cell) -> bool:

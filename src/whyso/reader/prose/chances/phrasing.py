@@ -139,10 +139,13 @@ _ABSENCES = rewrites(
     (r"off(?= (?!(?:and|or|the time|in|on|with|for|when|vs|but|is|it is|at) )[a-z])", "without"),
     (r"(is|are|was|were|being) without(?! it| them)", r"\1 off"),
     (r"without (?:being|having)", "and not"),
+    (r"(?:escap|evad|dodg)(?:es?|ed)(?= (?!(?:from|to|with|without|when|if|in|and|at|vs|but) )[a-z])", "do not have"),
 )
 _MEASURES = rewrites(
     (r"(?:runs?|ran|stands?|sits?|comes?|came) at(?= #)", "is"),
     (r"(?:took|takes?|taken) over(?= #)", "hit"),
+    (rf"^({_NAME}) (?:is|are|was|were) (?:followed|accompanied) by", r"with \1 ,"),
+    (r"and (?:its|their) absence", "and without it"),
     (rf"(?:goes|go|went|happens?|comes?|came|fell) (?:to|from)(?= {_FIGURE} of (?!the time))", "occurs in"),
     (rf"(and|vs|but) (?:to|from)(?= {_FIGURE} of (?!the time))", r"\1 in"),
     (rf"({_FIGURE}) (?:of (?:the |all )?time|times)", r"\1 TIME"),
@@ -211,7 +214,7 @@ _AFTER_NO_PROBABILITY = r"more|less|lower|higher|fewer|greater|points?|percentag
 _OF_SOMETHING_ELSE = (
     r"would|should|could|might|if (?:we|everyone|everybody|all)|either way|regardless|whether|relative|ratio|odds|"
     r"correlat\w+|twice as|double|difference|confound\w*|causes?|influences?|unless|except|because|or|than|mean|median|"
-    r"sorry|wrong way|between"
+    r"sorry|wrong way|between|#\d+ [^#]*, where(?= [^#]*#)"
 )
 _NOT_A_PROBABILITY = re.compile(
     rf"(?<!\S)(?:(?:{_BEFORE_NO_PROBABILITY}) {_FIGURE}|"

@@ -17,7 +17,8 @@ _COMBINES = re.compile("FORMULA| (?:not|non|no|without|neither|both) ")
 def shares(sentence: Sentence, figures: list[Figure], cast: Cast) -> list[Cell]:
     """The cells of "50% are young, 30% middle-aged and 20% old", or none for any other sentence."""
     own = [figures[int(place)] for place in re.findall(r"#(\d+)", sentence.line)]
-    if len(own) < 3 or abs(sum(figure.value for figure in own) - 1) > _ROUNDING or _COMBINES.search(sentence.line):
+    total = sum((figure.value for figure in own), Fraction())
+    if len(own) < 3 or abs(total - 1) > _ROUNDING or _COMBINES.search(sentence.line):
         return []
     labels = [_label(clause, cast) for clause in clauses_of(sentence.line, cast)[1]]
     if len(labels) != len(own) or not all(labels):
