@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from whyso.reader.phrases import level, stem
 from whyso.reader.prose import vocabulary
-from whyso.reader.prose.concepts import Cast, Mention, is_level, is_mark
+from whyso.reader.prose.concepts import Cast, Mention, is_level, is_mark, related
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.spotting import Item, mentions, spot
 
@@ -46,7 +46,17 @@ def demote_subjects(lines: Sequence[str], cast: Cast) -> None:
         noun, *rest = concept.title.split()
         if rest and stem(noun) in counted and _is_a_verb(rest[0]) and len(concept.anchors) > 1:
             concept.weak.add(noun)
+            concept.names = [name for name in concept.names if name[0] != noun] or [tuple(rest)]
             cast.units.add(stem(noun))
+
+
+def promote_groups(cast: Cast) -> None:
+    """Beside "non-members", "members" is no mere unit: it is a state of "membership"."""
+    for noun in sorted(cast.divided):
+        akin = [concept for concept in cast.concepts if any(related(own, noun) for own in concept.anchors)]
+        if vocabulary.is_plural(noun) and not cast.owners(noun) and len(akin) == 1:
+            akin[0].sides[noun] = 1
+            akin[0].learned.add(noun)
 
 
 def conjuncts(words: Sequence[_Token]) -> Iterator[tuple[_Token, ...]]:

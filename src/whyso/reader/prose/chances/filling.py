@@ -155,7 +155,8 @@ class Filler:
         if previous and not clause.whole and not clause.overall:
             inherited = inheritance.conditions(cell, clause, self.cells, said=said, headed=bool(head.events))
             cell.given += [m for m in dict.fromkeys(inherited) if m.concept not in concepts(cell.mentions)]
-        cell.given = [mention for mention in cell.given if not _only_counts(mention, cell)]
+        if not any(self._is_with_its_own_event(piece, cell) for piece in clause.pieces):
+            cell.given = [mention for mention in cell.given if not _only_counts(mention, cell)]
         if same:
             alternatives.tell_apart(cell, self.cells)
         self.cells.append(cell)
@@ -168,6 +169,11 @@ class Filler:
         if parallel and not mending.gives_a_share(cell, self.cells):
             mending.mend_roles(cell, clause, previous, self._cast, by_subject=self._by_subject)
         pointers.carry_the_group(cell, clause, previous, self._last_clause, later)
+
+    def _is_with_its_own_event(self, piece: Piece, cell: Cell) -> bool:
+        """Two things were taken for one. The repetition is left in, so that the cell is refused."""
+        own = concepts(mentions_in(piece, self._cast)) if piece.role == "given" and piece.marker == "with" else []
+        return bool(own) and own == concepts(cell.events)
 
     def _looks_ahead(self, cell: Cell, clause: Clause, later: list[Cell]) -> bool:
         """In "30% of renters and 10% of owners cycle", the first figure's event comes after the second."""

@@ -17,7 +17,7 @@ from whyso.reader.prose.concepts import Cast, Concept
 from whyso.reader.prose.faults import blaming
 from whyso.reader.prose.figures import Figure
 from whyso.reader.prose.layout import Sentence
-from whyso.reader.prose.learning import demote_subjects, learn, name_compounds
+from whyso.reader.prose.learning import demote_subjects, learn, name_compounds, promote_groups
 from whyso.reader.prose.vocabulary import is_function, stems
 
 _TOO_GENERAL = stems("give get take go make occur happen")
@@ -31,6 +31,7 @@ def cells_of(
         return []
     lines = [sentence.line for sentence in sentences]
     demote_subjects(lines, cast)
+    promote_groups(cast)
     name_compounds(lines, cast)
     shares, prose = _read_strata(sentences, figures, cast)
     cut = _cut(prose, cast)

@@ -25,7 +25,8 @@ def join_a_cause(cell: Cell, clause: Clause, edges: Edges) -> None:
     """ "Rain with floods has probability 0.1" is about the two together, for floods are no condition of rain."""
     shape = [(piece.role, piece.place, piece.marker) for piece in clause.pieces]
     is_a_pair = shape in ([("main", "before", ""), ("given", "before", marker)] for marker in ("with", "without"))
-    if is_a_pair and clause.of_the_time and tuple(concepts(cell.mentions)) in edges:
+    verbless = not any(map(vocabulary.is_light_verb, clause.words))
+    if is_a_pair and verbless and clause.of_the_time and tuple(concepts(cell.mentions)) in edges:
         cell.events, cell.given = cell.mentions, []
 
 

@@ -144,7 +144,7 @@ _ABSENCES = rewrites(
 _MEASURES = rewrites(
     (r"(?:runs?|ran|stands?|sits?|comes?|came) at(?= #)", "is"),
     (r"(?:took|takes?|taken) over(?= #)", "hit"),
-    (rf"^({_NAME}) (?:is|are|was|were) (?:followed|accompanied) by", r"with \1 ,"),
+    (rf"^({_NAME}) (?:(?:is|are|was|were) (?:followed|accompanied) by|(?:comes?|goes) with)", r"with \1 ,"),
     (r"and (?:its|their) absence", "and without it"),
     (rf"(?:goes|go|went|happens?|comes?|came|fell) (?:to|from)(?= {_FIGURE} of (?!the time))", "occurs in"),
     (rf"(and|vs|but) (?:to|from)(?= {_FIGURE} of (?!the time))", r"\1 in"),
@@ -191,6 +191,7 @@ _JOINTS = rewrites(
     (r"independently(?: of(?: \w+){1,4}?(?= [,;]|$))?|the (?:combination|conjunction|pairing) of", ""),
     (r"(?:combines?|pairs?) ((?:\w+ ){1,4})with", r"have \1and"),
     (r", or(?= #)", ", and"),
+    (r", (?:yet|though|although)", ", but"),
     (r"plus|(?:occurs? )?jointly with", "and"),
     (r"while(?= (?:\w+ ){1,3}\w+$)|(?<=; )that(?= .* , #)", "and"),
     (r"the two(?: are)?|both of (?:them|these)|jointly", "both"),

@@ -29,6 +29,7 @@ class Resolver:
         def candidates(pointer: Mention) -> list[Mention]:
             alike = [mention for mention in given[::-1] if are_placed_alike(mention, pointer)]
             conditions = alike + given[::-1]
+            conditions.sort(key=_may_be_the_setting)
             if same_event and given:
                 return conditions
             those_just_counted = pointer.pointer == "them" and not pointer.negated
@@ -85,6 +86,12 @@ class Resolver:
         if len(free) != 2:
             raise NotUnderstood('it is not clear which two "both" or "neither" refers to')
         return free
+
+
+def _may_be_the_setting(mention: Mention) -> bool:
+    """As "of drivers" is in "with a camera, 15% of drivers speed; without one, 45% do"."""
+    bare = len(mention.words) == 1 and mention.is_bare and mention.place == "after"
+    return bare and not mention.concept.graphed and vocabulary.is_plural(mention.words[0])
 
 
 def _share_a_scale(one: Mention, other: Mention) -> bool:

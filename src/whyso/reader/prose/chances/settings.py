@@ -23,7 +23,7 @@ _SUBJECT = re.compile(rf"(?:[a-z]+ ){{1,2}}({_PLURAL}) (?:\w+ ){{1,3}}#")
 _DESCRIBED = re.compile(rf"(?:^|\b(?:for|among|of) )({_PLURAL}) (?:with|without|who|that) ")
 _WHOLE = re.compile(r"#\d+ of (?:the|our|my) ([a-z]+)(?= (?:is|are|was|were|has|have)\b| [,;]|$)")
 _DENIED = re.compile(
-    r"\b(?:no|without(?: an?| the)?|(?:not|non)(?= exposed)) ([a-z]+)"
+    r"\b(?:no|(?:without|outside)(?: an?| the| of)?|(?:not|non)(?= exposed)) ([a-z]+)"
     r"(?= [,;]| and| #|$| (?:is|are|was|were|do|did|had|have|has|not|\w+ed)\b|(?<=exposed))"
 )
 _PLACED = r"(?:in|at|across|within|during|over|after|per|of|for|among) (?:this|that|our|my|the same|an?|all|each|one)"

@@ -20,7 +20,10 @@ _YES = re.compile(r"yes|y|true|1|on|present|with|given|✓")
 _NO = re.compile(r"no|n|false|0|off|absent|none|without|not given|✗")
 _NUMBER = re.compile(r"#\d+(?: \( .* \))?|\d+")
 _WITH_ITS_EVENT = re.compile(r"(#\d+) ([a-z ]+)")
-_TOTAL = re.compile(r"n|N|total|count|number|size|no|how many|(?:total|number of|no of|n of|n) \w+|\w+ \( n \)")
+_TOTAL = re.compile(
+    r"n|N|total|count|number|size|no|how many|(?:total|number of|no of|n of|n) \w+|\w+ \( n \)|"
+    r"sown|planted|tested|enrolled|inspected|examined|surveyed|sampled|attempted|randomi[sz]ed|at risk"
+)
 _COUNTED = re.compile(r"(\d+)/(?!10$)(\d\d+)")
 # The parts of a caption that only announce the table.
 _ANNOUNCING = re.compile(
