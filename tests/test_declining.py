@@ -22,7 +22,6 @@ ASKED = "Will jogging increase the chance of knee pain?"
         "Those figures are the wrong way round.",
         "Joggers tend to be older.",
         "The probability of jogging is not 30% but 60%.",
-        "The probability of jogging is thirty percent.",
         "The probability of jogging is 130%.",
         "The probability of jogging or knee pain is 60%.",
         "The probability of jogging is 20% lower in winter.",
@@ -71,6 +70,11 @@ def test_what_everyone_does_is_an_intervention():
     answer = whyso.ask(f"{FACTS}What is the probability of knee pain if everyone jogged?")
     assert answer.value == pytest.approx(0.3)
     assert "[" in answer.problem.query
+
+
+def test_a_figure_in_words_is_read():
+    answer = whyso.ask(f"{FACTS}The probability of jogging is thirty percent. What is the probability of knee pain?")
+    assert answer.value == pytest.approx(0.16)
 
 
 def conditions(*groups: str) -> str:

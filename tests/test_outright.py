@@ -202,13 +202,18 @@ def test_states_that_nothing_opposes_are_a_guess_declined_under_strict():
         "Which is not an adjustment set for the effect of price on demand? 1) season 2) price",
         "Is season an instrument for the effect of price on demand given price?",
         "Is the direct effect of price on demand identifiable?",
-        "For low price, the chance of busy season is 0.1 and the chance of weak demand is 0.2. What is P(price=low)?",
         "If price had been low, the probability of weak demand is 0.3. What is the ATE of price on demand?",
     ],
 )
 def test_what_would_change_the_meaning_is_declined(rest):
     answer = whyso.ask(SHOP + rest)
     assert answer.status == "unreadable", answer.explanation
+
+
+def test_a_fronted_condition_covers_both_clauses():
+    facts = "For low price, the chance of busy season is 0.1 and the chance of weak demand is 0.2. "
+    # With the shop's figures, the first makes the second 0.47.
+    assert whyso.ask(f"{SHOP}{facts}What is P(price=low)?").status == "inconsistent"
 
 
 TABLES = {

@@ -12,7 +12,10 @@ def conditions(cell: Cell, clause: Clause, earlier: list[Cell], *, said: bool, h
     previous = earlier[-1]
     same = concepts(cell.events) == concepts(previous.events)
     standing = _standing(cell, earlier)
+    has_a_measure = any(piece.marker == "probability" for piece in clause.pieces)
     lacks_a_group = said and not same and _has_no_group(clause)
+    if has_a_measure:  # "and a 20% chance of mould" shares a subject, and nothing else
+        standing = [m for m in standing if m.place == "before" and previous.sentence is cell.sentence]
     if "ITEM" in clause.opens or previous.sentence is not cell.sentence:
         if not said and not headed and len(cell.given) < len(previous.given):
             return previous.given

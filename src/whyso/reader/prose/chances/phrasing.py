@@ -120,7 +120,8 @@ _GROUPS = rewrites(
     (r"in (?:that|which) (?:case|event)|in those cases|if so|when (?:it|that) (?:does|happens)(?= ,)", "then"),
     (r"(?:the |all the |all |any )?(?:rest|remainder)|(?:the |all )?others|the other ones", "REST"),
     (r"(?:everyone|everybody|anyone|anything|everything) else", "REST"),
-    (r"otherwise|elsewhere(?! and)|(?:if|when) not(?= [,;)]|$)", "for REST"),
+    (r"\w+ elsewhere(?= and [a-z])", "REST"),
+    (r"otherwise|elsewhere|(?:if|when) not(?= [,;)]|$)", "for REST"),
     (r"(of|for|on|in|among) (?:the |all )?(?:other|remaining)(?! than)(?: half)?", r"\1 REST"),
     (r"(?:the |a )?(?:usual care|standard care)|(?<=given )nothing", "CONTROL"),
     (r"(?:the |a )?(?:holdout|control|comparison|placebo|sham)s?(?: (?:group|arm))?", "CONTROL"),
@@ -215,6 +216,7 @@ _AFTER_NO_PROBABILITY = r"more|less|lower|higher|fewer|greater|points?|percentag
 _OF_SOMETHING_ELSE = (
     r"would|should|could|might|if (?:we|everyone|everybody|all)|either way|regardless|whether|relative|ratio|odds|"
     r"correlat\w+|twice as|double|difference|confound\w*|causes?|influences?|unless|except|because|or|than|mean|median|"
+    r"^if (?:\w+ ){1,3}had (?:not )?been|(?:is|are|was|were) (?:set|forced) to|interven(?:e|es|ed|ing)|"
     r"sorry|wrong way|between|#\d+ [^#]*, where(?= [^#]*#)"
 )
 _NOT_A_PROBABILITY = re.compile(
