@@ -75,6 +75,7 @@ def test_a_report_beside_a_remark_is_kept(report, given):
     "text",
     [
         f"{PUMP}The pump held.{PUMP_ASKED}",
+        f"{PUMP}Perhaps the filter clogged.{PUMP_ASKED}",
         f"{PUMP}Yesterday the opposite happened.{PUMP_ASKED}",
         f"{TEA}My aunt swears worry causes sleep.{TEA_ASKED}",
         f"In winter:\n\n{TEA}{TEA_ASKED}",

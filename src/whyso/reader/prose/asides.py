@@ -17,10 +17,11 @@ from whyso.reader.prose.wording import rewrites, rewritten
 _MOST_SET_ASIDE = 6
 _OPINION = "Set aside somebody's opinion."
 _CLAUSE_BREAK = re.compile(r" (?:[,;] (?:and|but|so|though|although|yet)|;|but|and(?= (?:i|we|nobody) )) ")
-# These show that a sentence is about more than one case.
+# These show that a sentence is unsure, or about more than one case.
 _GENERAL = remarks.any_of(
     r"tends?|usually|often|always|more|less|most|likely|(?<!\d )(?<!in )may|might",
     r"affects?|causes?|because|IFF|if|whenever|unless|or|only|at least",
+    r"perhaps|maybe|probably|possibly|apparently|supposedly|allegedly|seem\w*",
     r"affecting|influenc\w+|driv(?:es|ing)|each of|otherwise|(?:goes|go) with|latent|hidden|unobserved|unmeasured",
 )
 _NOTHING = rewrites((r"(\w+ed|lost) nothing|nothing (\w+ed)", r"not \1\2"))
@@ -154,7 +155,7 @@ def _lacks(subject: Mention, verb: str) -> bool:
     """Whether the verb stands in the place of the last word of the variable's name."""
     concept = subject.concept
     is_whole = subject.negated or any(concept.own(word) == list(concept.sides)[-1] for word in subject.words)
-    happens = verb in ("occurred", "happened", "arose", "appeared")
+    happens = concept.own(verb) or verb in ("occurred", "happened", "arose", "appeared")
     return not is_whole and not happens and vocabulary.is_past(verb) and not vocabulary.is_function(verb)
 
 

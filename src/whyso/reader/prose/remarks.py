@@ -58,7 +58,7 @@ _CAVEAT = any_of(
     rf"{_MAY} (?:help|hurt|harm|protect|backfire)",
     rf"{_MAY} (?:be )?put{gap(2)} off",
     rf"{_MAY} .* in (?:a few|some)",
-    r"(?:harm|hurt|protect|put)s? some",
+    r"(?:harm|hurt|protect|put|spare|save|help)s? some",
     r"either (?:way|direction)|both (?:ways|directions)",
 )
 _UNIFORM = r"(?:the same|constant|identical|uniform|homogene\w+)"
