@@ -45,6 +45,7 @@ def test_a_rule(text, rule, whole):
         "There is damage only if there is frost.",
         "There is damage only if there is frost, and not otherwise.",
         "There is damage even if there is frost.",
+        "There is damage exactly when there is no frost or cover.",
         "There is usually damage when there is frost.",
         "There is damage if there is frost or hail and wind.",
         "There is damage if there is frost; otherwise it may happen.",

@@ -21,10 +21,12 @@ _ONE_ONLY = re.compile(
     r"(?:exactly|just|only) one of (?P<named>.* (?:and|or) .*)|(?P<listing>.* or .*?)(?: ,)? (?:and|but) not both"
 )
 _UNSURE = any_of(
-    r"not both|exactly one|only one|one of|two of|xor|at most|at least|of (?:them|these|those)|no \w+ or \w+$",
+    r"not both|exactly one|only one|one of|two of|xor|at most|at least|of (?:them|these|those)",
     r"even|may|might|could|usually|sometimes|often|mostly|probably|likely|tends?|rarely|perhaps|enough to",
     r"^(?:where|which|though|although|so|because|since|otherwise|except)|otherwise|if|when|unless",
 )
+# "No rain or wind" may deny one of the two, or both.
+_DENIED_CHOICE = re.compile(r"\b(?:no|not|never|without) [a-z]+ or [a-z]+(?= ,| and |$)")
 _NEGATIONS = ("not", "non", "no", "never")
 
 
@@ -71,6 +73,8 @@ def opposite(name: Name) -> Name:
 def _plain_ways(text: str) -> Ways:
     if "(" in text:
         return _bracketed_ways(text)
+    if _DENIED_CHOICE.search(text):
+        raise NotUnderstood("it is not clear how far the negation reaches")
     if found := _ANY_OF.fullmatch(text):
         return tuple((part,) for part in _listed(found["listing"]))
     if found := _ALL_OF.fullmatch(text):
