@@ -25,6 +25,7 @@ _REQUESTS = word_set("find determine report give work obtain state provide need 
 _BEFORE_A_REQUEST = word_set(". , : ; ( please and so now then i we you")
 _YES_OR_NO = word_set("is are does do did would will was were whether has have can")
 _OF_A_CHANGE = word_set("CHANGES ETT EFFECT MORE LESS RAISES LOWERS")
+_BROUGHT_ABOUT = word_set("made turned brought introduced provided applied")
 _WELCOME = word_set("""
     success succeed recovery recover survival pass win healing retention growth quality fitness employment yield
     renewal purchase accuracy completion attendance graduation
@@ -319,6 +320,8 @@ def _only_observes(chosen: list[Part], cues: Set[str]) -> bool:
             raise NotUnderstood("it is not clear what is supposed to change")
         return True
     if not cues.isdisjoint(HYPOTHETICAL | {"SET"}) or any(part.cue in ("had", "were") for part in chosen):
+        return False
+    if any(part.role != "main" and not _BROUGHT_ABOUT.isdisjoint(part.clause) for part in chosen):
         return False
     if roles == {"main"}:
         return "LIKELY" in cues and cues.isdisjoint({"make", "makes", "made", "render", "renders", "leave", "HOLD"})

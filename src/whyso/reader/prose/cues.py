@@ -354,7 +354,7 @@ _PARTS = rewrites(
         ),
         "HELD",
     ),
-    (r"HELD HELD", "HELD"),
+    (rf"HELD HELD|{STAYS} HELD", "HELD"),
     (rf"{MEDIATOR} (?:is |are )?(?:HELD|fixed|HOLD its value|not allowed to \w+)(?! at| to| STAYING)", "STAYING HELD"),
     (rf"HOLD (?:the |any |all )?{MEDIATOR}(?! at| to)", "STAYING HELD"),
     (r"HOLD(?= (?:it|them) off)|HELD(?= (?:it|them) )|left(?= (?:it|them) (?!with))", "SET"),
@@ -379,9 +379,10 @@ _PARTS = rewrites(
 
 _UNREAD = rewrites(
     (r"^(?:when|where|how|who) (?:does|do|did|is|are|would|will)|^(?:what|which|who) (?=RAISES|LOWERS)\S+", "UNREAD"),
-    (r"(?:regardless|irrespective) of|without SEEN|only (?:IF|when)|until|variance", "UNREAD"),
+    (r"(?:regardless|irrespective) of|without SEEN|only (?:IF|when)|until|variance|PROB (?:two|three)", "UNREAD"),
     (r"its value with\w*|PROB only(?!.*BECAUSE)", "UNREAD"),
-    (r"not both|(?:exactly|only|just) one of|with and without|used to|ex|PROB (?:\S+ ){1,4}causes", "UNREAD"),
+    (r"not both|(?:exactly|only|just) one of|with and without|used to|ex", "UNREAD"),
+    (r"PROB (?:\S+ ){1,4}(?:causes|prevents)", "UNREAD"),
     (r"PROB (?:\S+ ){1,6}and (?:the |what is the )?PROB|(?:very|extremely|slightly) (?:low|high)", "UNREAD"),
     (r"(?:ignoring|disregarding|before)(?= (?!the mediator|any mediator|VIA|NIE|\?|,))", "UNREAD"),
     (r"(?:not|never|rarely|seldom|hardly|always|no) (?:to )?(?:RAISES|LOWERS|IMPROVES|(?:MORE|LESS) LIKELY)", "UNREAD"),

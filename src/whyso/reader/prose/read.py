@@ -25,6 +25,7 @@ from whyso.reader.reading import Asked, Option, Reading, SetsAsked, State
 _OF_AN_AMOUNT = any_of(
     r"how (?:much|likely|large|big)|by how|what (?:is|would|fraction|share)",
     r"more (?:likely|probable|common)|less \w+|positive|negative|FORMULA(?!.*identif)",
+    r"an? (?:higher|greater|lower|smaller) (?:chance|probability|risk|likelihood|rate)",
 )
 _OF_AN_EFFECT = any_of(r"affects?|influences?|causes?|(?:effect|influence|impact|bearing) on")
 _OF_MORE_THAN_WHETHER = any_of(

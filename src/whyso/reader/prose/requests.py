@@ -11,7 +11,7 @@ _COMMANDS = (
     r"(?:please )?(?:compute|calculate|find|determine|estimate|evaluate|work(?= the | whether| how)|give|report|"
     r"quantify|decide|state|bound|say(?= whether| if| how| what)|tell (?:me|us)|check|obtain|derive|need|assess|judge|"
     r"identify|list|name(?= an? | the )|figure out|put (?:a|the) (?:number|figure|value) (?:on|to)|let me know|"
-    r"use (?:\w+ ){1,4}to (?:find|compute|get))"
+    r"express(?= the )|provide(?= the )|use (?:\w+ ){1,4}to (?:find|compute|get))"
 )
 _LEAD_IN = r"(?:(?:so|and|now|then|ok|question|q|task|quick one) [,:]? ?)*"
 _PLAIN_QUESTION = re.compile(rf" \?$|^{_LEAD_IN}{_COMMANDS} ")
