@@ -26,11 +26,8 @@ ASKED = "Will jogging increase the chance of knee pain?"
         "The probability of jogging or knee pain is 60%.",
         "The probability of jogging is 20% lower in winter.",
         "Weight indirectly affects jogging.",
-        "Weight may affect jogging.",
-        "Weight does not affect jogging.",
         "Weight rarely affects jogging.",
         "My doctor claims weight causes jogging.",
-        "Weight affects jogging but not knee pain.",
         "Weight or habit causes jogging.",
         "The correlation between jogging and knee pain is 0.3.",
         "Is jogging more likely than not?",
@@ -40,6 +37,15 @@ def test_a_sentence_that_cannot_be_used(sentence):
     answer = whyso.ask(f"{FACTS}{sentence} {ASKED}")
     assert answer.status == "unreadable"
     assert sentence.rstrip(".") in answer.explanation
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["Weight may affect jogging.", "Weight does not affect jogging.", "Weight affects jogging but not knee pain."],
+)
+def test_a_cause_of_the_treatment_alone_changes_nothing(sentence):
+    answer = whyso.ask(f"{FACTS}{sentence} {ASKED}")
+    assert (answer.answer, answer.value) == ("yes", pytest.approx(0.2))
 
 
 @pytest.mark.parametrize(

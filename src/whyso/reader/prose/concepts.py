@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from whyso.reader.lexicon import word_set
 from whyso.reader.meaning import has_opposite, one_word, same_side
 from whyso.reader.phrases import level, stem
 from whyso.reader.prose import vocabulary
@@ -11,7 +12,9 @@ from whyso.reader.prose.faults import NotUnderstood
 
 _MOST_VARIABLES = 60
 _LONGEST_NAME = 6
-_ALSO_NOUNS = ("offer", "report", "record", "grant", "contract", "strike", "drink", "ride", "fall", "leave", "hit")
+_ALSO_NOUNS = word_set("offer report record grant contract strike drink ride fall leave hit")
+_NO_LEVELS = word_set("under over always often enough most many lot average")
+_LIGHT_MARKS = word_set("day night live lives lived living child adult site office city")
 
 
 @dataclass(eq=False)
@@ -109,45 +112,25 @@ def _in_every_name(word: str, concept: Concept) -> bool:
 
 
 def _against(degrees: list[str], concept: Concept) -> bool:
+    """Whether words such as "low" pick the state that the variable's title does not name."""
     height = level(degrees)
     if height is None:
         return False
     if {-1, 0, 1} <= concept.levels:
         raise NotUnderstood(f'"{concept.title}" has more than two states, and the share of each is not given')
-    named = next(([word, side] for word, side in concept.sides.items() if is_level(word)), None)
-    if named:
-        return (height == level([str(named[0])])) != bool(named[1])
+    for word, side in concept.sides.items():
+        if is_level(word):
+            return (height == level([word])) != bool(side)
     return height < 0 or (height == 0 and 1 in concept.levels)
 
 
 def is_level(word: str) -> bool:
-    return level([word]) is not None and word not in (
-        "under",
-        "over",
-        "always",
-        "often",
-        "enough",
-        "most",
-        "many",
-        "lot",
-        "average",
-    )
+    return level([word]) is not None and word not in _NO_LEVELS
 
 
 def is_mark(word: str) -> bool:
-    plain = vocabulary.is_light(word) and word not in (
-        "day",
-        "night",
-        "live",
-        "lives",
-        "lived",
-        "living",
-        "child",
-        "adult",
-        "site",
-        "office",
-        "city",
-    )
+    """Whether a word may pick one state of a variable, as "low" and "wet" do."""
+    plain = vocabulary.is_light(word) and word not in _LIGHT_MARKS
     return is_level(word) or (has_opposite(word) and not plain and not vocabulary.is_function(word))
 
 
@@ -206,12 +189,8 @@ class Cast:
         name = trimmed(words)
         concept = Concept(" ".join(name).replace(" 's", "'s"), dict.fromkeys(essence, 1), [name], graphed)
         for word in name:
-            head = word == name[-1] and word.removesuffix("s") in _ALSO_NOUNS
-            if (
-                (self.is_unit(word) or head)
-                and word not in essence
-                and stem(word) not in self.units | vocabulary.GENERIC
-            ):
+            noun = self.is_unit(word) or (word == name[-1] and word.removesuffix("s") in _ALSO_NOUNS)
+            if noun and word not in essence and stem(word) not in self.units | vocabulary.GENERIC:
                 concept.sides[word] = 1
                 concept.weak.add(word)
         self.concepts.append(concept)

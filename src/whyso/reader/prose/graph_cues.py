@@ -49,12 +49,13 @@ _BETTER = (
 def _ordinal(words: str, digit: int, letter: str, roman: str) -> str:
     return (
         rf"(?:the )?(?:{words})|\( (?:{digit}|{letter.lower()}|{roman}) \)|"
-        rf"{_OPTION} (?:{digit}|{('one', 'two')[digit - 1]}|{letter})|{letter}(?= more| better)"
+        rf"{_OPTION} (?:{digit}|{('one', 'two')[digit - 1]}|{letter})|{letter}(?= more| better)|(?<=than ){letter}"
     )
 
 
 GRAPH_CUES = rewrites(
     (r"without (?:running |doing )?(?:an?|any) (?:experiment|trial|intervention)s?|, \w+ or not(?= ,)|, if any ,", ""),
+    (r"less|worse|weaker|poorer|inferior", "WORSE"),
     (_NO_ADJUSTMENT, "PLAIN"),
     (_IDENTIFY, "IDENTIFY"),
     (r"front ?door", "FRONTDOOR"),

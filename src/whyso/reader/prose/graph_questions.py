@@ -37,6 +37,7 @@ _PAIRS = tuple(
         rf"{_SWAY} (?:of|that|from) {_CAUSE} {_WORDS}(?:on|upon|to) {_EFFECT}",
         rf"(?P<cause>\d+) 's {_WORDS}{_SWAY} on {_EFFECT}",
         rf"{_SWAY} on {_EFFECT} of {_CAUSE}",
+        rf"{_SWAY} {_CAUSE} (?:has|have|exerts?) on {_EFFECT}",
         rf"(?P<cause>\d+) {_WORDS}{_AFFECTS} {_EFFECT}",
         rf"(?P<effect>\d+) (?:depends on|responds to|is (?:affected|influenced|caused|shaped|driven) by) {_CAUSE}",
         rf"paths? from {_CAUSE} to {_EFFECT}",
@@ -45,10 +46,10 @@ _PAIRS = tuple(
     )
 )
 _MORE_THAN_WHETHER = re.compile(
-    r"\b(?:direct\w*|apart|indirect\w*|only|through|via|raises?|lowers?|reduces?|increases?|improves?|how|what)\b"
+    r"\b(?:WORSE|direct\w*|apart|indirect\w*|only|through|via|raises?|lowers?|reduces?|increases?|improves?|how|what)\b"
 )
 _TURNS_THE_QUESTION = re.compile(
-    r"\b(?:not|no longer|never|necessary|minimal|maximal|smallest|or|worse|less|wrong|mistake|unless|fails?|invalid|"
+    r"\b(?:not|no longer|never|necessary|minimal|maximal|smallest|or|WORSE|wrong|mistake|unless|fails?|invalid|"
     r"unidentifiable|impossible|harm\w*|bad|avoid|equally|same as)\b"
 )
 # Only the total effect in the whole population is read.
@@ -59,6 +60,9 @@ _ANOTHER_EFFECT = re.compile(
 _SAYS_WHAT_IS_KNOWN = re.compile(
     r"\b(?:variables|nodes|graph|dag|diagram|model|data|distribution|measur\w+|observ\w+)\b"
 )
+# In "the effect on flu survival", flu is not what is asked about.
+_MODIFIER = re.compile(r"(?:(?<= on )|(?<= affects ))\d+ (?=\d+\b(?! correlat| associat| relation))")
+_LISTED = re.compile(r"ADJUST ((?:[a-z\d']+ (?:, )?){1,12}?and (?:(?:the|an?|their|also|for) )*[a-z\d']+)")
 _SELECTS = re.compile(r"\b(?:among|given|only|within|condition\w*|ADJUST|if|once|after|restrict\w*|look\w*|still)\b")
 _FILLER = r"(?:(?:the|a|an|still|then|to|be|being|having|become|remain|whether|PLAIN) )*"
 _INDEPENDENT_PAIR = re.compile(
@@ -85,7 +89,7 @@ class _Asking:
 
     def __init__(self, sentences: Sequence[Sequence[Item]], asking: int) -> None:
         self.mentions = [item for items in sentences for item in items if isinstance(item, Mention) and item.named]
-        self.lines = [" ".join(filter(None, map(self._shown, items))) for items in sentences]
+        self.lines = [_MODIFIER.sub("", " ".join(filter(None, map(self._shown, items)))) for items in sentences]
         self.whole, self.question = " . ".join(self.lines), self.lines[asking]
         self.cues = set(self.whole.split())
 
@@ -171,6 +175,7 @@ def _of_one_analysis(query: GraphQuery, text: _Asking) -> GraphQuery:
     left_out = [own.concept for place, own in enumerate(text.mentions) if own.negated and f"but {place} " in question]
     if len(left_out) < sum(mention.negated for mention in text.mentions):
         raise NotUnderstood("it does not simply ask whether one analysis is valid")
+    _check_listed(question)
     others = query.first = [concept for concept in query.first if concept not in left_out]
     purposes = [purpose for purpose in _PURPOSES if purpose.upper() in text.cues]
     listing = bool(re.search(r"\b(?:what|which|find|list|name)\b(?! \d+ does)", question))
@@ -189,6 +194,14 @@ def _of_one_analysis(query: GraphQuery, text: _Asking) -> GraphQuery:
     else:
         query.first = _adjusted_for(others, text)
     return query
+
+
+def _check_listed(question: str) -> None:
+    """In "adjusting for age and luck", each must be a variable of the graph."""
+    for listing in _LISTED.findall(question):
+        items = re.split(r" (?:, and|,|and) ", listing.strip()) if " and " in listing else []
+        if stray := next((item for item in items if not re.search(r"\d", item)), None):
+            raise NotUnderstood(f'nothing says how "{stray}" is linked to the rest')
 
 
 def _adjusted_for(others: list[Concept], text: _Asking) -> list[Concept]:

@@ -30,10 +30,8 @@ _APPOSITIONS = rewrites(
 _MARKED = rewrites(
     (r"UNSEEN [,)]", "UNSEEN"),
     (rf"^(there (?:is|are) .*{HIDDEN} .*) (?:that|which) {_WE_CANNOT}$", r"\1"),
-    (
-        rf"[,;] (?:and|while) (?:(?:we|i) (?:have |do |did )?{_MEASURE} \w+|the (?:others?|rest)(?: \w+)? are {_MEASURE})$",
-        "",
-    ),
+    (rf"[,;] (?:and|while) (?:we|i) (?:have |do |did )?{_MEASURE} \w+$", ""),
+    (rf"[,;] (?:and|while) the (?:others?|rest)(?: \w+)? are {_MEASURE}$", ""),
     (rf"(?:plus |with |and )?an? {HIDDEN}(?: {KIND_OF_CAUSE})? (\w+) (?:with|where|such that) \1", r"; hidden \1"),
     (rf"(?:with|plus) (?=an? {HIDDEN} \w+ \w+ing )(an?)", r"; \1"),
     (rf"{_IS}+{_UNSEEN} (?:, (?:and|but|yet) (?:it|they)|and|but|yet)(?= (?!there|no|nothing|that))", "UNSEEN"),
