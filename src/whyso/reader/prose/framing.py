@@ -30,7 +30,7 @@ _ABOUT_THE_MODEL = stems("""
     wired linked related connected arranged arc label labelled named  shown obey otherwise unconnected
     independent unrelated mediation mediator total altogether namely plus bear interest concern simplicity sake
     purpose brief short specifically precisely concretely detail addition furthermore moreover additionally according
-    channel hand sit done written
+    channel hand sit speak causation causality done written
 """)
 _PICTURE = r"(?:graph|dag|diagram|model|map|network)"
 _MODEL_NOUN = re.compile(
@@ -153,9 +153,7 @@ def without_opening(text: str, frame: Frame) -> str:
     """A subject, without the words that lead up to it: "In this town, suppose that rain" gives "rain"."""
     while opening := re.match(r"(.*?) ?(?<!\S)([,:;])(?: |$)", text):
         part = opening[1]
-        discourse = opening[2] != "," or " " in part or part in ("first", "second", "next", "furthermore", "moreover")
-        labels = opening[2] == ":" or _SETS_THE_SCENE.match(part) or (discourse and _is_discourse(part))
-        if not labels and not is_remark(part, frame):
+        if not _is_an_opening(part, opening[2]) and not is_remark(part, frame):
             break
         note_closure(part, frame)
         text = text[opening.end() :]
@@ -167,8 +165,12 @@ def without_opening(text: str, frame: Frame) -> str:
     return text
 
 
-def _is_discourse(part: str) -> bool:
-    return is_frame(part) and part.split()[:1] not in (["the"], ["a"], ["an"])
+def _is_an_opening(part: str, mark: str) -> bool:
+    """Before a comma, "the system" or "data" may be the first of several subjects."""
+    if mark == ":" or _SETS_THE_SCENE.match(part):
+        return True
+    may_be_a_name = re.fullmatch(r"(?:the|an?) .*|(?!first|second|next|furthermore|moreover)\w+", part)
+    return is_frame(part) and (mark == ";" or not may_be_a_name)
 
 
 def _leads_in(lead: list[str], rest: list[str]) -> bool:

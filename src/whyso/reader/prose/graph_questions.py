@@ -114,6 +114,8 @@ def graph_query(sentences: Sequence[Sequence[Item]], asking: int) -> GraphQuery:
     text = _Asking(sentences, asking)
     if any(line != text.question and line.endswith("?") and text.named(line) for line in text.lines):
         raise NotUnderstood("it asks two questions")
+    if any(re.search(r"\bnot\b", line) and line.islower() and not text.named(line) for line in text.lines):
+        raise NotUnderstood("it is not clear what is denied")
     if not {"INDEPENDENT", "DEPENDENT"}.isdisjoint(text.question.split()) and "BETTER" not in text.cues:
         return _independence(text)
     cause, effect = _effect_asked_about(text)

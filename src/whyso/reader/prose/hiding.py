@@ -23,6 +23,8 @@ _WE_CANNOT = rf"(?:(?:we|i) (?:(?:do|did|can|could|have) )?(?:not|never)|nobody(
 _IS = r"(?:(?:is|are|was|were|goes|go|went|being|remains|stays|itself|can|could|has|have|left|\w+ly) )"
 _UNSEEN = rf"(?:{HIDDEN}|(?:not|never)(?: \w+)? {_MEASURE})"
 _APPOSITIONS = rewrites(
+    (rf"^(?:although|though|while) (?:{_WE_CANNOT} it|it is {_UNSEEN}) ,", "hidden"),
+    (rf"(?:, )?but is (?={_UNSEEN}$)({_UNSEEN})", r", but it is \1"),
     (rf"(?<!, an )(?<!, a )({HIDDEN}) {KIND_OF_CAUSE} , (?!and )((?:\w+ ){{1,3}}),", r"\1 \2"),
     (rf", (an? {HIDDEN}) {KIND_OF_CAUSE} , (?!and )((?:\w+ ){{1,2}}),", r", \1 \2"),
     (r"((?:variable|factor) , (?:\w+ ){1,3}),", r"\1"),
@@ -67,6 +69,8 @@ def without_hidden(line: str, frame: Frame) -> str:
 def _marked(aside: re.Match[str]) -> str:
     words, rest = aside["words"], aside.string[aside.end() + len(" ,") :]
     if not _NOT_MEASURED.search(words) or re.match(r"(?:and|while|whereas|plus)\b", words):
+        return aside[0]
+    if re.match(r"(?:but|though|although|yet) (?:it|we|i)\b", words) and not rest:
         return aside[0]
     others = [word for word in _NOT_MEASURED.sub("", words).split() if not _FILLER.fullmatch(word)]
     if re.match(r"(?:which|whom?) ", words) and not predicates_in(words) and "and" not in others:

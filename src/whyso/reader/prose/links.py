@@ -102,6 +102,8 @@ def _parted(gap: str, before: Predicate, after: Predicate) -> tuple[str, str]:
         return gap, "which"
     if not joints:
         raise NotUnderstood(f'it is not clear where "{gap}" belongs')
+    if len(joints) > 1 and gap.endswith(" ,"):
+        raise NotUnderstood(f'in "{gap}" it is not clear which are effects and which causes')
     joint = _between_clauses(gap, joints, after)
     return gap[: joint.start()], gap[joint.end() :]
 
@@ -133,16 +135,18 @@ class _Listener:
     """Follows one sentence, keeping what its pronouns may refer to."""
 
     def __init__(self, structure: Structure, earlier: Link | None) -> None:
-        self._structure = structure
+        self._structure, self._earlier = structure, earlier
+        self._backward = False
         self._subjects: Names = earlier.causes if earlier else ()
         self._objects: Names = earlier.effects if earlier else ()
 
     def hear(self, subject_text: str, predicate: Predicate, object_text: str) -> None:
         links = self._structure.links
         if predicate.force == "likewise":
-            if not links:
+            last = links[-1] if links else self._earlier
+            if not last or last.force in ("confounded", "listed") or self._backward:
                 raise NotUnderstood("it is not clear what is so of it too")
-            links.append(links[-1]._replace(causes=self._names(object_text)))
+            links.append(last._replace(causes=self._names(object_text)))
             return
         if object_text in _EACH_OTHER and predicate.force == "absent":
             group = self._subjects_of("they" if subject_text == "which" else subject_text, predicate)
@@ -162,7 +166,7 @@ class _Listener:
             links += [Link(causes, through, "affects", hedged=hedged), Link(through, effects, "affects", hedged=hedged)]
         if direct:
             links.append(Link(causes, effects, predicate.force, _joiner(cause_text, predicate), hedged))
-        self._subjects, self._objects = subjects, objects
+        self._subjects, self._objects, self._backward = subjects, objects, predicate.backward
 
     def _route(self, text: str, predicate: Predicate) -> tuple[str, Names, bool]:
         """For "health directly and through diet": the objects, the steps between, and whether it is direct too."""
@@ -179,7 +183,8 @@ class _Listener:
         if not re.fullmatch(f"{_GROUP}|{_WHICH}", text):
             text = framing.without_opening(text, self._structure.frame)
         heard = bool(self._structure.links)
-        if re.fullmatch(_WHICH, text) and self._objects:
+        points_back = re.fullmatch(_WHICH, text) or (text == "this" and not predicate.has("also"))
+        if points_back and self._objects:
             return self._objects if predicate.has("each|both|all") else self._objects[-1:]
         if re.fullmatch(_GROUP, text) or (not text and predicate.has("each|both|all") and self._objects):
             return self._group() or (UNRESOLVED,)

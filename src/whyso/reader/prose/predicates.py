@@ -34,7 +34,15 @@ _SUBJECT_FIRST = rewrites(
 )
 _NAME = r"((?:(?!and |or )[\w']+ ){0,4}?[\w']+)"
 _NO_LINK = r"(?:there (?:is|are) )?no (?:direct |causal )*(?:arrow|edge|link|effect|influence)s?"
+_RELATION = r"the (?:relationship|relation|association|link|effect|correlation) (?:between|of)"
 _PLAINER = rewrites(
+    (rf"(?:confounds|is a confounder (?:of|for|in)) {_RELATION} {_NAME} (?:and|on)", r"affects \1 and"),
+    (rf"(?:has|have) ((?:[\w',]+ ){{1,12}}?)as (?:its|their)(?: {QUALITY})* {CAUSE}", r"depends on \1"),
+    (r"not only ((?:[\w']+ ){1,9}?)(?:, )?but(?: also)?", r"\1 and"),
+    (r"(?:is|are) what(?= \w+s )|(?:changes|variation|differences) in|, neither of which \w+ the other(?: ,)?", ""),
+    (r"(?:, )?(?:but |and )?not (?:the other way a?round|vice versa|the reverse)", ""),
+    (rf"(?:^|, and |; ){_NAME} (?:does too|does so too|also does)", r"; so does \1"),
+    (r"^so (?=do(?:es)? )(\w+)", r"; so \1"),
     (rf"{_NO_LINK} (?:(?:runs|goes|leads|points) )?(?:from|of) {_NAME} (?:to|into|on)", r"\1 has no effect on"),
     (rf"{_NO_LINK} between {_NAME} and {_NAME}(?= [,;]|$)", r"\1 has no effect on \2 ; \2 has no effect on \1"),
     (rf"(?:switches|turns) {_NAME} on and {_NAME} off", r"causes \1 and not \2"),
@@ -50,7 +58,7 @@ _ROUTES = rewrites(
     (r"(?:, )?and (?:, )?(?:through it|through that|via it|thereby)(?: ,)?", ", which affects"),
     (r"(?<=[,:] )one on|(?<=and )(?:one|another|the other) on", ""),
     (r"(?:, )?but not (?!directly)(\w+(?: (?!directly)\w+)?)(?: directly)?$", r"; has no effect on \1"),
-    (r", not (?!directly|the other way)(\w+)", r"; has no effect on \1"),
+    (r", not (?!directly)(\w+)", r"; has no effect on \1"),
     (r"(?:, )?(?:but |and |though )?not directly(?= [,;]|$)", ""),
 )
 

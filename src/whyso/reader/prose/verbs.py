@@ -41,7 +41,7 @@ HIDDEN = r"(?:unobserved|unobservable|unmeasured|unmeasurable|unrecorded|unseen|
 HEDGE = r"may|might|could|possibly|probably|can(?! not| only)"
 LINKS = (
     r"(?:links?|arrows?|edges?|arcs?|influences|effects|dependenc(?:ies|es)|chain|paths?|pathways?|routes?|ties|"
-    r"connections|relations|relationships)"
+    r"connections|relations|relationships|causation|causality|influence(?= runs| flows))"
 )
 QUALITY = (
     r"(?:an?|the|its|some|any|only|just|exactly|sole|one|two|three|four|five|direct|directed|causal|immediate|common|"
@@ -84,7 +84,7 @@ _AFFECTED = rf"(?:{_past(f'{_AFFECTING} {_AMBIGUOUS}')}|driven|controlled|set|fe
 # "There is a hidden trait affecting both", but not "by affecting sleep".
 _ONGOING = (
     r"(?<!by )(?<!via )(?<!through )(?<!and )(?<!without )(?<=\w )"
-    r"(?:affecting|influencing|driving(?= both)|(?:acting|bearing) on|(?:pointing|feeding) (?:to|into))"
+    r"(?:affecting|influencing|impacting|driving(?= both)|(?:acting|bearing) on|(?:pointing|feeding) (?:to|into))"
 )
 _KINDS: dict[str, tuple[Force, bool, str]] = {
     "bidirected": ("confounded", False, "<->"),

@@ -72,6 +72,9 @@ _SAME_IDEA = rewrites(
     (r"in the absence of|devoid of|free (?:of|from)|(?<=who )lacks?", "without"),
     (r"in the presence of", "with"),
     (r"amongst", "among"),
+    (r", (?:in turn|for its part|for their part) ,", ""),
+    (r"(?:it|this) in turn", "that"),
+    (r"can not be (?:observed|measured)|(?<=which )(?:we|i|one) can not (?:see|observe|measure)", "is unobserved"),
     (
         r"(?:fail|fails|failed|failing|failure|declines?|declined|declining|unable) to|(?:opt|opts|opted) out(?: of)?",
         "not",
