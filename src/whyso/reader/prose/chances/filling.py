@@ -49,7 +49,7 @@ class Filler:
             while end < len(drafts) and not drafts[end].mentions and not clauses[end].overall:
                 end += 1
             if end - place > 1:
-                self._read_run(drafts[place:end], head, pair)
+                self._read_run(drafts[place:end], clauses[place], head, pair)
             else:
                 self._complete(drafts[place], clauses[place], head, drafts[end:])
             place, self._last_clause = end, clauses[end - 1]
@@ -103,7 +103,7 @@ class Filler:
                 return [first[0], replace(first[0], negated=not first[0].negated)]
         return []
 
-    def _read_run(self, drafts: list[Cell], head: Cell, pair: list[Mention]) -> None:
+    def _read_run(self, drafts: list[Cell], clause: Clause, head: Cell, pair: list[Mention]) -> None:
         """Bare figures, such as "44% and 71%", go with a heading's two states or with as many earlier cells."""
         first, size = drafts[0], len(drafts)
         if self._by_subject and not first.given and [(m.named, bool(m.words)) for m in first.events] == [(None, True)]:
@@ -119,14 +119,15 @@ class Filler:
         else:
             raise NotUnderstood("it is not clear what each of the figures is the probability of")
         self._resolver.resolve(first, models[-1])
-        own = first.given + [m for m in first.events if m.concept not in concepts(models[0].events)]
+        events = first.events if models is recent and _names_another_event(first, clause, models[0]) else []
+        own = first.given + [m for m in first.events if m.concept not in concepts(models[0].events + events)]
         if not pair:
             alternatives.merge_conditions(replace(first, given=own), models[-1], self.cells, self._cast)
-        if not models[0].events or (not own and models is recent):
+        if not models[0].events or (not own and not events and models is recent):
             raise NotUnderstood("it is not clear what each of the figures is the probability of")
         for cell, model in zip(drafts, models, strict=True):
             kept = [mention for mention in model.given if mention.concept not in concepts(own)]
-            filled = replace(cell, events=model.events, given=own + kept)
+            filled = replace(cell, events=events or model.events, given=own + kept)
             alternatives.tell_apart(filled, self.cells)
             self.cells.append(filled)
 
@@ -136,6 +137,7 @@ class Filler:
         mending.join_subject(cell)
         if not head.events:
             mending.join_a_cause(cell, clause, self._edges)
+            mending.turn_a_sequel(cell, clause, self._edges)
         if previous and not clause.whole:
             self._mend(cell, clause, previous, later)
         if not cell.events and not head.events and self._looks_ahead(cell, clause, later):
@@ -193,6 +195,15 @@ class Filler:
         if not any(piece.role == "event" or (one_effect and "it" in piece.words) for piece in unnamed):
             raise NotUnderstood("it is not clear what a figure is the probability of")
         return self._outcome()
+
+
+def _names_another_event(first: Cell, clause: Clause, model: Cell) -> bool:
+    """Before bare figures, a name is another event if the earlier figures had no group that it could replace."""
+    named = concepts(first.events)
+    if not named or any(concept in concepts(model.mentions) for concept in named):
+        return False
+    stated = any(piece.role == "event" for piece in clause.pieces)
+    return stated or all(mention.place == "after" for mention in model.given)
 
 
 def _only_counts(mention: Mention, cell: Cell) -> bool:

@@ -23,11 +23,20 @@ def join_subject(cell: Cell) -> None:
 
 def join_a_cause(cell: Cell, clause: Clause, edges: Edges) -> None:
     """ "Rain with floods has probability 0.1" is about the two together, for floods are no condition of rain."""
-    shape = [(piece.role, piece.place, piece.marker) for piece in clause.pieces]
-    is_a_pair = shape in ([("main", "before", ""), ("given", "before", marker)] for marker in ("with", "without"))
+    shape = [(piece.role, piece.marker) for piece in clause.pieces]
+    is_a_pair = shape in ([("main", ""), ("given", "with")], [("main", ""), ("given", "without")])
+    on_one_side = len({piece.place for piece in clause.pieces}) == 1
     verbless = not any(map(vocabulary.is_light_verb, clause.words))
-    if is_a_pair and verbless and clause.of_the_time and tuple(concepts(cell.mentions)) in edges:
+    if is_a_pair and on_one_side and verbless and clause.of_the_time and tuple(concepts(cell.mentions)) in edges:
         cell.events, cell.given = cell.mentions, []
+
+
+def turn_a_sequel(cell: Cell, clause: Clause, edges: Edges) -> None:
+    """In "floods follow rain 20% of the time", the subject is the event."""
+    follows = not {"follow", "followed", "accompany", "accompanied"}.isdisjoint(clause.words)
+    has_a_subject = any(piece.marker == "subject" for piece in clause.pieces)
+    if follows and has_a_subject and len(cell.mentions) == 2 and tuple(concepts(cell.mentions)) in edges:
+        cell.events, cell.given = cell.given, cell.events
 
 
 def gives_a_share(cell: Cell, earlier: list[Cell]) -> bool:

@@ -144,6 +144,9 @@ _ABSENCES = rewrites(
 )
 _MEASURES = rewrites(
     (r"(?:runs?|ran|stands?|sits?|comes?|came) at(?= #)", "is"),
+    (rf"^(?!.*{MEASURE}.* leads? )([^#,;:]+?) (?:leads? to|led to|results? in)(?= [a-z])", r"with \1 ,"),
+    (rf"^({_NAME} (?:and|plus|without) {_NAME}) (?:gives?|produces?|brings?)(?= [a-z])", r"with \1 ,"),
+    (rf"^(?:in )?({_FIGURE}) of the time (?:that|when) ([^#,]+) , ([^#]+)$", r"when \2 , \3 \1 TIME"),
     (r"(?:took|takes?|taken) over(?= #)", "hit"),
     (rf"^({_NAME}) (?:(?:is|are|was|were) (?:followed|accompanied) by|(?:comes?|goes) with)", r"with \1 ,"),
     (r"and (?:its|their) absence", "and without it"),

@@ -104,7 +104,10 @@ class _Cutter:
             articles = [at for at, own in enumerate(self._own) if at and own in ("the", "their", "its")]
             start = max(articles, default=len(self._own))
             self._own, named = self._own[:start], self._own[start:]
-            self._end_the_lead() if self._is_fronted() else self._start("main", "")
+            if self._is_fronted():
+                self._end_the_lead()
+            else:
+                self._start("main", "")
             self._own = named
         links = ("of", "that", "with", "who") if re.fullmatch(SHARE, word) else ("of", "that")
         unlinked = not says_something(self._own, self._cast) and following not in MARKERS | COPULAS | _BREAKS | {""}
