@@ -26,6 +26,7 @@ def drawn(text):
         ("Specifically, diet leads to sleep, and sleep to health.", CHAIN),
         ("Health is shaped by sleep, and sleep by diet.", CHAIN),
         ("Diet affects sleep, and sleep, in turn, affects health.", CHAIN),
+        ("Diet affects sleep, though not health. Sleep affects health.", CHAIN),
         ("Diet affects health. So does sleep.", "diet>health sleep>health"),
         ("Wealth, which cannot be observed, drives diet and health.", "wealth>diet wealth>health ?wealth"),
         ("Wealth affects diet and health, but it is unobserved.", "wealth>diet wealth>health ?wealth"),

@@ -211,7 +211,7 @@ class _Listener:
         def others(names: Names | list[Name]) -> Names:
             return tuple(name for name in names if name not in subjects)
 
-        if re.fullmatch(_GROUP, item):
+        if item != "each" and re.fullmatch(_GROUP, item):  # a bare "each" may be of anything said so far
             return others(self._group())
         if re.fullmatch(r"(?:(?:both|each) of )?the (?:latter|last) two", item):
             return self._objects[-2:]

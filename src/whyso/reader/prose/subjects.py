@@ -35,7 +35,8 @@ _NO_NAME = re.compile(
     rf"(?<!\S)(?:(?!an? |the )\w+ {_BELIEF} \w+|{_BELIEF} that|\w+ how|myth|rarely|seldom|never|hardly|"
     r"apparently|allegedly|supposedly|reportedly|seems?|appears? to|perhaps|maybe|if|unless|except|because|than|"
     r"sometimes|when|whenever|vice versa|respectively|only (?:in|for|among|at|during)|playing an?|"
-    r"indirectly|no longer|used to$|but|(?:is|are) (?:said|thought|believed))(?!\S)|[#:;()=/]|^to |^(?:we|i) | to$"
+    r"(?:al)?though|indirectly|no longer|used to$|but|"
+    r"(?:is|are) (?:said|thought|believed))(?!\S)|[#:;()=/]|^to |^(?:we|i) | to$"
 )
 _QUESTION_WORDS = ("who", "which", "how", "what", "where")
 
