@@ -80,6 +80,7 @@ def test_a_report_beside_a_remark_is_kept(report, given):
         f"{PUMP}Yesterday the opposite happened.{PUMP_ASKED}",
         f"{TEA}My aunt swears worry causes sleep.{TEA_ASKED}",
         f"In winter:\n\n{TEA}{TEA_ASKED}",
+        f"{TEA}Tea never prevents sleep.{TEA_ASKED}",
     ],
 )
 def test_what_may_bear_is_not_set_aside(text):

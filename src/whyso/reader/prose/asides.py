@@ -97,7 +97,9 @@ class _Judge:
 
     def _describes_the_figures(self, line: str) -> bool:
         """A comparison could hint at a confounder, unless the text says that the graph leaves none out."""
-        if remarks.is_causal(line) or not (self._story.edges or self._story.assigned):
+        story = self._story
+        has_a_model = story.edges or story.assigned or (story.mechanisms and line.startswith("among "))
+        if remarks.is_causal(line) or not has_a_model:
             return False
         return remarks.is_impression(line) or (self._is_whole and remarks.is_comparison(line))
 

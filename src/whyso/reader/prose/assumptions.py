@@ -11,7 +11,9 @@ from whyso.reader.prose.story import Story
 from whyso.reader.prose.writing import Writer, note
 from whyso.reader.reading import Edge, Reading, State
 
-_NEVER_BRINGS = re.compile(r"\b(?:never|can not) (?:makes?|causes?) (?P<what>.+?)(?: who\b| that\b| [,;]|$)")
+_NEVER_BRINGS = re.compile(
+    r"\b(?:never|can not) (?:makes?|causes?|(?P<stops>stops?|prevents?)) (?P<what>.+?)(?: who\b| that\b| [,;]|$)"
+)
 _UNCLEAR = "it is not clear which effect it speaks of"
 
 
@@ -55,7 +57,9 @@ def _denies_bringing_about(line: str, story: Story, writer: Writer) -> State | N
     """The state that the cause is said never to bring about."""
     said = _NEVER_BRINGS.search(line)
     found = [own for own in mentions(spot(said["what"].split(), story.cast)) if own.named] if said else []
-    return writer.state(found[0]) if found else None
+    if not said or not found:
+        return None
+    return writer.state(found[-1]).other if said["stops"] else writer.state(found[0])
 
 
 def _raises(cause: str, effect: str, story: Story, writer: Writer) -> bool:
