@@ -5,9 +5,9 @@ from fractions import Fraction
 import pytest
 
 from whyso.reader.prose.faults import Declined
-from whyso.reader.prose.layout import layout_of
-from whyso.reader.prose.sorting import sort
+from whyso.reader.prose.sentences.sorting import sort
 from whyso.reader.prose.story import story_of
+from whyso.reader.prose.text.layout import layout_of
 
 GRAPH = "Frost affects salting and skids. Salting affects skids. "
 NAMES = {"frost": "F", "salting": "S", "skids": "K"}

@@ -52,7 +52,11 @@ def assert_answer(text, answer, value):
         ("Suppose those who had tutoring had not. Would promotion be less likely for them?", "yes", -ON_THE_TREATED),
         ("Would people who had tutoring be less likely to get a promotion otherwise?", "yes", -ON_THE_TREATED),
         ("Had the people who got tutoring skipped it, would promotion be more likely?", "no", -ON_THE_TREATED),
-        ("Among people who actually got tutoring, by how much did it raise the chance of promotion?", None, ON_THE_TREATED),
+        (
+            "Among people who actually got tutoring, by how much did it raise the chance of promotion?",
+            None,
+            ON_THE_TREATED,
+        ),
         ("What is the effect of tutoring on promotion for the treated?", None, ON_THE_TREATED),
         ("Do most people get a promotion?", "yes", 0.51),
         ("What would the promotion rate be under mandatory tutoring?", None, 0.7),

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from whyso.reader.lexicon import word_set
 from whyso.reader.meaning import closeness
 from whyso.reader.prose import vocabulary
-from whyso.reader.prose.asking import Query
-from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.concepts import Mention, is_level
 from whyso.reader.prose.faults import Declined, NotUnderstood
+from whyso.reader.prose.questions.asking import Query
 from whyso.reader.prose.story import Story
 
 _SYNONYMS = 0.6  # a cosine of the encoder

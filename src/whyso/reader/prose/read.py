@@ -4,21 +4,21 @@ from dataclasses import replace
 
 from whyso.problem.answer import Step
 from whyso.reader.coherence import check_coherent
-from whyso.reader.prose.asides import Leftovers, leftovers_of
-from whyso.reader.prose.assumptions import write_assumptions
 from whyso.reader.prose.concepts import Mention
-from whyso.reader.prose.correlations import Correlation, correlation_of
 from whyso.reader.prose.doubts import check_story
 from whyso.reader.prose.faults import Declined, blaming
-from whyso.reader.prose.graph_questions import GRAPH_CUES, GraphQuery, graph_query, is_about_the_graph
-from whyso.reader.prose.layout import layout_of
-from whyso.reader.prose.quantities import about_a_quantity, asked_of_a_quantity
-from whyso.reader.prose.remarks import any_of
-from whyso.reader.prose.requests import is_question
-from whyso.reader.prose.sorting import Sorted, sort
+from whyso.reader.prose.questions.graph_questions import GRAPH_CUES, GraphQuery, graph_query, is_about_the_graph
+from whyso.reader.prose.questions.quantities import about_a_quantity, asked_of_a_quantity
+from whyso.reader.prose.sentences.asides import Leftovers, leftovers_of
+from whyso.reader.prose.sentences.assumptions import write_assumptions
+from whyso.reader.prose.sentences.correlations import Correlation, correlation_of
+from whyso.reader.prose.sentences.remarks import any_of
+from whyso.reader.prose.sentences.requests import is_question
+from whyso.reader.prose.sentences.sorting import Sorted, sort
 from whyso.reader.prose.spotting import spot
 from whyso.reader.prose.story import Story, story_of
-from whyso.reader.prose.wording import rewritten
+from whyso.reader.prose.text.layout import layout_of
+from whyso.reader.prose.text.wording import rewritten
 from whyso.reader.prose.writing import Writer, note
 from whyso.reader.reading import Asked, Option, Reading, SetsAsked, State
 

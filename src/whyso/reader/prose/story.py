@@ -3,18 +3,18 @@
 import re
 from dataclasses import dataclass, field
 
-from whyso.reader.prose import remarks
-from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.gather import cells_of
 from whyso.reader.prose.chances.matching import match_to_the_graph
 from whyso.reader.prose.chances.screening import Screening, is_about_a_test
 from whyso.reader.prose.chances.settings import cast_for, drop_settings
 from whyso.reader.prose.concepts import Cast, Concept
-from whyso.reader.prose.diagram import Diagram, read_diagram
 from whyso.reader.prose.faults import blaming
-from whyso.reader.prose.figures import Figure
-from whyso.reader.prose.sorting import Sorted
+from whyso.reader.prose.sentences import remarks
+from whyso.reader.prose.sentences.sorting import Sorted
 from whyso.reader.prose.spotting import mentions, spot
+from whyso.reader.prose.structure.diagram import Diagram, read_diagram
+from whyso.reader.prose.text.figures import Figure
 
 _TREATMENTS = ("drug", "medicine", "medication", "pill", "procedure", "therapy", "treatment", "exposure")
 

@@ -8,15 +8,15 @@ from typing import TypeVar
 
 from whyso.problem.answer import Step
 from whyso.reader.phrases import level
-from whyso.reader.prose import remarks
-from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.concepts import Concept, Mention, is_level, is_mark
-from whyso.reader.prose.diagram import Mechanism
 from whyso.reader.prose.faults import Declined, NotUnderstood, blaming
-from whyso.reader.prose.figures import count
-from whyso.reader.prose.layout import Sentence
-from whyso.reader.prose.sorting import Sorted
+from whyso.reader.prose.sentences import remarks
+from whyso.reader.prose.sentences.sorting import Sorted
 from whyso.reader.prose.story import Story
+from whyso.reader.prose.structure.diagram import Mechanism
+from whyso.reader.prose.text.figures import count
+from whyso.reader.prose.text.layout import Sentence
 from whyso.reader.reading import Reading, State, StatedChance, StatedRule, Wording, descendants
 from whyso.reader.variables import notation_name
 

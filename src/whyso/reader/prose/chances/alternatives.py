@@ -1,9 +1,9 @@
 """Notices that two words are the two states of one variable, from their taking each other's place."""
 
-from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.pointers import are_placed_alike
 from whyso.reader.prose.concepts import Cast, Concept, Mention
-from whyso.reader.prose.remarks import is_trial
+from whyso.reader.prose.sentences.remarks import is_trial
 
 
 def oppose(mention: Mention, rival: Mention, cast: Cast) -> None:

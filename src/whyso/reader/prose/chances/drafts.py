@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from whyso.reader.lexicon import word_set
 from whyso.reader.prose import vocabulary
-from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances.cells import Cell, concepts
+from whyso.reader.prose.chances.learning import conjuncts, without_instrument
 from whyso.reader.prose.chances.pieces import Piece
 from whyso.reader.prose.concepts import Cast, Concept, Mention
 from whyso.reader.prose.faults import NotUnderstood
-from whyso.reader.prose.learning import conjuncts, without_instrument
 from whyso.reader.prose.spotting import Item, mentions, spot
 
 Edges = Sequence[tuple[Concept, Concept]]

@@ -5,15 +5,15 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
-from whyso.reader.prose.cells import Cell, concepts
 from whyso.reader.prose.chances import alternatives, inheritance, mending, pointers
+from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.clauses import Clause
 from whyso.reader.prose.chances.drafts import Edges, draft, mentions_in
 from whyso.reader.prose.chances.pieces import Piece
 from whyso.reader.prose.concepts import Cast, Concept, Mention
 from whyso.reader.prose.faults import NotUnderstood
-from whyso.reader.prose.figures import Figure
-from whyso.reader.prose.layout import Sentence
+from whyso.reader.prose.text.figures import Figure
+from whyso.reader.prose.text.layout import Sentence
 
 _ZERO = Figure("0", Fraction())
 _CERTAIN = {"NOBODY": _ZERO, "EVERYONE": Figure("1", Fraction(1))}

@@ -4,20 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from whyso.reader.phrases import stem
-from whyso.reader.prose.cells import Cell
 from whyso.reader.prose.chances import strata
+from whyso.reader.prose.chances.cells import Cell
 from whyso.reader.prose.chances.clauses import Clause, clauses_of
 from whyso.reader.prose.chances.drafts import Edges
 from whyso.reader.prose.chances.filling import Filler, sole_outcome
 from whyso.reader.prose.chances.grammar import has_event
+from whyso.reader.prose.chances.learning import demote_subjects, learn, name_compounds, promote_groups
 from whyso.reader.prose.chances.phrasing import without_the_period
 from whyso.reader.prose.chances.pieces import Piece
 from whyso.reader.prose.chances.tables import Table
 from whyso.reader.prose.concepts import Cast, Concept
 from whyso.reader.prose.faults import blaming
-from whyso.reader.prose.figures import Figure
-from whyso.reader.prose.layout import Sentence
-from whyso.reader.prose.learning import demote_subjects, learn, name_compounds, promote_groups
+from whyso.reader.prose.text.figures import Figure
+from whyso.reader.prose.text.layout import Sentence
 from whyso.reader.prose.vocabulary import is_function, stems
 
 _TOO_GENERAL = stems("give get take go make occur happen")

@@ -5,9 +5,9 @@ from itertools import pairwise
 from whyso.reader import lexicon
 from whyso.reader.lexicon import word_set
 from whyso.reader.prose import vocabulary
+from whyso.reader.prose.chances.learning import AGENT
 from whyso.reader.prose.chances.pieces import RELATIVES, UNFINISHED, Piece, says_something
 from whyso.reader.prose.concepts import Cast, is_level
-from whyso.reader.prose.learning import AGENT
 from whyso.reader.prose.vocabulary import AUXILIARIES, COPULAS, DETERMINERS, is_past, is_plural, is_verb
 
 _GROUPS = word_set("them REST CONTROL TREATED ones everyone")

@@ -1,7 +1,7 @@
 """Decides which conditions of one figure still hold for the next."""
 
 from whyso.reader.prose import vocabulary
-from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.clauses import Clause
 from whyso.reader.prose.concepts import Mention
 from whyso.reader.prose.faults import NotUnderstood

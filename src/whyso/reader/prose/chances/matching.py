@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from whyso.reader.meaning import closeness, closest_pair
 from whyso.reader.prose import vocabulary
-from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.drafts import Edges
 from whyso.reader.prose.concepts import Cast, Concept
 from whyso.reader.prose.faults import Declined

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from whyso.reader.prose import vocabulary
-from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.clauses import Clause
 from whyso.reader.prose.chances.drafts import Edges
 from whyso.reader.prose.chances.pointers import like

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 from whyso.reader.prose.concepts import Cast
 from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.text.wording import rewrites, rewritten
 from whyso.reader.prose.vocabulary import CHANCE, SHARE
-from whyso.reader.prose.wording import rewrites, rewritten
 
 MEASURE = rf"(?:{CHANCE}|{SHARE})"
 _FIGURE = r"#\d+"

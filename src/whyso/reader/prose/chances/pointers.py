@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from whyso.reader.meaning import same_side
 from whyso.reader.prose import vocabulary
-from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.clauses import Clause
 from whyso.reader.prose.chances.drafts import Edges
 from whyso.reader.prose.concepts import Concept, Mention, is_mark

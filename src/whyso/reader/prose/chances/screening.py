@@ -3,11 +3,11 @@
 import re
 from dataclasses import replace
 
-from whyso.reader.prose.cells import Cell
+from whyso.reader.prose.chances.cells import Cell
 from whyso.reader.prose.concepts import Cast, Concept, Mention
 from whyso.reader.prose.faults import NotUnderstood
-from whyso.reader.prose.figures import Figure
-from whyso.reader.prose.layout import Sentence
+from whyso.reader.prose.text.figures import Figure
+from whyso.reader.prose.text.layout import Sentence
 
 # For each term: whether the test is positive, and whether the condition is there. None stands for everyone.
 _TERMS = {

@@ -7,10 +7,10 @@ from itertools import pairwise
 from whyso.reader import lexicon
 from whyso.reader.meaning import has_opposite, same_side
 from whyso.reader.prose import vocabulary
-from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances.cells import Cell, concepts
+from whyso.reader.prose.chances.learning import AGENT
 from whyso.reader.prose.concepts import Cast, Concept, is_level
-from whyso.reader.prose.layout import Sentence
-from whyso.reader.prose.learning import AGENT
+from whyso.reader.prose.text.layout import Sentence
 from whyso.reader.prose.vocabulary import is_function, is_plural, is_unit
 
 _PLURAL = r"[a-z]+[^su\W]s"

@@ -4,11 +4,11 @@ import re
 from fractions import Fraction
 
 from whyso.reader.prose import vocabulary
-from whyso.reader.prose.cells import Cell
+from whyso.reader.prose.chances.cells import Cell
 from whyso.reader.prose.chances.clauses import Clause, clauses_of
 from whyso.reader.prose.concepts import Cast, Concept, Mention
-from whyso.reader.prose.figures import Figure
-from whyso.reader.prose.layout import Sentence
+from whyso.reader.prose.text.figures import Figure
+from whyso.reader.prose.text.layout import Sentence
 
 _ROUNDING = Fraction(1, 50)
 _COMBINES = re.compile("FORMULA| (?:not|non|no|without|neither|both) ")

@@ -6,15 +6,15 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from whyso.reader.prose import vocabulary
-from whyso.reader.prose.cells import Cell, concepts
+from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.drafts import mentions_in
+from whyso.reader.prose.chances.learning import Words
 from whyso.reader.prose.chances.phrasing import MEASURE, check_plain
 from whyso.reader.prose.chances.pieces import MARKERS, pieces_of_a_label, says_something
 from whyso.reader.prose.concepts import Cast, Concept, Mention, is_mark
 from whyso.reader.prose.faults import NotUnderstood
-from whyso.reader.prose.figures import Figure, count
-from whyso.reader.prose.layout import Sentence
-from whyso.reader.prose.learning import Words
+from whyso.reader.prose.text.figures import Figure, count
+from whyso.reader.prose.text.layout import Sentence
 
 _YES = re.compile(r"yes|y|true|1|on|present|with|given|✓")
 _NO = re.compile(r"no|n|false|0|off|absent|none|without|not given|✗")

@@ -1,0 +1,159 @@
+"""Reads a question about a probability or an effect, with the reports that go with it."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from whyso.reader.phrases import stem
+from whyso.reader.prose.chances.cells import concepts
+from whyso.reader.prose.concepts import Cast, Concept, Mention
+from whyso.reader.prose.doubts import check_query
+from whyso.reader.prose.faults import NotUnderstood, blaming
+from whyso.reader.prose.questions import strangers
+from whyso.reader.prose.questions.asking import Query, query_of
+from whyso.reader.prose.questions.question import items_of, reported
+from whyso.reader.prose.questions.roles import Part, parts_of
+from whyso.reader.prose.questions.setting import setting_of
+from whyso.reader.prose.sentences.requests import is_question
+from whyso.reader.prose.sentences.sorting import Sorted
+from whyso.reader.prose.spotting import Item, mentions
+from whyso.reader.prose.story import Story
+from whyso.reader.prose.text.figures import Figure
+from whyso.reader.prose.text.layout import Sentence
+from whyso.reader.prose.writing import Writer
+from whyso.reader.reading import Asked, State
+
+_RESTATES = re.compile(r"(?:that is|in other words|put|specifically|more precisely|i mean)\b")
+_THRESHOLD = re.compile(r"(?:ABOVE|BELOW) #(\d+)")
+
+
+def about_a_quantity(parts: Sorted, reports: list[Sentence], story: Story, figures: list[Figure]) -> Query:
+    _set_aside_preamble(parts, story.cast)
+    found, words = _read(parts, reports, story)
+    if story.screening and not {"PPV", "NPV"}.isdisjoint(words):
+        test, negated = story.screening, "NPV" in words
+        condition, result = Mention(test.condition, negated=negated), Mention(test.positive, negated=negated)
+        return Query("probability", [condition], given=[result], wants_number=True)
+    adjusted = [part.mention.concept for part in found if part.role == "adjusted"]
+    found = [part for part in found if part.role != "adjusted"]
+    threshold = _THRESHOLD.search(" ".join(words))
+    limit = str(figures[int(threshold[1])].value) if threshold else ""
+    query = query_of(found, words, limit, setting_of(parts, story, words))
+    check_query(query, words, story)
+    _check_order(query, story)
+    if "ADJUSTED" in words:
+        _check_adjusted(query, adjusted, story)
+    if len(story.cast.concepts) == 1:  # small words that this reader passes over would be all that there is to it
+        raise NotUnderstood("it is not clear how it differs from what is stated")
+    return query
+
+
+def _set_aside_preamble(parts: Sorted, cast: Cast) -> None:
+    """A loose question, such as "Should I worry?", often comes with the exact one."""
+
+    def is_loose(sentence: Sentence) -> bool:
+        items = items_of(sentence.line, cast)
+        cues = {item for item in items if isinstance(item, str) and item.isupper()} - {"SEEN", "MORE", "AMONG"}
+        return sentence.line.endswith("?") and not cues and len(concepts(mentions(items))) < 2
+
+    loose = list(filter(is_loose, parts.questions))
+    if any(is_question(sentence.line) for sentence in parts.questions if sentence not in loose):
+        parts.questions[:] = [sentence for sentence in parts.questions if sentence not in loose]
+        parts.preamble += loose
+
+
+def _stems(sentences: Iterable[Sentence]) -> set[str]:
+    return {stem(word) for sentence in sentences for word in sentence.line.split()}
+
+
+def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Part], list[str]]:
+    """The mentions of the reports and of the question, and the question's other words."""
+    cast = story.cast
+    stated = _stems([*parts.counted, *parts.trials, *parts.one_way, *(s for s, _ in (*parts.structures, *parts.rules))])
+
+    scene = _stems([*(sentence for sentence, _ in parts.others), *parts.caveats, *parts.opinions])
+
+    def asking() -> list[list[Item]]:
+        return [items_of(own.line, cast) for own in parts.questions]
+
+    def reporting() -> list[list[Item]]:
+        return [items_of(own.line, cast, cues=False) for own in reports]
+
+    asked, told = asking(), reporting()
+    if not story.pairs and strangers.learn_mediators(asked, cast, stated):
+        asked, told = asking(), reporting()
+    if strangers.learn_synonyms(asked + told, cast, stated):
+        asked, told = asking(), reporting()
+    found: list[Part] = []
+    for sentence, items in zip(reports, told, strict=True):
+        with blaming(sentence.text):
+            strangers.check_report(items, cast, stated)
+        found += [Part(mention, "given", "report", -1) for mention in reported(items)]
+    for place, items in enumerate(asked):
+        strangers.check_question(items, cast, stated | _stems(reports), scene)
+        found += parts_of(items, place, cast)
+    _check_it_is_one(parts.questions, asked)
+    return found, [item for items in asked for item in (*items, ".") if isinstance(item, str)]
+
+
+def _check_it_is_one(questions: Sequence[Sentence], asked: Sequence[Sequence[Item]]) -> None:
+    def is_whole(sentence: Sentence, items: Sequence[Item]) -> bool:
+        named = concepts(mentions(items))
+        return sentence.line.endswith("?") and (len(named) > 1 or (bool(named) and "PROB" in items))
+
+    if sum(map(is_whole, questions, asked)) > 1 and not any(_RESTATES.match(own.line) for own in questions):
+        raise NotUnderstood("it asks two questions")
+
+
+def _check_order(query: Query, story: Story) -> None:
+    """An effect on a cause of the cause is seldom asked for, so it must be asked for in so many words."""
+    effect = query.effect[0]
+    if query.cause and query.kind != "association" and (effect.concept, query.cause.concept) in story.pairs:
+        rivals = [concept for concept in story.cast.concepts if concept is not effect.concept]
+        is_ambiguous = bool(effect.words) and any(all(map(rival.own, effect.words)) for rival in rivals)
+        if is_ambiguous or query.kind in ("direct", "indirect"):
+            raise NotUnderstood("it is not clear which is the cause and which the outcome")
+
+
+def _check_adjusted(query: Query, adjusted: list[Concept], story: Story) -> None:
+    """An effect "adjusting for age" is simply the effect, where age is all that affects the cause."""
+    cause = query.cause.concept if query.cause and query.kind == "effect" else None
+    if not adjusted or set(adjusted) != {parent for parent, child in story.pairs if child is cause}:
+        raise NotUnderstood("it is not clear that adjusting for this gives an effect; ask for the effect itself")
+
+
+def asked_of_a_quantity(query: Query, writer: Writer, story: Story) -> Asked:
+    ends = [mention for mention in (query.cause, *query.effect) if mention]
+    if query.cause and any(mention.concept.states for mention in ends):
+        raise NotUnderstood("an effect is read only between variables with two states")
+    unranked = tuple(writer.names[mention.concept] for mention in ends if _names_no_state(mention))
+    if unranked and query.kind not in ("effect", "direct", "indirect"):
+        raise NotUnderstood(f'it is not clear which state of "{writer.variables[unranked[0]].title}" is meant')
+
+    def meant(mention: Mention) -> State:
+        """Where no word says which of two states is more, it is the one that is mentioned second."""
+        state = writer.state(mention)
+        stated = [m.value for cell in story.cells for m in cell.mentions if m.concept is mention.concept]
+        return state._replace(value=list(dict.fromkeys(stated))[-1]) if state.variable in unranked and stated else state
+
+    return Asked(
+        query.kind,
+        tuple(map(meant, query.effect)),
+        meant(query.cause) if query.cause else None,
+        writer.state(query.instead) if query.instead and query.kind == "supposition" else None,
+        writer.states(query.given),
+        tuple(writer.names[concept] for concept in query.through),
+        query.direction,
+        query.wants_number,
+        unranked=unranked,
+        held=writer.states(query.held),
+        wants_change=query.wants_change,
+        end=query.end,
+        threshold=query.threshold,
+        scale=query.scale,
+        by=writer.names[story.assigned] if query.compliers and story.assigned else "",
+    )
+
+
+def _names_no_state(mention: Mention) -> bool:
+    concept = mention.concept
+    return mention.is_bare and not concept.ranked and concept.learned.isdisjoint(map(concept.own, mention.words))

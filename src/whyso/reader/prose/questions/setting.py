@@ -1,0 +1,58 @@
+"""What the rest of a text lets a question leave unsaid."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from whyso.reader.prose.chances.cells import concepts
+from whyso.reader.prose.concepts import Concept, Mention
+from whyso.reader.prose.sentences.sorting import Sorted
+from whyso.reader.prose.spotting import mentions, spot
+from whyso.reader.prose.story import Story
+
+_NAMES_OF_A_TREATMENT = ("X", "T", "A", "treatment")
+
+
+@dataclass(frozen=True)
+class Setting:
+    variables: Sequence[Concept]
+    treatment: Concept | None
+    outcome: Concept | None
+    inputs: Sequence[Mention]  # of the last rule
+    implied_cause: Concept | None  # of an effect whose cause goes unnamed
+    is_plain: bool  # nothing but the treatment could be what "it" is
+
+
+def setting_of(parts: Sorted, story: Story, cues: Collection[str]) -> Setting:
+    edges = story.pairs or [
+        (condition, event)
+        for cell in story.cells
+        for condition in concepts(cell.given + cell.imposed)
+        for event in concepts(cell.events)
+    ]
+    causes, effects = {cause for cause, _ in edges}, {effect for _, effect in edges}
+    treatment, outcome = story.assigned or _only(causes), _only(effects - causes) or _most_conditioned(story)
+    # What the text assumes a constant effect of, or else the one cause that is marked out by its place or its name.
+    assumed = {c for own in parts.constant for c in concepts(mentions(spot(own.line.split(), story.cast)))} - {outcome}
+    if len(causes) == 1 or not {"NDE", "NIE", "VIA"}.isdisjoint(cues):
+        marked = causes - effects
+    else:
+        marked = {cause for cause in causes if cause.title.split()[-1] in _NAMES_OF_A_TREATMENT and cause in effects}
+    implied = _only(assumed) or (None if story.hidden else _only(marked))
+    if story.screening:
+        treatment, outcome = story.screening.positive, story.screening.condition
+    inputs = [part for own in story.mechanisms[-1:] for way in own.ways for part in way]
+    variables = story.cast.concepts
+    is_an_instrument = bool(story.hidden or story.confounded)
+    is_plain = len(variables) == 2 or (story.assigned is not None and not is_an_instrument)
+    return Setting(variables, treatment, outcome, inputs, implied, is_plain)
+
+
+def _most_conditioned(story: Story) -> Concept | None:
+    """The event of the figures that have the most conditions, if they have several."""
+    most = max((len(cell.given) for cell in story.cells), default=0)
+    events = {event for cell in story.cells if len(cell.given) == most for event in concepts(cell.events)}
+    return _only(events) if most > 1 else None
+
+
+def _only(found: Collection[Concept]) -> Concept | None:
+    return next(iter(found)) if len(found) == 1 else None

@@ -1,0 +1,1 @@
+"""Sorts sentences by what they do, and reads those that only remark on the others."""

@@ -1,0 +1,167 @@
+"""Judges the sentences that state no edge, rule or figure: each reports on the case, has no bearing, or is declined."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from whyso.reader.prose import vocabulary
+from whyso.reader.prose.chances.cells import concepts
+from whyso.reader.prose.concepts import Concept, Mention
+from whyso.reader.prose.faults import Declined
+from whyso.reader.prose.questions import question
+from whyso.reader.prose.sentences import remarks
+from whyso.reader.prose.sentences.sorting import Sorted
+from whyso.reader.prose.spotting import mentions
+from whyso.reader.prose.story import Story
+from whyso.reader.prose.structure.predicates import has_predicate
+from whyso.reader.prose.text.layout import Sentence
+from whyso.reader.prose.text.wording import rewrites, rewritten
+
+_MOST_SET_ASIDE = 6
+_OPINION = "Set aside somebody's opinion."
+_CLAUSE_BREAK = re.compile(r" (?:[,;] (?:and|but|so|though|although|yet)|;|but|and(?= (?:i|we|nobody) )) ")
+# These show that a sentence is unsure, or about more than one case.
+_GENERAL = remarks.any_of(
+    r"tends?|usually|often|always|more|less|most|likely|(?<!\d )(?<!in )may|might",
+    r"affects?|causes?|because|IFF|if|whenever|unless|or|only|at least",
+    r"perhaps|maybe|probably|possibly|apparently|supposedly|allegedly|seem\w*",
+    r"affecting|influenc\w+|driv(?:es|ing)|each of|otherwise|(?:goes|go) with|latent|hidden|unobserved|unmeasured",
+)
+_NOTHING = rewrites((r"(\w+ed|lost) nothing|nothing (\w+ed)", r"not \1\2"))
+# With one of these, a sentence can qualify a rule or report on the case, yet name no variable.
+_STANDS_IN = re.compile(
+    r"\b(?:otherwise|sometimes|may|might|"
+    r"both|neither|either|none|all (?:three|four|of)|the (?:first|second|former|latter|other|opposite|reverse)|"
+    r"(?:did|was|were|had) not|never|refused|denied|rejected|failed|"
+    r"nothing (?:\w+ed|did)|(?:it|they) (?:did|was|were|\w+ed))\b"
+)
+_IN_THE_PRESENT = re.compile(r"(?:i|we) \w+ |(?:an?|the|my|our|this) (?:\w+ ){1,2}\w+[^su]s\b|observ\w+ :")
+_OTHER_STATE = re.compile(r"otherwise(?: \w+){1,3} (?:is|are) \w+")
+_LIMITS_WHAT_FOLLOWS = re.compile(r"(?:in|for|among|at|on|during|with|without|under|when|if)\b")
+
+
+@dataclass
+class Leftovers:
+    reports: list[Sentence] = field(default_factory=list)  # of what happened in the case that is asked about
+    asides: list[tuple[Sentence, str]] = field(default_factory=list)  # each with what the trace says of it
+
+
+def leftovers_of(parts: Sorted, story: Story, *, on_the_graph: bool) -> Leftovers:
+    judge = _Judge(parts, story, on_the_graph)
+    for sentence, fault in parts.others:
+        judge.take(sentence, fault)
+    asides = judge.found.asides
+    asides += [(own, "Set aside a warning against an assumption, which is not made.") for own in parts.caveats]
+    asides += [(own, _OPINION) for own in parts.opinions]
+    if len({sentence.text for sentence, _ in asides}) > _MOST_SET_ASIDE:
+        raise Declined(asides[0][0].text, "too many sentences seem to have no bearing")
+    return judge.found
+
+
+class _Judge:
+    def __init__(self, parts: Sorted, story: Story, on_the_graph: bool) -> None:
+        self.found = Leftovers()
+        self._story, self._on_the_graph = story, on_the_graph
+        self._asked = {concept for sentence in parts.questions for concept in self._named(sentence.line)}
+        self._is_whole = any(own.frame.closed or own.frame.unconfounded for _, own in parts.structures)
+
+    def take(self, sentence: Sentence, fault: str) -> None:
+        """`fault` is why the sentence was not read as a statement."""
+        if remarks.denies_a_trial(sentence.line) and not self._story.edges:
+            raise Declined(sentence.text, "it suggests a confounder, without saying what that affects")
+        if sentence.text.endswith(":") and _LIMITS_WHAT_FOLLOWS.match(sentence.line):
+            raise Declined(sentence.text, "it is not clear how much of what follows it limits")
+        for line in _clauses(remarks.without_all_we_know(sentence.line)):
+            if summary := self._why_it_has_no_bearing(line):
+                self.found.asides.append((sentence, summary))
+            elif self._is_a_report(line) and not self._on_the_graph:
+                self._check_states_are_said(sentence, line)
+                self.found.reports.append(replace(sentence, line=rewritten(line, _NOTHING)))
+            else:
+                raise Declined(sentence.text, fault)
+
+    def _why_it_has_no_bearing(self, line: str) -> str:
+        story = self._story
+        if remarks.is_ignorance(line) and not remarks.is_causal(line):
+            return "Set aside a remark that something is not known."
+        if remarks.lists_two_states(line) or (story.cells and _OTHER_STATE.fullmatch(line)):
+            return "Set aside a remark on which states there are."
+        if self._describes_the_figures(line):
+            return "Set aside a remark on how the figures look."
+        if remarks.is_opinion(line):
+            return _OPINION if self._is_idle_opinion(line) else ""
+        if not self._mentions_any(line):
+            return "Set aside a sentence that names no variable, number or cause." if self._is_idle(line) else ""
+        if remarks.is_about_the_data(line) and (self._on_the_graph or story.cells):
+            return "Set aside a remark on what was measured."
+        if self._on_the_graph and self._is_a_report(line) and self._states_no_effect(line):
+            return "Set aside a sentence that states no effect."
+        return ""
+
+    def _describes_the_figures(self, line: str) -> bool:
+        """A comparison could hint at a confounder, unless the text says that the graph leaves none out."""
+        story = self._story
+        has_a_model = story.edges or story.assigned or (story.mechanisms and line.startswith("among "))
+        if remarks.is_causal(line) or not has_a_model:
+            return False
+        return remarks.is_impression(line) or (self._is_whole and remarks.is_comparison(line))
+
+    def _is_idle_opinion(self, line: str) -> bool:
+        """A view on the very thing that is asked has no bearing. One on some other effect may."""
+        view = remarks.view_in(line)
+        named = set(self._named(view))
+        if not remarks.is_causal(view):
+            return self._mentions_any(line) or not remarks.may_bear(line)
+        subject = remarks.before_the_causal_verb(view).split()
+        is_known = bool(self._named(" ".join(subject))) or not self._story.cast.telling(subject)
+        return is_known and named <= self._asked
+
+    def _is_idle(self, line: str) -> bool:
+        tells_of_the_case = bool(self._story.mechanisms and _STANDS_IN.search(line))
+        return len(line.split()) > 1 and not remarks.may_bear(line) and not tells_of_the_case
+
+    def _is_a_report(self, line: str) -> bool:
+        has_a_verb = any(map(vocabulary.is_verb, line.split())) or bool(
+            _IN_THE_PRESENT.match(line) or self._story.mechanisms
+        )
+        return self._mentions_any(line) and has_a_verb and not _GENERAL.search(line)
+
+    def _check_states_are_said(self, sentence: Sentence, line: str) -> None:
+        """After "the dam bursts when ...", "the dam held" names the variable and not its state."""
+        for clause in re.split(r" (?:[,;]|and|but) ", line) if self._story.mechanisms else ():
+            *_, subject, verb = "", "", *question.items_of(clause, self._story.cast, cues=False)
+            if isinstance(subject, Mention) and subject.named and isinstance(verb, str) and _lacks(subject, verb):
+                raise Declined(sentence.text, f'it is not clear which state of "{subject.concept.title}" is "{verb}"')
+
+    def _states_no_effect(self, line: str) -> bool:
+        return len(self._named(line)) == 1 and not remarks.may_bear(line) and not has_predicate(line)
+
+    def _named(self, line: str) -> list[Concept]:
+        found = mentions(question.items_of(line, self._story.cast, cues=False))
+        return concepts([mention for mention in found if mention.named])
+
+    def _mentions_any(self, line: str) -> bool:
+        found = mentions(question.items_of(line, self._story.cast, cues=False))
+        return any(mention.named or mention.pointer == "both" for mention in found)
+
+
+def _clauses(line: str) -> list[str]:
+    """Parts a fact from a remark that comes with it, as in "The lamp was on, but I forget why"."""
+    for cut in _CLAUSE_BREAK.finditer(line):
+        head, tail = line[: cut.start()], line[cut.end() :]
+        if not _is_a_remark(head) and _is_a_remark(_CLAUSE_BREAK.split(tail)[0]):
+            return [head, *_clauses(tail)]
+        if remarks.is_ignorance(head) and re.search(r";|\bbut\b", cut[0]):
+            return [head, *_clauses(tail)]
+    return [line] if line else []
+
+
+def _lacks(subject: Mention, verb: str) -> bool:
+    """Whether the verb stands in the place of the last word of the variable's name."""
+    concept = subject.concept
+    is_whole = subject.negated or any(concept.own(word) == list(concept.sides)[-1] for word in subject.words)
+    happens = concept.own(verb) or verb in ("occurred", "happened", "arose", "appeared")
+    return not is_whole and not happens and vocabulary.is_past(verb) and not vocabulary.is_function(verb)
+
+
+def _is_a_remark(line: str) -> bool:
+    return remarks.is_ignorance(line) or remarks.is_opinion(line)

@@ -1,0 +1,1 @@
+"""Reads the edges and rules that a text states."""

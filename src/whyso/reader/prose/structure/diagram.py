@@ -1,0 +1,181 @@
+"""Gathers the edges and rules that a text states, with each name resolved to a variable."""
+
+import re
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import takewhile
+
+from whyso.reader.prose.chances.cells import Cell, concepts
+from whyso.reader.prose.chances.learning import learn
+from whyso.reader.prose.chances.matching import match_to_the_graph
+from whyso.reader.prose.concepts import Cast, Concept, Mention
+from whyso.reader.prose.faults import Declined, NotUnderstood, blaming
+from whyso.reader.prose.sentences import remarks
+from whyso.reader.prose.sentences.sorting import Sorted
+from whyso.reader.prose.spotting import mentions, spot
+from whyso.reader.prose.structure.links import UNRESOLVED, Link, Name
+from whyso.reader.prose.structure.naming import name_variables
+from whyso.reader.prose.structure.rules import Rule
+from whyso.reader.prose.text.figures import Figure
+from whyso.reader.prose.text.layout import Sentence
+
+Pair = tuple[Concept, Concept]
+
+_ASKS_IF_IT_IS_SO = re.compile(r"^(?:so )?(?:does|do|is|are)\b.*\b(?:affect|influence|cause|effect on|independent)\b")
+_TWO_THINGS = re.compile(r"([\w' ]+?) and ([\w' ]+?) are ")
+
+
+@dataclass
+class Mechanism:
+    sentence: Sentence
+    effect: Mention
+    ways: list[list[Mention]]
+    whole: bool
+
+
+@dataclass
+class Diagram:
+    cast: Cast
+    edges: list[tuple[Sentence, Pair]] = field(default_factory=list)
+    absent: list[tuple[Sentence, Pair]] = field(default_factory=list)
+    confounded: list[tuple[Sentence, Pair]] = field(default_factory=list)
+    hidden: list[tuple[Sentence, Concept]] = field(default_factory=list)
+    mechanisms: list[Mechanism] = field(default_factory=list)
+
+    @property
+    def pairs(self) -> list[Pair]:
+        """Each cause with its direct effect, whether by an edge or by a rule."""
+        ruled = [(part.concept, own.effect.concept) for own in self.mechanisms for way in own.ways for part in way]
+        return [pair for _, pair in self.edges] + ruled
+
+
+def read_diagram(parts: Sorted, diagram: Diagram, supposes: bool) -> None:
+    """Where the question `supposes` something and there are no figures, "A causes B" is a rule."""
+    links, rules = _links_and_rules(parts, supposes)
+    hidden = [(sentence, name) for sentence, structure in parts.structures for name in structure.hidden]
+    lone = [*(name for _, structure in parts.structures for name in structure.nodes), *(name for _, name in hidden)]
+    drawn = [(*link.causes, *link.effects) for _, link in links]
+    ruled = [(rule.effect, *(name for way in rule.ways for name in way)) for _, rule in rules]
+    with blaming(next((sentence.text for sentence, _ in [*links, *rules]), "")):
+        known = name_variables([*drawn, *((name,) for name in lone), *([] if links else ruled)], diagram.cast)
+    for sentence, link in links:
+        kept = {"absent": diagram.absent, "confounded": diagram.confounded}.get(link.force, diagram.edges)
+        kept += [(sentence, (known[cause], known[effect])) for cause in link.causes for effect in link.effects]
+    diagram.hidden = [(sentence, known[name]) for sentence, name in hidden]
+    if links and rules:
+        with blaming(rules[0][0].text):
+            learn([name for names in ruled for name in names], diagram.cast)
+    _add_mechanisms(rules, {} if links else known, diagram)
+    linked = {concept for pair in diagram.pairs for concept in pair}
+    for sentence, concept in diagram.hidden:
+        if concept not in linked:
+            raise Declined(sentence.text, f'nothing is said to be affected by "{concept.title}"')
+
+
+def _links_and_rules(parts: Sorted, supposes: bool) -> tuple[list[tuple[Sentence, Link]], list[tuple[Sentence, Rule]]]:
+    links, rules = [], list(parts.rules)
+    asks_if_it_is_so = not parts.counted and any(_ASKS_IF_IT_IS_SO.search(own.line) for own in parts.questions)
+    for sentence, structure in parts.structures:
+        with blaming(sentence.text):
+            for stated in structure.links:
+                link = _with_direction(_with_subject(stated, sentence, parts), parts)
+                if link.hedged and (asks_if_it_is_so or (supposes and _is_a_rule(link))):
+                    raise NotUnderstood("it says only that there may be an effect")
+                if supposes and _is_a_rule(link):
+                    rules += [(sentence, rule) for rule in _as_rules(link)]
+                elif link.joiner == "or" and link.force != "absent":
+                    raise NotUnderstood('with "or", it is not clear which has the effect')
+                else:
+                    links.append((sentence, link))
+    return links, rules
+
+
+def _with_direction(link: Link, parts: Sorted) -> Link:
+    """A row such as "A: B, C" points the way that its heading says."""
+    if link.force != "listed":
+        return link
+    headings = {structure.frame.rows_give for _, structure in parts.structures} - {""}
+    if len(headings) != 1:
+        raise NotUnderstood("it is not clear which are the causes and which the effects")
+    return (
+        Link(link.causes, link.effects, "affects")
+        if "effects" in headings
+        else Link(link.effects, link.causes, "affects")
+    )
+
+
+def _with_subject(link: Link, sentence: Sentence, parts: Sorted) -> Link:
+    if UNRESOLVED not in link.causes + link.effects:
+        return link
+    meant = _two_things(parts) if link.joiner == "each" and link.causes == (UNRESOLVED,) else _topic(sentence, parts)
+    if not meant:
+        raise NotUnderstood("it is not clear what has the effect")
+    causes, effects = (
+        tuple(
+            own for name in names for own in ([tuple(text.split()) for text in meant] if name == UNRESOLVED else [name])
+        )
+        for names in (link.causes, link.effects)
+    )
+    return link._replace(causes=causes, effects=effects)
+
+
+def _two_things(parts: Sorted) -> list[str]:
+    """What "each" is in "Height and wealth are unrelated. Each affects selection"."""
+    lines = {sentence.line for sentence in parts.independent}
+    found = _TWO_THINGS.match(lines.pop()) if len(lines) == 1 else None
+    return list(found.groups()) if found else []
+
+
+def _topic(sentence: Sentence, parts: Sorted) -> list[str]:
+    """What "it" is in "The drug was randomised. It lowers pain", and in "Mood is hidden. It affects pain"."""
+    before = takewhile(lambda own: own[0] is not sentence, parts.structures)
+    hidden = [" ".join(name) for _, structure in before for name in structure.hidden]
+    assigned = [name for trial in parts.trials for name in remarks.assigned(trial.line)]
+    subjects = [
+        found[1] for trial in parts.trials if (found := re.match(r"((?:\w+ ){1,3}?)(?:is|are|was|were) ", trial.line))
+    ]
+    if hidden:
+        return hidden if len(hidden) == 1 and not parts.trials else []
+    return (assigned or parts.topics[-1:] or subjects)[:1]
+
+
+def _is_a_rule(link: Link) -> bool:
+    """ "C comes from A and B" may only list what affects it, unlike "C comes from A and B together"."""
+    return link.force in ("causes", "prevents") or (link.force == "follows" and link.joiner in ("or", "together"))
+
+
+def _as_rules(link: Link) -> list[Rule]:
+    if link.joiner == "each" and len(link.causes) > 1:
+        raise NotUnderstood("it is not clear whether one cause is enough")
+    ways = tuple((cause,) for cause in link.causes) if link.joiner == "or" else (link.causes,)
+    return [Rule(("non", *effect) if link.force == "prevents" else effect, ways, False) for effect in link.effects]
+
+
+def _add_mechanisms(rules: list[tuple[Sentence, Rule]], known: dict[Name, Concept], diagram: Diagram) -> None:
+    cast = diagram.cast
+    for sentence, rule in rules:
+        with blaming(sentence.text):
+            if rule.necessary_only:
+                raise NotUnderstood('"only if" does not say when it does happen')
+            ways = [[_proposition(name, known.get(name), cast) for name in way] for way in rule.ways]
+            effect = _proposition(rule.effect, known.get(rule.effect), cast)
+        diagram.mechanisms.append(Mechanism(sentence, effect, ways, rule.whole))
+    as_cells = [
+        Cell(own.sentence, Figure("", Fraction()), [own.effect], [part for way in own.ways for part in way])
+        for own in diagram.mechanisms
+    ]
+    if as_cells and not known:
+        match_to_the_graph(as_cells, [pair for _, pair in diagram.edges], [], cast)
+    for cell in as_cells:
+        for concept in concepts(cell.mentions):
+            concept.graphed = True
+
+
+def _proposition(name: Name, concept: Concept | None, cast: Cast) -> Mention:
+    alone = Cast()
+    alone.concepts = [concept] if concept else cast.concepts
+    found = [mention for mention in mentions(spot(name, alone)) if mention.named or mention.negated]
+    if len(set(concepts(found))) != 1:
+        raise NotUnderstood(f'"{" ".join(name)}" is not one state of one variable')
+    words = [word for mention in found for word in mention.words]
+    return Mention(concepts(found)[0], words, sum(mention.negated for mention in found) % 2 == 1)

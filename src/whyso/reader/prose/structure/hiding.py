@@ -1,0 +1,118 @@
+"""Reads which variables are not observed, and which pairs of them share a cause that is not."""
+
+import re
+
+from whyso.reader.prose import vocabulary
+from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.structure.framing import Frame, is_frame
+from whyso.reader.prose.structure.verbs import HIDDEN, predicates_in
+from whyso.reader.prose.text.wording import rewrites, rewritten
+
+KIND_OF_CAUSE = r"(?:variable|factor|cause|confounder|trait|quantity)"
+_MEASURE = r"(?:measur|observ|record|track|log|see|captur|collect|quantif)\w*"
+_NO_DATA = r"(?:no|lack|lacks) (?:data|records?|measure|measurements?|information)"
+_NOT_MEASURED = re.compile(
+    rf"\b(?:{HIDDEN}|unknown|invisible|{_NO_DATA}|(?:not in|missing from|absent from) (?:the|our|my) \w+|"
+    rf"(?:not|never|nobody|no way|no means|impossible)(?: (?!which)\w+){{0,3}}? {_MEASURE})\b"
+)
+_FILLER = re.compile(
+    rf"\w+ly|{KIND_OF_CAUSE}|general|latter|goes|go|went|remains?|stays?|sadly|alas|though|anywhere|data"
+)
+_ASIDE = re.compile(r"(?P<mark>[,(]) (?P<words>[\w' ]+?)(?= [,);]|$)")
+_WE_CANNOT = rf"(?:(?:we|i) (?:(?:do|did|can|could|have) )?(?:not|never)|nobody(?: has| can)?) {_MEASURE}"
+_IS = r"(?:(?:is|are|was|were|goes|go|went|being|remains|stays|itself|can|could|has|have|left|\w+ly) )"
+_UNSEEN = rf"(?:{HIDDEN}|(?:not|never)(?: \w+)? {_MEASURE})"
+_APPOSITIONS = rewrites(
+    (rf"^(?:although|though|while) (?:{_WE_CANNOT} it|it is {_UNSEEN}) ,", "hidden"),
+    (rf"(?:, )?but is (?={_UNSEEN}$)({_UNSEEN})", r", but it is \1"),
+    (rf"(?<!, an )(?<!, a )({HIDDEN}) {KIND_OF_CAUSE} , (?!and )((?:\w+ ){{1,3}}),", r"\1 \2"),
+    (rf", (an? {HIDDEN}) {KIND_OF_CAUSE} , (?!and )((?:\w+ ){{1,2}}),", r", \1 \2"),
+    (r"((?:variable|factor) , (?:\w+ ){1,3}),", r"\1"),
+)
+_MARKED = rewrites(
+    (r"UNSEEN [,)]", "UNSEEN"),
+    (rf"^(there (?:is|are) .*{HIDDEN} .*) (?:that|which) {_WE_CANNOT}$", r"\1"),
+    (rf"[,;] (?:and|while) (?:we|i) (?:have |do |did )?{_MEASURE} \w+$", ""),
+    (rf"[,;] (?:and|while) the (?:others?|rest)(?: \w+)? are {_MEASURE}$", ""),
+    (rf"(?:plus |with |and )?an? {HIDDEN}(?: {KIND_OF_CAUSE})? (\w+) (?:with|where|such that) \1", r"; hidden \1"),
+    (rf"(?:with|plus) (?=an? {HIDDEN} \w+ \w+ing )(an?)", r"; \1"),
+    (rf"{_IS}+{_UNSEEN} (?:, (?:and|but|yet) (?:it|they)|and|but|yet)(?= (?!there|no|nothing|that))", "UNSEEN"),
+    (rf"(?<=\w )(?<!and )(?<!but )(?:that |which )?{_WE_CANNOT}(?! (?:the|an?|how|whether|it)\b)", "UNSEEN"),
+    (rf"(?:that|which) {_IS}+{_UNSEEN}", "UNSEEN"),
+)
+_NAME = r"(?:(?!with |where |which |that |an? )[\w']+ ){1,7}?"
+_SAID_HIDDEN = re.compile(
+    r"(?:^|(?<=[,;:(] )|(?<=with )|(?<=where )|(?<=but ))(?:(?:and|with|where|but|only|note that|assume|suppose) )*"
+    rf"(?:(?P<before>{_NAME})(?:{_IS}+an? |{_IS}*){_UNSEEN}(?: variable| factor| from us| to us| here| directly)?|"
+    rf"(?:{_WE_CANNOT}|(?:(?:we|i) have |there (?:is|are) )?(?:{_NO_DATA} (?:on|of|for|about)|"
+    rf"no way (?:of|to) {_MEASURE})) (?P<after>[\w' ]+?)|"
+    rf"(?:an? )?{HIDDEN}(?: variables?)? :? ?(?P<single>\w+)(?=$))"
+    r"(?= [,;)]|$| with | where | and (?:there|no|nothing|that) )"
+)
+_NO_NAME = re.compile(
+    r"\b(?:affects?|influences?|causes?|drives?|by|on|share|between|no|nothing|there|how|if|any|or)\b"
+)
+_SHARED = rf"(?:{HIDDEN} (?:\w+ )?(?:causes?|confound\w+|variables?|factors?)|confounded|confounding)"
+_TWO_SHARE = re.compile(
+    r"^(?:and |but )?(?:(?P<first>[\w' ]+?) and (?P<second>[\w' ]+?)|(?P<they>the two|they|both)) "
+    r"(?:also )?(?:share|have|are (?=confounded))|"
+    r"(?:between|(?<=cause )of|(?<=confounder )of) (?P<one>[\w' ]+?) and (?P<other>[\w' ]+?)(?: only)?$"
+)
+
+
+def without_hidden(line: str, frame: Frame) -> str:
+    """Takes out each clause such as "U is hidden", and puts the word UNSEEN for "which we cannot measure"."""
+    line = rewritten(_ASIDE.sub(_marked, rewritten(line, _APPOSITIONS)), _MARKED)
+    return _SAID_HIDDEN.sub(lambda found: _hide(found, frame), line)
+
+
+def _marked(aside: re.Match[str]) -> str:
+    words, rest = aside["words"], aside.string[aside.end() + len(" ,") :]
+    if not _NOT_MEASURED.search(words) or re.match(r"(?:and|while|whereas|plus)\b", words):
+        return aside[0]
+    if re.match(r"(?:but|though|although|yet) (?:it|we|i)\b", words) and not rest:
+        return aside[0]
+    others = [word for word in _NOT_MEASURED.sub("", words).split() if not _FILLER.fullmatch(word)]
+    if re.match(r"(?:which|whom?) ", words) and not predicates_in(words) and "and" not in others:
+        return "UNSEEN"
+    # In "depends on age, a hidden factor, and diet" it is an item of the list.
+    verb_follows = any(found.start == len("it ") for found in predicates_in(f"it{rest}"))
+    listed = re.match(r"(?:an?|some) ", words) and aside["mark"] == "," and not verb_follows
+    return "UNSEEN" if all(map(vocabulary.is_function, others)) and not listed else aside[0]
+
+
+def _hide(found: re.Match[str], frame: Frame) -> str:
+    names = (found["before"] or found["after"] or found["single"]).strip()
+    if _NO_NAME.search(names) or (names != "it" and all(map(vocabulary.is_function, names.split()))):
+        return found[0]
+    frame.hidden.append(names)
+    return " "
+
+
+def without_shared_cause(line: str, frame: Frame) -> str:
+    """Takes out a last clause such as "diet and health share a hidden cause"."""
+    if not (said := re.search(_SHARED, line)):
+        return line
+    joints = [joint for joint in re.finditer(r" ; | , (?:and|but|with|plus) ", line) if joint.end() <= said.start()]
+    joint = joints[-1] if joints and (joints[-1][0] == " ; " or predicates_in(line[: joints[-1].start()])) else None
+    before, clause = (line[: joint.start()], line[joint.end() :]) if joint else ("", line)
+    found = _TWO_SHARE.search(clause)
+    if not found or not _only_says_so(clause.replace(found[0], "")):
+        return line
+    first, second = found["first"] or found["one"], found["second"] or found["other"]
+    if found["they"]:
+        first, second = _the_two(before)
+    frame.pairs.append((first, second))
+    return before
+
+
+def _the_two(clause: str) -> tuple[str, str]:
+    found = predicates_in(clause)
+    if len(found) != 1 or re.search(r",|\b(?:and|or|through|via)\b", clause):
+        raise NotUnderstood("it is not clear which two share a cause")
+    return clause[: found[0].start].strip(), clause[found[0].end :].strip()
+
+
+def _only_says_so(text: str) -> bool:
+    rest = re.sub(rf"{_SHARED}|\b(?:confound\w*|another|{HIDDEN})\b", "", text)
+    return is_frame(rest) and not re.search(r"\b(?:no|not|nothing)\b", text)

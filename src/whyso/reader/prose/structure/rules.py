@@ -1,0 +1,169 @@
+"""Reads rules such as "the lamp is on exactly when the key is turned and the fuse is whole"."""
+
+import re
+from typing import NamedTuple
+
+from whyso.reader.phrases import stem
+from whyso.reader.prose import vocabulary
+from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.sentences.remarks import any_of, gap
+from whyso.reader.prose.structure.conditions import (
+    ANY_ONE,
+    Ways,
+    affirmed,
+    denied,
+    exclusive_pair,
+    opposite,
+    proposition,
+    ways_of,
+)
+from whyso.reader.prose.structure.links import Link, Name
+from whyso.reader.prose.text.wording import rewrites, rewritten
+
+
+class Rule(NamedTuple):
+    effect: Name
+    ways: Ways
+    whole: bool  # said to be the only ways
+    necessary_only: bool = False
+
+
+_SURELY = r"(?!may |might |can |could |sometimes |often |usually |depends )"
+_OUTCOME = rf"(?: (?:it|they|he|she|there|you|we))?(?: {_SURELY}\w+){{1,4}}"
+_OTHERWISE = r"(?:otherwise|or else|in (?:all|any|every) other (?:cases?|situations?)|with neither|failing that)"
+_ONLY_THEN = "|".join(
+    (
+        rf"{_OTHERWISE}(?: ,)?{_OUTCOME}",
+        rf"(?:not|never)(?: \w+)? otherwise|(?:it|they|neither){gap(3)} otherwise|\w+ otherwise",
+        r"only then|(?:in|for|under) no other (?:case|way|reason|circumstances?)|nobody else",
+        rf"nothing else{gap(4)}|that is the only way{gap(4)}",
+    )
+)
+_ALWAYS_THEN = (
+    rf"(?:(?:it|they) )?always{gap(3)} (?:then|in that case|if so|"
+    rf"(?:when|if) (?:they|both|all|it|these|those){gap(3)})|"
+    r"(?:that|this) is (?:always |also )?(?:enough|sufficient)"
+)
+_CLOSING = re.compile(rf"(?:^| [,;] (?:and |but )?| (?:and|but) )(?:{_ONLY_THEN}|(?P<always>{_ALWAYS_THEN}))$")
+_ALONE = r"(?: (?:alone|on (?:its|their) own|by itself))?"
+_PRODUCE = r"(?:produce|cause|give(?: you| one)?|yield|trigger|make|get|guarantee|ensure|bring (?:about|on)|lead to)"
+_PRODUCES = (
+    r"(?:(?:will |would )?(?:produce|cause|give|yield|trigger|guarantee|ensure)s?(?: you| one)?|"
+    r"(?:will )?(?:brings? (?:about|on)|leads? to|results? in))"
+)
+_SUFFICES = r"(?:(?:is|are|being|will be|would be)(?: each)? (?:enough|sufficient)|(?:will )?suffic(?:e|es|ing))"
+_ANY_WILL_DO = re.compile(
+    rf"(?:either|any|each)(?: one)?(?: of (?:them|these|those|which|the two|the three))?{_ALONE} "
+    rf"(?:{_SUFFICES}{_ALONE}(?: to {_PRODUCE} it| to bring it (?:about|on)| for it)?|{_PRODUCES} it|"
+    rf"brings it (?:about|on)|will do(?: it)?){_ALONE}"
+)
+_OPENINGS = rewrites(
+    (
+        r"^(?:the |our )?(?:rules?|logic|policy|setup|mechanisms?)(?: \w+)? (?:are|is)"
+        r"(?: that| simple| this| these)?(?: :)?|^(?:\w+ ){0,2}rules? :",
+        "",
+    ),
+    (r"^(?:(?:we|i) know|suppose|assume|it is known|we are told|say|let|here|and|also|further)(?: that| ,)?", ""),
+    (r"^(?:in|at|under|per|on|by|for|as|according to) (?:\w+ ){1,4}[,:]", ""),
+    (r"^(?:(?!if |when |IFF )[\w']+ ){1,6}:(?= .* (?:IFF|if|when|=) )", ""),
+    (r"^(?:in|at) (?:our|my|this) (?:\w+ ){1,2}?(?=you |the |an? )", ""),
+    (
+        r", where (?:each|all|these|the) (?:\w+ ){0,2}(?:is|are) "
+        r"(?:an? )?(?:causal|structural|binary|boolean)(?: \w+)?$",
+        "",
+    ),
+)
+# Each brings a way of stating a rule to the form "OUTCOME if CONDITION".
+_FORMS = rewrites(
+    (r"whenever|as soon as|provided(?: that)?|as long as|so long as|any time|every time|in the event that", "when"),
+    (r"(?:if|when) (?:, )?(?:and|but) only (?:if|when)(?: ,)?", "IFF"),
+    (r"(or|and) (?:else )?(?:if|when)(?! [^,]+ , (?!or |and ))", r"\1"),
+    (r"(?:\( |, )?or both(?: \))?(?= ,| ;|$)|always", ""),
+    (rf"^it takes (?:both )?(.+ and .+?) (?:together )?to (?:{_PRODUCE} )?(.+)$", r"\2 IFF \1"),
+    (rf"^((?:{ANY_ONE} of |either )[^;]+?){_ALONE} {_SUFFICES}{_ALONE} (?:to {_PRODUCE}|for|to) ([^;]+)$", r"\2 if \1"),
+    (rf"^(.+ or .+?) , {ANY_ONE} of (?:them|these|those) , {_PRODUCES} (.+)$", r"\2 if \1"),
+    (rf"^((?:any(?: one)?|at least one) of .+?){_ALONE} {_PRODUCES} (.+)$", r"\2 if \1"),
+    (rf"^(.+ or .+?) (?:will|would) each {_PRODUCE} (.+)$", r"\2 if \1"),
+    (rf"(?:given|with) (?={ANY_ONE} of)(\w+)", r"if \1"),
+    (r"^(we \w+) (?:anyone|anybody|everyone) who", r"\1 if"),
+    (r"only (?:if|when)|requires|needs", "ONLYIF"),
+    (r"but(?! for)", "and"),
+)
+_LINK = r"(?:IFF|ONLYIF|if|when|unless)"
+_BETWEEN_RULES = re.compile(
+    rf" ; (?:and )?| (?:, and|,) (?=\w+ = )|(?: ,)? (?:and|while) that | , (?:and|while) (?=[^,]* {_LINK} )"
+)
+_OUTCOME_FIRST = re.compile(rf"(?P<effect>.+?)(?: ,)? (?P<link>{_LINK}|=) (?P<causes>.+)")
+_CONDITION_FIRST = re.compile(r"(?P<link>if|when|unless) (?P<causes>.+?) (?:, then|,|then) (?P<effect>[^,]+)")
+_OF_THE_TWO = re.compile(
+    rf"(?:{ANY_ONE}|(?P<both>both))(?: of)?(?: (?:them|the two|these|those))? (?P<rest>(?:(?!and |or )\w+ ?)+)"
+)
+_SUPPOSES = any_of("would")
+
+
+def read_rules(line: str, earlier: Rule | None = None) -> list[Rule]:
+    """The rules of a sentence, or none if it does not have the form of one. `earlier` is the rule before it."""
+    closing = _CLOSING.search(line)
+    line = rewritten(rewritten(line[: closing.start()] if closing else line, _OPENINGS), _FORMS)
+    found = [_CONDITION_FIRST.fullmatch(part) or _OUTCOME_FIRST.fullmatch(part) for part in _BETWEEN_RULES.split(line)]
+    rules: list[Rule] = []
+    for statement in filter(None, found) if all(found) else ():
+        rules += _rules(statement, rules[-1] if rules else earlier)
+    return [closed(rule, closing[0].strip()) or rule for rule in rules] if closing else rules
+
+
+def closed(rule: Rule, line: str) -> Rule | None:
+    """The rule made whole by words such as "Otherwise it stays off", or None if they are no such words."""
+    found = _CLOSING.fullmatch(re.sub(r"^(?:[,;] )?(?:and |but )?", "", line))
+    if not found:
+        return None
+    # "Only if" lacks one half of the rule, and "if" the other.
+    completes = bool(found["always"]) == rule.necessary_only
+    return rule._replace(whole=True, necessary_only=False) if completes else rule
+
+
+def says_any_will_do(line: str) -> bool:
+    """As in "either one is enough to produce it"."""
+    return bool(_ANY_WILL_DO.fullmatch(line))
+
+
+def speaks_of_enough(line: str) -> bool:
+    """Whether a clause of it says that any one cause will do."""
+    return any(map(says_any_will_do, re.split(r" [,;] (?:and )?", line)))
+
+
+def any_cause_of(link: Link) -> Rule | None:
+    if len(link.causes) < 2 or len(link.effects) > 1 or link.force == "absent":
+        return None
+    return Rule(link.effects[0], tuple((cause,) for cause in link.causes), whole=False)
+
+
+def _rules(found: re.Match[str], earlier: Rule | None) -> list[Rule]:
+    effect, link, causes = proposition(found["effect"]), found["link"], found["causes"]
+    if {"and", "or"} & set(effect):
+        raise NotUnderstood("a rule should have one outcome")
+    if _SUPPOSES.search(found[0]):
+        raise NotUnderstood("it supposes something, and states no rule")
+    whole = link in ("IFF", "=")
+    if whole and (pair := exclusive_pair(causes)):
+        # Two rules, since the names of one rule are taken for different variables.
+        first, second = pair
+        return [Rule(effect, ((first, opposite(second)),), True), Rule(effect, ((opposite(first), second),), False)]
+    if link == "unless" and " , " in causes:
+        raise NotUnderstood('it is not clear how far "unless" reaches')
+    if link == "unless":
+        return [Rule(effect, denied(ways_of(causes)), False)]
+    return [Rule(effect, _of_the_two(causes, earlier) or ways_of(causes), whole, link == "ONLYIF")]
+
+
+def _of_the_two(text: str, earlier: Rule | None) -> Ways:
+    """After "Ann rows when Bob does not", "either of them rows" is said of Ann and of Bob."""
+    found = _OF_THE_TWO.fullmatch(text)
+    inputs = [name for way in earlier.ways for name in way] if earlier else []
+    if not found or not earlier or len(inputs) != 1:
+        return ()
+    pair = affirmed(earlier.effect), affirmed(inputs[0])
+    said = {stem(word) for word in found["rest"].split() if not vocabulary.is_function(word)}
+    if not said <= {stem(word) for name in pair for word in name} or " not " in f" {text} ":
+        return ()
+    return (pair,) if found["both"] else tuple((name,) for name in pair)

@@ -1,0 +1,1 @@
+"""From a text to sentences in one spelling, with their figures marked."""
