@@ -58,6 +58,7 @@ def test_a_cause_of_the_treatment_alone_changes_nothing(sentence):
         ("Will jogging increase the chance of a partner's knee pain?", "partner's"),
         ("Will jogging increase the chance of knee pain by more than 30 points?", "30 points"),
         ("Will jogging increase or decrease the chance of knee pain?", "increase or decrease"),
+        ("Does jogging not raise the chance of knee pain?", "not raise"),
         ("Will jogging double the chance of knee pain?", "double"),
         ("Among women, will jogging increase the chance of knee pain?", "women"),
         ("What is the probability of knee pain for people whose parents jog?", "whose parents"),

@@ -53,7 +53,7 @@ def assert_answer(text, answer, value):
         ("Would people who had tutoring be less likely to get a promotion otherwise?", "yes", -ON_THE_TREATED),
         ("Had the people who got tutoring skipped it, would promotion be more likely?", "no", -ON_THE_TREATED),
         (
-            "Among people who actually got tutoring, by how much did it raise the chance of promotion?",
+            "Among people who got tutoring, by how much did it raise the chance of promotion?",
             None,
             ON_THE_TREATED,
         ),

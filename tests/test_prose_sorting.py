@@ -2,6 +2,7 @@
 
 import pytest
 
+import whyso
 from whyso.reader.prose.read import read_prose
 from whyso.reader.statements import Unreadable
 
@@ -119,3 +120,41 @@ def test_a_question_is_parted_from_the_facts(text):
 )
 def test_only_what_is_asserted_is_assumed(remark, assumed):
     assert read_prose(TEA + remark + TEA_ASKED).assume == assumed
+
+
+def test_the_subject_of_one_rule_may_bear_another_variable():
+    answer = whyso.ask(
+        "The canoe is swamped exactly when a barge passes and it isn't beached. A barge passes on 20% of days; "
+        "the canoe is beached on 50% of days. Today it wasn't swamped. "
+        "What's the probability it would have been swamped if it had not been beached?"
+    )
+    assert answer.value == pytest.approx(0.1 / 0.9)
+
+
+def test_a_clause_with_whose_stays_a_condition():
+    answer = whyso.ask(
+        "Roof age affects leaks. Leaks occur in 30% of those whose roof age is high and in 10% of those whose roof "
+        "age is low. By how much does making roof age high change the chance of leaks?"
+    )
+    assert answer.value == pytest.approx(0.2)
+
+
+def test_a_share_inside_a_statement_of_the_graph():
+    answer = whyso.ask(
+        "Rust, which 40% of hulls have, affects drag. Drag occurs in 50% of those with rust and 10% of those without. "
+        "How likely is drag overall?"
+    )
+    assert answer.value == pytest.approx(0.26)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Either pump's failure is enough to flood the mine, and nothing else floods it. Both failed and the mine "
+        "flooded. Would the mine have flooded had the north pump not failed?",
+        "banner ads were randomized, 30% clicked with one and 10% without. among people who got no banner and didnt "
+        "click, what fraction would have clicked with a banner?",
+    ],
+)
+def test_a_sentence_that_is_no_name_gives_no_number(text):
+    assert whyso.ask(text).status in ("unreadable", "undetermined")

@@ -16,6 +16,7 @@ from whyso.reader.statements import Question, Statement, Unreadable
 _LONGEST_SENTENCE = 600
 _MOST_ASIDE = 5
 _RELATED = 0.6  # the cosine of two words
+_DENIED_CHANGE = re.compile(r"\b(?:not|never|fail to) (?:raise|increase|boost|lower|reduce|decrease) the\b", re.I)
 _LONGEST_QUOTE = 240
 _ASKS = re.compile(r"\?|^(?:is|are|does|do|will|would|what|how|should|compute|calculate|find)\b", re.I)
 _INSTRUCTION = re.compile(
@@ -103,7 +104,7 @@ def _only_question(asked: list[str], slots: Slots) -> Question:
         raise Unreadable(f"The text asks no question. {_HOW_TO_ASK}")
     if len(asked) > 1:
         raise Unreadable(f"The text asks both {quoted(asked[0])} and {quoted(asked[1])} Ask one question at a time.")
-    question = read_question(asked[0], slots)
+    question = None if _DENIED_CHANGE.search(asked[0]) else read_question(asked[0], slots)
     if not question:
         raise Unreadable(f"The question {quoted(asked[0])} was not understood. {_HOW_TO_ASK}")
     return question

@@ -6,8 +6,10 @@ from whyso.reader.grouping import groupings
 from whyso.reader.mentions import Mentions
 from whyso.reader.outright.read import Declined, read_outright
 from whyso.reader.parsing import parse, quoted
+from whyso.reader.prose import faults
 from whyso.reader.prose.read import read_prose
 from whyso.reader.reading import Reading
+from whyso.reader.sentences import sentences
 from whyso.reader.statements import Unreadable
 
 _MOST_RIVALS = 4
@@ -20,8 +22,16 @@ def read(text: str) -> list[Reading]:
     except Unreadable as fault:
         try:
             return [read_prose(text)]
-        except Unreadable:
-            raise fault from None
+        except Unreadable as other:
+            raise (other if _goes_further(other, fault, text) else fault) from None
+
+
+def _goes_further(free: Unreadable, in_set_forms: Unreadable, text: str) -> bool:
+    """Whether a sentence is blamed for not being in a set form, while reading it freely fails elsewhere."""
+    if not isinstance(free, faults.Declined):
+        return False
+    others = (quoted(own) for own in sentences(text) if own not in free.sentence)
+    return any(f"{own} was not understood" in str(in_set_forms) for own in others)
 
 
 def _in_set_forms(text: str) -> list[Reading]:

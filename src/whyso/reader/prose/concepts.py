@@ -172,7 +172,8 @@ class Cast:
         """Those words, or if there are none the light ones."""
         telling = self.telling(words)
         if any(not is_level(word) for word in telling):
-            return telling
+            measure = [word for word in words[-1:] if word in ("share", "shares") and word not in telling]
+            return telling + measure  # "vote share" is not the vote
         content = [word for word in words if not vocabulary.is_function(word)]
         if telling:
             return [w for w in content if w in telling or not (stem(w) in self.units or vocabulary.is_light_verb(w))]

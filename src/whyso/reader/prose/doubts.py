@@ -1,5 +1,7 @@
 """Signs that a text was misread, though every part of it found a place."""
 
+import re
+from collections import Counter
 from collections.abc import Collection
 
 from whyso.reader.lexicon import word_set
@@ -19,6 +21,7 @@ _OF_A_CHANGE = word_set("would CHANGES RAISES LOWERS IMPROVES EFFECT SET BECAUSE
 
 def check_story(story: Story) -> None:
     _check_all_are_linked(story)
+    _check_names(story)
     _check_hidden_causes(story)
     _check_directions(story)
     _check_sums(story)
@@ -29,6 +32,17 @@ def _check_all_are_linked(story: Story) -> None:
     for cell in story.cells if story.edges or story.mechanisms else ():
         if stray := next((concept for concept in concepts(cell.mentions) if not concept.graphed), None):
             raise Declined(cell.sentence.text, f'nothing says how "{stray.title}" is linked to the rest')
+
+
+def _check_names(story: Story) -> None:
+    """A sentence on how the data came about, or on two things at once, is no name of one variable."""
+    for cell in story.cells:
+        if any(word.startswith("random") for concept in concepts(cell.mentions) for word in concept.sides):
+            raise Declined(cell.sentence.text, "it is not clear what was left to chance, and what was counted")
+    for mechanism in story.mechanisms:
+        named = [way for own in story.mechanisms if own.sentence.text == mechanism.sentence.text for way in own.ways]
+        if sum(map(len, named)) == 1 and re.match(r"(?:either|both|each|any) ", mechanism.sentence.line):
+            raise Declined(mechanism.sentence.text, "it seems to speak of several causes, and names one")
 
 
 def _check_hidden_causes(story: Story) -> None:
@@ -106,6 +120,18 @@ def check_query(query: Query, cues: Collection[str], story: Story) -> None:
         raise NotUnderstood("it is not clear which is the cause and which the outcome")
     if cause and story.assigned and query.kind == "effect" and story.assigned is query.effect[0].concept:
         raise NotUnderstood("it seems to ask for an effect on what was assigned at random")
-    described = {concept for cell in story.cells for concept in concepts(cell.mentions)}
-    if cause and story.cells and not story.edges and not story.mechanisms and len(described) > _MOST_UNLINKED:
+    if not story.edges and not story.mechanisms:
+        _check_unlinked(query, story)
+
+
+def _check_unlinked(query: Query, story: Story) -> None:
+    """With no graph, a thing that only one figure speaks of is likely to be another variable's second state."""
+    uses = Counter(concept for cell in story.cells for concept in concepts(cell.mentions))
+    if query.cause and len(uses) > _MOST_UNLINKED:
         raise NotUnderstood("the text names several variables and does not say how they are linked")
+    asked = concepts([*query.effect, *query.given, *query.held, *filter(None, [query.cause])])
+    for cell in story.cells:
+        beside_others = len(cell.mentions) > 1 and "FORMULA" not in cell.sentence.line
+        for concept in concepts(cell.mentions) if beside_others and len(uses) > 2 else ():
+            if uses[concept] == 1 and concept not in asked:
+                raise Declined(cell.sentence.text, f'nothing says how "{concept.title}" is linked to the rest')

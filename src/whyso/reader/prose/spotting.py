@@ -1,6 +1,7 @@
 """Finds where a run of words mentions variables, and gives each mention its negation and its word for a state."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from whyso.reader.lexicon import word_set
 from whyso.reader.prose import vocabulary
@@ -22,6 +23,7 @@ _LINKING = (
 ) - {"of", "without"}
 _BETWEEN_MARK_AND_NAME = word_set("amount amounts number level levels of degree non on both in")
 _CUTS = JOINERS | word_set("among given who whose that with without after under because PROBABILITY")
+_SAYS_OF_A_SUBJECT = AUXILIARIES | word_set("a an the not no got gets")
 _FARTHEST = 5  # words between a mention and another word of it
 _BEFORE_A_NOUN = word_set("without no non neither none")
 _PLAIN_NEGATORS = _BEFORE_A_NOUN | word_set("not never off absent")
@@ -32,6 +34,7 @@ def spot(words: Sequence[str], cast: Cast) -> list[Item]:
     """The words, with each mention in the place of its own."""
     at: dict[int, Mention] = {}
     _find_names(words, cast, at)
+    _drop_bare_subjects(words, at)
     for place, word in enumerate(words):
         if word in _POINTERS:
             at[place] = Mention(None, pointer=word)
@@ -50,6 +53,18 @@ def spot(words: Sequence[str], cast: Cast) -> list[Item]:
 
 def mentions(items: Iterable[Item]) -> list[Mention]:
     return [item for item in items if isinstance(item, Mention)]
+
+
+def _drop_bare_subjects(words: Sequence[str], at: dict[int, Mention]) -> None:
+    """Where one variable is "the boat sinks", "the boat is moored" mentions only the mooring."""
+    for place, following in pairwise(sorted(at)):
+        mention, between = at[place], words[place + 1 : following]
+        name = mention.concept.names[0] if mention.concept.names else ()
+        is_a_clause = any(map(vocabulary.is_verb, name[1:])) and len(mention.concept.sides) > 1
+        only_the_subject = is_a_clause and mention.words == [name[0]] and not vocabulary.is_verb(name[0])
+        linked = bool(between) and all(word in _SAYS_OF_A_SUBJECT for word in between)
+        if only_the_subject and linked and at[following].concept is not mention.concept:
+            del at[place]
 
 
 def _stands_here(place: int, words: Sequence[str], at: dict[int, Mention]) -> bool:

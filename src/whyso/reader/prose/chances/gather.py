@@ -35,7 +35,7 @@ def cells_of(
     name_compounds(lines, cast)
     shares, prose = _read_strata(sentences, figures, cast)
     cut = _cut(prose, cast)
-    tables = [Table(_with_tokens(sentence, cast), cast) for sentence in sentences if sentence.rows]
+    tables = [_table(sentence, cast) for sentence in sentences if sentence.rows]
     pieces = [piece for heading, clauses in cut for own in (heading, *(c.pieces for c in clauses)) for piece in own]
     with blaming(sentences[0].text):
         learn([piece.words for piece in pieces] + [phrase for table in tables for phrase in table.phrases()], cast)
@@ -82,6 +82,11 @@ def _name_a_plain_event(first: Clause, cast: Cast) -> None:
         words = [word for word in events[0] if not is_function(word) and stem(word) not in _TOO_GENERAL]
         if words and "it" not in events[0]:
             cast.add(words)
+
+
+def _table(sentence: Sentence, cast: Cast) -> Table:
+    with blaming(sentence.text):
+        return Table(_with_tokens(sentence, cast), cast)
 
 
 def _with_tokens(table: Sentence, cast: Cast) -> Sentence:

@@ -73,7 +73,8 @@ def with_predicate(pieces: list[Piece], cast: Cast) -> list[Piece]:
 
 
 def _verbs(piece: Piece, cast: Cast) -> list[int]:
-    return [at for at in range(1, len(piece.words)) if _starts_a_predicate(piece, at, cast)]
+    verbs = [at for at in range(1, len(piece.words)) if _starts_a_predicate(piece, at, cast)]
+    return verbs[1:] if piece.marker == "whose" else verbs  # the first is that of "whose roof leaks"
 
 
 def _ends_in_another_variable(piece: Piece, cast: Cast) -> bool:

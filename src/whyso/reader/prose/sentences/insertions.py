@@ -27,8 +27,9 @@ _COMES_FIRST = re.compile(
 )
 _SHARE_OF_A_NAME = re.compile(
     r"(?<!\S)(?P<name>(?:(?!and )[a-z]+ ){1,4})"
-    r"(?:\(|, (?:(?:which|who) (?:are|is|make|occurs in)|present in|found in|seen in)) "
-    r"(?:probability |p = )?(?P<figure>#\d+)(?: of [a-z ]+)? [),]"
+    r"(?:\(|, (?:which|who)(?: are| is| make| (?:occurs|holds|appears|is (?:present|found|seen)) (?:in|for))?|"
+    r", (?:present|found|seen) in) (?:probability |p = )?(?P<figure>#\d+)"
+    r"(?: of (?:all |the )?[a-z]+(?: (?:have|has|show|carry|are))?)? [),]"
 )
 _SHARES_OF_TWO_INPUTS = re.compile(
     r"(?:(?<=independent)|(?<=independently)|(?<=independent faults)|(?<=independent events))"

@@ -62,8 +62,11 @@ _CAVEAT = any_of(
     r"either (?:way|direction)|both (?:ways|directions)",
 )
 _UNIFORM = r"(?:the same|constant|identical|uniform|homogene\w+)"
-_VARIES = any_of(rf"effects?{gap(4)} (?:differs?|var(?:y|ies))", rf"not{gap(6)} {_UNIFORM}")
-_CONSTANT = any_of(rf"effect\b.*\b(?:{_UNIFORM}|equal)", r"(?:constant|homogeneous|uniform|same) (?:\w+ )?effect")
+_VARIES = any_of(rf"effects?{gap(4)}(?<! not)(?<! never) (?:differs?|var(?:y|ies))", rf"not{gap(6)} {_UNIFORM}")
+_CONSTANT = any_of(
+    rf"effect\b.*\b(?:{_UNIFORM}|equal|(?:not|never) (?:differ|vary)|never (?:differs|varies))",
+    r"(?:constant|homogeneous|uniform|same) (?:\w+ )?effect",
+)
 _NEVER = any_of(r"never|not ever|can not|can only|only ever|nobody|in no case", r"monoton\w+|no defiers")
 _WORKS_ON = any_of(
     r"monoton\w+|defiers|harmed|protective|worse",

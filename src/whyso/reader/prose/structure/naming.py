@@ -100,6 +100,8 @@ def _grouped(alike: list[list[Name]], essences: Essences, statements: Statements
 def _likeness(name: Name, other: Name, essences: Essences) -> _Likeness:
     if essences[name] == essences[other]:
         return _Likeness.SAME
+    if not essences[name] or not essences[other]:
+        return _Likeness.NONE
     if any(len(word) < 3 or word[-1].isdigit() for word in set(essences[name]) ^ set(essences[other])):
         return _Likeness.NONE  # "gene A" is not "gene B"
     mine, theirs = ([word for word in essences[own] if not is_level(word)] or essences[own] for own in (name, other))

@@ -128,7 +128,7 @@ def normal(text: str, whole: str, vocabulary: Collection[str], figures: list[Fig
     """`whole` is the text that the sentence is from, and `vocabulary` its words."""
     for drawn, arrow in _ARROWS:
         text = re.sub(drawn, arrow, text)
-    text = " ".join(without_separators(text).split())
+    text = " ".join(without_separators(text).replace("#", " ").split())  # "#" is to mark the figures
     line = _WORD.sub(lambda word: _cased(word, whole), text)
     line = marked(spelled_out(line), figures)
     for pattern, full in _CONTRACTIONS:

@@ -6,7 +6,7 @@ import { onSubmit } from "./submitting.js";
 
 const METHOD_HINTS = new Map([
   ["auto", "The built-in reader first, then a model if need be."],
-  ["builtin", "Reads textbook-style English and calculates exactly. No model."],
+  ["builtin", "Reads plain English and calculates exactly. No model."],
   ["formalize", "A model reads the text, and the engine calculates."],
   ["io", "A model answers directly. Nothing checks it."],
   ["cot", "A model reasons step by step. Nothing checks it."],
