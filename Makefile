@@ -76,6 +76,7 @@ lint: $(INSTALLED)
 accuracy: $(INSTALLED)
 	$(BIN)/python benchmarks/accuracy.py --data $(CLADDER)
 	$(BIN)/python benchmarks/conditionals.py $(CLADDER)/../code_alpaca_2k.json
+	$(BIN)/python benchmarks/wording.py
 
 # Every benchmark runs, and the target fails if any of them missed.
 bench: $(INSTALLED) $(DOWHY)/.installed $(PGMPY)/.installed

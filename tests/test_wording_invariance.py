@@ -86,3 +86,23 @@ def test_without_one_risk_the_answer_is_open_and_names_it(seed):
     answer = whyso.ask(question, method="builtin")
     assert (answer.status, answer.value) == ("undetermined", None), (question, answer.explanation)
     assert len(answer.missing) == 1 and answer.missing[0].startswith("P(")
+
+
+@pytest.mark.parametrize("joint", ["with", "plus", "where", ", and"])
+def test_a_word_between_two_chains_of_arrows_is_no_name(joint):
+    answer = whyso.ask(f"A -> M -> B {joint} A <-> B. Is the effect of A on B identifiable?", method="builtin")
+    assert answer.status == "unreadable" or sorted(answer.problem.graph) == ["A -> M", "A <-> B", "M -> B"]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "The canoe is swamped exactly when a barge passes and it isn't beached. A barge passes on 20% of days; the "
+        "canoe is beached on some days. Today it wasn't swamped. "
+        "What's the probability it would have been swamped if it had not been beached?",
+        "randomised outreach: 40% of people we cold-called donated. assume a call never stops anybody donating. of the "
+        "people we called who donated, what share wouldnt have donated otherwise?",
+    ],
+)
+def test_a_figure_that_is_left_out_is_not_invented(question):
+    assert whyso.ask(question, method="builtin").status in ("undetermined", "unreadable")

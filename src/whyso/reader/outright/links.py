@@ -73,6 +73,8 @@ _CLAUSE_BREAK = re.compile(
     r"(?:[,;] ?| (?=and |while |whereas ))(?:(?:and|while|whereas|but) )?(?:(?:finally|also),? )?"
 )
 _CARRIED_ON = re.compile(r"(?P<list>.+?),? (?:and|(?P<relative>which))", re.I)
+# Between two arrows, one of these ends a chain and starts another: "A -> B with A <-> B".
+_JOINS_CLAUSES = re.compile(r" (?:with|plus|where|while|whereas|but|also|then|so|although|though|\+|&) ", re.I)
 _SEPARATOR = re.compile(r",? (and|or|as well as|along with|together with|combined with) (?:on )?|, ?", re.I)
 _FRAME = re.compile(
     r"^(?:both|either|changes in|the (?:combination|presence|occurrence) of) | (?:directly|as well|too|together)$", re.I
@@ -133,6 +135,8 @@ class Links:
             return complement, complement if carried["relative"] else subject
         cuts = list(_CLAUSE_BREAK.finditer(text))
         if not cuts and verb.lastgroup == following.lastgroup == "arrow":
+            if _JOINS_CLAUSES.search(text):
+                raise NotAPhrase
             return self.terms(text), self.terms(text)
         ways = []
         for cut in cuts[-_MOST_WAYS_TO_CUT:]:

@@ -8,7 +8,7 @@ from whyso.reader.lexicon import word_set
 from whyso.reader.meaning import closeness
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances.cells import Cell, concepts
-from whyso.reader.prose.concepts import Mention, is_level
+from whyso.reader.prose.concepts import Concept, Mention, is_level
 from whyso.reader.prose.faults import Declined, NotUnderstood
 from whyso.reader.prose.questions.asking import Query
 from whyso.reader.prose.story import Story
@@ -124,11 +124,21 @@ def check_query(query: Query, cues: Collection[str], story: Story) -> None:
         _check_unlinked(query, story)
 
 
+def _is_given_by(event: Concept, condition: Concept, story: Story) -> bool:
+    return any(event in concepts(cell.events) and condition in concepts(cell.given) for cell in story.cells)
+
+
 def _check_unlinked(query: Query, story: Story) -> None:
     """With no graph, a thing that only one figure speaks of is likely to be another variable's second state."""
     uses = Counter(concept for cell in story.cells for concept in concepts(cell.mentions))
     if query.cause and len(uses) > _MOST_UNLINKED:
         raise NotUnderstood("the text names several variables and does not say how they are linked")
+    if query.cause and query.kind != "association":
+        cause, outcome, known = query.cause.concept, query.effect[0].concept, concepts(query.given)
+        if _is_given_by(cause, outcome, story) and not _is_given_by(outcome, cause, story):
+            raise NotUnderstood("it is not clear which figures compare the outcome with and without the cause")
+        if outcome in known and cause not in known:
+            raise NotUnderstood("it says how the case ended, and not which way the cause went")
     asked = concepts([*query.effect, *query.given, *query.held, *filter(None, [query.cause])])
     for cell in story.cells:
         beside_others = len(cell.mentions) > 1 and "FORMULA" not in cell.sentence.line

@@ -22,6 +22,7 @@ _CLAUSE_BREAK = re.compile(r" (?:[,;] (?:and|but|so|though|although|yet)|;|but|a
 # These show that a sentence is unsure, or about more than one case.
 _GENERAL = remarks.any_of(
     r"tends?|usually|often|always|more|less|most|likely|(?<!\d )(?<!in )may|might",
+    r"sometimes|occasionally|rarely|seldom|independently|(?:on|in|for) (?:some|many|certain|other) \w+s",
     r"affects?|causes?|because|IFF|if|whenever|unless|or|only|at least",
     r"perhaps|maybe|probably|possibly|apparently|supposedly|allegedly|seem\w*",
     r"affecting|influenc\w+|driv(?:es|ing)|each of|otherwise|(?:goes|go) with|latent|hidden|unobserved|unmeasured",
