@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+import whyso
 from whyso.reader.prose.faults import Declined
 from whyso.reader.prose.sentences.sorting import sort
 from whyso.reader.prose.story import story_of
@@ -29,6 +30,14 @@ def chances(facts: str) -> dict[str, Fraction]:
     ("facts", "right"),
     [
         ("One road in twenty has frost.", {"F": 5}),
+        ("In the 17% of cases where frost is present, skids occur 20% of the time.", {"F": 17, "K|F": 20}),
+        ("20% of roads with salting skid, and 50% of roads without salting skid.", {"K|S": 20, "K|s": 50}),
+        (
+            "The chance of skids is as follows.\n| | frost | no frost |\n| salting | 20% | 5% |\n"
+            "| no salting | 60% | 10% |",
+            {"K|FS": 20, "K|fS": 5, "K|Fs": 60, "K|fs": 10},
+        ),
+        ("Roads that did not skid:\n| frost | rate |\n| yes | 70% |\n| no | 90% |", {"k|F": 70, "k|f": 90}),
         ("Three fifths of roads have frost.", {"F": 60}),
         ("Frost occurs on 15% of mornings.", {"F": 15}),
         ("Nearly everyone, 98%, has frost.", {"F": 98}),
@@ -94,6 +103,9 @@ def test_which_probability_a_figure_is(facts, right):
     "facts",
     [
         "Frost occurs on over 30% of roads.",
+        "With frost, 20% of drivers do not skid; without it, 5% do.",
+        "\n| frost | odds of skids |\n| yes | 0.3 |\n| no | 0.1 |",
+        "\n| frost | % of total |\n| yes | 30% |\n| no | 70% |",
         "Salting goes to up to 30% of roads.",
         "Skids go from 30% of roads to 10% of roads with salting.",
         "If salting is set to yes, the chance of skids is 10%.",
@@ -112,3 +124,19 @@ def test_which_probability_a_figure_is(facts, right):
 def test_a_figure_whose_meaning_is_in_doubt_is_declined(facts):
     with pytest.raises(Declined):
         chances(facts)
+
+
+def test_two_options_in_joint_probabilities_are_one_variable():
+    text = (
+        "40% of staff come by bus. 10% of staff come by bus and are late, and 5% come by train and are late. "
+        "Is being late more likely by bus than by train?"
+    )
+    assert whyso.ask(text, method="builtin").value == pytest.approx(10 / 40 - 5 / 60)
+
+
+def test_a_level_that_is_said_of_a_list_covers_all_of_it():
+    text = (
+        "Heat affects thirst. Heat is low 50% of the time. Heat and thirst are low together in 30% of cases. "
+        "Thirst is high 90% of the time when heat is high. What is the chance of low thirst when heat is low?"
+    )
+    assert whyso.ask(text, method="builtin").value == pytest.approx(0.6)

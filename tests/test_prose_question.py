@@ -134,3 +134,76 @@ def test_what_if_by_a_rule(question, answer):
 def test_a_question_that_is_not_one_of_those_is_declined(text):
     with pytest.raises(Declined):
         read_prose(text)
+
+
+PASSING = (
+    "Coaching affects passing. 40% of pupils get coaching. 70% of pupils with coaching pass, and 50% of pupils "
+    "without coaching pass. "
+)
+VACCINE = "In a randomized trial, 10% of patients given the vaccine got flu, and 25% of those given a placebo got flu. "
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("By how much does the vaccine reduce the risk of flu?", 0.15),
+        ("By how much does the vaccine change the risk of flu?", -0.15),
+        ("How much lower is the risk of flu with the vaccine than with the placebo?", 0.15),
+        ("By how much does the risk of flu fall with the vaccine?", 0.15),
+        ("What is the reduction in the risk of flu from the vaccine?", 0.15),
+        ("What is the absolute risk reduction?", 0.15),
+        ("By what factor does the vaccine reduce the risk of flu?", 2.5),
+    ],
+)
+def test_the_size_of_a_fall_is_positive(question, value):
+    assert_answer(VACCINE + question, None, value)
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("What share of those who pass got coaching?", 28 / 58),
+        ("What share of passes happen with coaching?", 28 / 58),
+        ("What share of passes are by coached pupils?", 28 / 58),
+        ("What share of all pupils are coached pupils who pass?", 0.28),
+        ("What is the chance of passing but no coaching?", 0.3),
+        ("What is the chance that a pupil passes despite having no coaching?", 0.5),
+        ("What is the chance of passing following coaching?", 0.7),
+    ],
+)
+def test_the_event_is_told_from_the_condition(question, value):
+    assert_answer(PASSING + question, None, value)
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "value"),
+    [
+        (CONFOUNDED + "Tutoring is forced on. What is the chance of promotion?", None, 0.7),
+        (TRIAL + "If compost is pinned at low, what is the chance of high yield?", None, 0.4),
+        (MEDIATED + "Does the route through moisture give mulch a positive effect on growth?", "yes", INDIRECT),
+        (
+            "A rash appears if a person is exposed to pollen or has a fever. Ann was exposed. She had a fever. "
+            "Would she have had a rash if she had not had a fever?",
+            "yes",
+            1,
+        ),
+    ],
+)
+def test_what_is_set_or_reported_counts(text, answer, value):
+    assert_answer(text, answer, value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        VACCINE + "What is the relative risk reduction?",
+        VACCINE + "Does the vaccine reduce the risk of flu by more than 50%?",
+        VACCINE + "Does the vaccine reduce the risk of severe flu?",
+        PASSING + "By how much would the pass rate rise if everyone got coaching?",
+        PASSING + "What is the chance of passing for all but the coached pupils?",
+        PASSING + "We coach every pupil. What is the chance of passing?",
+    ],
+)
+def test_a_question_with_an_unclear_group_or_baseline_is_declined(text):
+    with pytest.raises(Declined):
+        read_prose(text)

@@ -18,12 +18,13 @@ _LINKING = (
     | word_set("""
         set to at held fixed kept = turned turns turn stays stayed stay remains remained goes went go gone made became
         become becomes becoming gets got get changed switched moved left forced pinned frozen clamped both a an as
-        comes came ends ended turning of lowered raised put shifted cut HELD SET ~
+        comes came ends ended turning of lowered raised put shifted cut all HELD SET ~
     """)
 ) - {"of", "without"}
 _BETWEEN_MARK_AND_NAME = word_set("amount amounts number level levels of degree non on both in")
 _CUTS = JOINERS | word_set("among given who whose that with without after under because PROBABILITY")
 _SAYS_OF_A_SUBJECT = AUXILIARIES | word_set("a an the not no got gets")
+_SAID_OF_SEVERAL = word_set("are were HELD")
 _FARTHEST = 5  # words between a mention and another word of it
 _BEFORE_A_NOUN = word_set("without no non neither none")
 _PLAIN_NEGATORS = _BEFORE_A_NOUN | word_set("not never off absent")
@@ -172,6 +173,8 @@ def _attach_marks(words: Sequence[str], cast: Cast, at: dict[int, Mention]) -> N
             _attach_mark(place, words, cast, at)
             if place in at and "both" in words[max(place - 2, 0) : place + 3]:
                 _share(word, place, words, at)
+            if place in at and is_level(word):
+                _share_with_the_list(place, words, at)
 
 
 def _attach_mark(place: int, words: Sequence[str], cast: Cast, at: dict[int, Mention]) -> None:
@@ -221,6 +224,28 @@ def _share(word: str, place: int, words: Sequence[str], at: dict[int, Mention]) 
         for mention in pair:
             mention.words.append(word)
         at[both] = at[place] = pair[0]
+
+
+def _share_with_the_list(place: int, words: Sequence[str], at: dict[int, Mention]) -> None:
+    """In "A, B and C are low" and "A and B held at low", the word is said of each that has levels."""
+    *earlier, last = [-1, *(p for p in sorted(at) if p < place)]
+    link = set(words[last + 1 : place])
+    if last < 0 or at[last] is not at[place] or link.isdisjoint(_SAID_OF_SEVERAL):
+        return
+    if not link.isdisjoint(NEGATORS | {"is", "was"}):
+        return
+    joints = {"and"}
+    for other in reversed(earlier[1:]):
+        mention = at[other]
+        if mention is not at[last]:
+            between = set(words[other + 1 : last]) - {"the"}
+            if not between or not between <= joints or not (mention.named and mention.is_bare):
+                return
+            if not mention.concept.levels or any(map(vocabulary.is_verb, mention.words[-1:])):
+                return
+            mention.words.append(words[place])
+            joints = {"and", ","}
+        last = other
 
 
 def _attach_negators(words: Sequence[str], at: dict[int, Mention]) -> None:

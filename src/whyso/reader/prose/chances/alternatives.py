@@ -1,9 +1,13 @@
 """Notices that two words are the two states of one variable, from their taking each other's place."""
 
+import re
+
 from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.pointers import are_placed_alike
 from whyso.reader.prose.concepts import Cast, Concept, Mention
 from whyso.reader.prose.sentences.remarks import is_trial
+
+_OF_A_CHOICE = re.compile(r"\b(?:(?:go|going|went|come|coming|came|travel\w*) by|(?:is|are) taken|cho+sen?|opt\w*)\b")
 
 
 def oppose(mention: Mention, rival: Mention, cast: Cast) -> None:
@@ -38,6 +42,18 @@ def merge_complements(cell: Cell, previous: Cell, cast: Cast) -> None:
         mention, rival = cell.events[0], previous.events[0]
         if not cell.given and not previous.given and _may_be_one(mention.concept, rival.concept, cast):
             oppose(mention, rival, cast)
+
+
+def merge_options(cell: Cell, previous: Cell, cast: Cast) -> None:
+    """ "10% go by bus and are late, and 5% go by train and are late" gives one event along with two states."""
+    if len(cell.events) != 2 or len(previous.events) != 2 or cell.given or previous.given:
+        return
+    new = [mention for mention in cell.events if mention.concept not in concepts(previous.events)]
+    gone = [mention for mention in previous.events if mention.concept not in concepts(cell.events)]
+    if len(new) != 1 or len(gone) != 1 or new[0].negated or gone[0].negated:
+        return
+    if _OF_A_CHOICE.search(cell.sentence.text) and _may_be_one(new[0].concept, gone[0].concept, cast):
+        oppose(new[0], gone[0], cast)
 
 
 def tell_apart(cell: Cell, earlier: list[Cell]) -> None:

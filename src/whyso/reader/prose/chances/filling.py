@@ -149,6 +149,10 @@ class Filler:
         said = bool(cell.events)
         if previous and said and in_sentence and clause.opens != ";":
             alternatives.merge_complements(cell, previous, self._cast)
+        if previous:
+            alternatives.merge_options(cell, previous, self._cast)
+            if not said and not head.events:
+                _check_the_echo(clause, previous)
         cell.events = cell.events or head.events or (previous.events if previous else self._unsaid_event(clause))
         same = previous is not None and concepts(cell.events) == concepts(previous.events)
         cell.given += [mention for mention in head.given if mention.concept not in concepts(cell.mentions)]
@@ -204,6 +208,13 @@ def _names_another_event(first: Cell, clause: Clause, model: Cell) -> bool:
         return False
     stated = any(piece.role == "event" for piece in clause.pieces)
     return stated or all(mention.place == "after" for mention in model.given)
+
+
+def _check_the_echo(clause: Clause, previous: Cell) -> None:
+    """After "20% do not pass", "5% do" may deny the denial."""
+    is_denied = any(mention.negated and not mention.by_verb for mention in previous.events)
+    if is_denied and any(p.may_be_the_event and p.words in (("do",), ("does",), ("did",)) for p in clause.pieces):
+        raise NotUnderstood("it is not clear whether the figure is of the event or of its opposite")
 
 
 def _only_counts(mention: Mention, cell: Cell) -> bool:

@@ -16,6 +16,7 @@ _Token = TypeVar("_Token", bound=Item)
 
 AGENT = re.compile(r"(?:ers|ors|ists|ees|ics|ants|ents|ians|als)$")
 _UNDOING = vocabulary.stems("resist resistant immune protected relieved cured rejected lose loss") - vocabulary.REMOVING
+_OPENS_A_GROUP = ("with", "without", "no", "on", "given", "get", "got", "had", "have")  # "those with tutoring pass"
 _TOOL = r"(?:model|detector|checker|classifier|filter|scanner|test|system|monitor|tool)"
 # The subject of "our fraud model flags" names no variable: the verb does.
 _INSTRUMENT = re.compile(rf"^(?:our|my|the|this|a) (?:\w+ ){{1,2}}{_TOOL} (?=\w+s$)")
@@ -31,7 +32,8 @@ def name_compounds(lines: Sequence[str], cast: Cast) -> None:
             continue
         stands_alone = sum(cast.owners(other) == owners for other in words) > len(places)
         is_a_clause = stands_alone or is_mark(word) or "_" in word or any(map(_is_a_verb, nouns))
-        if (word.endswith("ing") and len(places) > 1) or not is_a_clause:
+        ends_a_group = all(_is_a_verb(words[place]) and words[place - 2] in _OPENS_A_GROUP for place in places)
+        if (word.endswith("ing") and len(places) > 1 and not ends_a_group) or not is_a_clause:
             concept.names += [(word, noun) for noun in nouns | set(concept.anchors[-1:])]
 
 

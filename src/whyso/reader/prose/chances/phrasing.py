@@ -33,7 +33,7 @@ _SPAN = re.compile(
 _SOURCES = rewrites(
     (
         rf"^(?:but |yet |however , )?(?:in|from|according to) (?:[\w']+ ){{0,4}}?{_DESIGN}"
-        r"(?:(?: [a-z']+){0,8}? [,:]|(?: (?:controlled |clinical )?(?:trial|study|experiment|test|data))?)",
+        r"(?:(?: [a-z']+){0,8}? [,:]|(?: (?:controlled |clinical )?(?:trial|study|experiment|test|data|\w+s(?= #)))?)",
         "",
     ),
     (rf"^(?:but |yet )?(?:an?|the|our) (?:\w+ ){{0,2}}{_DESIGN}[\w ]{{0,50}}? (?:found|finds|gave|reported|saw|{_SAYS})"
@@ -114,7 +114,10 @@ _GROUPS = rewrites(
     (rf"^the ({_FIGURE} of \w+) who ((?:are|have) \w+) (have|are)", r"\1 \2 ; they \3"),
     (r"(high|low) earners", r"those with \1 income"),
     (r"(chooses?|decides?) whether to", r"\1 to"),
+    (rf"(?<=; )(?:of|among) the(?= {_FIGURE}(?: of \w+)? (?:who|that) )", r"OVERALL \g<0>"),
     (rf"(?:of|among) the ({_FIGURE}(?: of \w+)?) (?:who|that) ((?:\w+ ){{1,6}}),", r"\1 \2; among them ,"),
+    (rf"(?:^|(?<=; ))(?:in|on|for) the (?:other |remaining )?({_FIGURE})(?: of (?:the )?\w+)? (?:where|when|in which)"
+     r" ((?:\w+ ){1,7}),", r"OVERALL \2\1 TIME ; when \2,"),
     (r"(?<=[,;] )(#\d+) of (?:whom|which)", r"\1 of them"),
     (r"(?:in|among|within|for|of) (?:that|this) (?:sub)?(?:group|half|subset|minority|majority)", "among them"),
     (r"in (?:that|which) (?:case|event)|in those cases|if so|when (?:it|that) (?:does|happens)(?= ,)", "then"),
@@ -195,6 +198,7 @@ _JOINTS = rewrites(
     (r"independently(?: of(?: \w+){1,4}?(?= [,;]|$))?|the (?:combination|conjunction|pairing) of", ""),
     (r"(?:combines?|pairs?) ((?:\w+ ){1,4})with", r"have \1and"),
     (r", or(?= #)", ", and"),
+    (r"(?<=of )(?:going|coming|travell?ing) by", "taking"),
     (r", (?:yet|though|although)", ", but"),
     (r"plus|(?:occurs? )?jointly with", "and"),
     (r"while(?= (?:\w+ ){1,3}\w+$)|(?<=; )that(?= .* , #)", "and"),

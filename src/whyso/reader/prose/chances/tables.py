@@ -13,6 +13,7 @@ from whyso.reader.prose.chances.phrasing import MEASURE, check_plain
 from whyso.reader.prose.chances.pieces import MARKERS, pieces_of_a_label, says_something
 from whyso.reader.prose.concepts import Cast, Concept, Mention, is_mark
 from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.spotting import mentions, spot
 from whyso.reader.prose.text.figures import Figure, count
 from whyso.reader.prose.text.layout import Sentence
 
@@ -28,7 +29,14 @@ _COUNTED = re.compile(r"(\d+)/(?!10$)(\d\d+)")
 # The parts of a caption that only announce the table.
 _ANNOUNCING = re.compile(
     r"\b(?:by|per|broken down|split|for each|according to|depend\w*)\b.*|^here (?:is|are)\b|"
-    r"\b(?:is|are|was|were)(?: as follows| (?:\w+ )?(?:below|here)| (?:\w+ )?in the table| these)?(?: :)?$|:$"
+    r"\b(?:is|are|was|were)(?: (?:\w+ )?(?:as follows|below|here|in the table(?: below)?)| these)?(?: :)?$|:$"
+)
+_SHOWS = re.compile(r"^(?:(?:the|this) (?:\w+ )?table (?:below )?(?:shows|gives|lists|has)|(?:here|below) (?:is|are)) ")
+_NAMES_THE_EVENT = re.compile(
+    r"^(?:how (?:often|likely it is that)|(?:the )?\w+s (?:that|who|which)(?=(?: \w+){1,4} :)) "
+)
+_NOT_A_RATE = re.compile(
+    r"\b(?:odds|ratio|relative|max|min|maximum|minimum|(?:upper|lower) (?:bound|limit)|of total)\b"
 )
 
 
@@ -108,7 +116,8 @@ class Table:
 
     def _caption(self) -> str:
         """Nothing, unless it gives the table an event or a condition."""
-        caption = self._cast.joined(_ANNOUNCING.sub("", self.sentence.line).strip())
+        line = _NAMES_THE_EVENT.sub("probability that ", _SHOWS.sub("", self.sentence.line))
+        caption = self._cast.joined(_ANNOUNCING.sub("", line).strip())
         words = caption.split()
         conditional = not MARKERS.isdisjoint(words) and any(map(self._cast.owners, words))
         if not re.search(MEASURE, caption) and not conditional and not (words and words[0] in ("among", "when", "if")):
@@ -139,6 +148,8 @@ class Table:
         caption = self._meaning(self._caption())
         stated = caption.events if re.search(MEASURE, self._caption()) else []
         stated = [mention for mention in self._meaning(self._title).events or stated if mention.named]
+        if not stated and (denied := self._denied_in_the_caption(outcome)):
+            raise NotUnderstood(f'it is not clear whether the figures are of "{denied.text}"')
         columns = self._columns(stated, outcome, concepts(groups[0]))
         cells = [
             cell
@@ -149,6 +160,10 @@ class Table:
             covering = [mention for mention in caption.given if mention.named]
             cell.given += [mention for mention in covering if mention.concept not in concepts(cell.mentions)]
         return cells
+
+    def _denied_in_the_caption(self, outcome: Concept | None) -> Mention | None:
+        found = mentions(spot(self.sentence.line.split(), self._cast))
+        return next((m for m in found if m.named and m.concept is outcome and m.negated), None)
 
     def _row(self, row: list[str], group: list[Mention], columns: list[_Meaning], figures: list[Figure]) -> list[Cell]:
         cells = []
@@ -196,6 +211,8 @@ class Table:
             if not named and not header.given and len(headers) > 1 and re.search(rf"{vocabulary.SHARE}|%", text):
                 columns.append(_Meaning([], []))
                 continue
+            if _NOT_A_RATE.search(text):
+                raise NotUnderstood(f'the column "{text}" may not hold plain probabilities')
             implied = outcome and outcome not in labels and not self._rows[0][column].isdigit()
             could_be_a_group = not named or (len(headers) > 1 and not names_the_outcome)
             general = stated or ([Mention(outcome)] if implied and could_be_a_group else [])

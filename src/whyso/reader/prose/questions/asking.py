@@ -1,5 +1,6 @@
 """Works out which quantity a question asks for, from its cues and the parts that its mentions play."""
 
+import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -33,6 +34,10 @@ _WELCOME = word_set("""
 _UNWELCOME = word_set("""
     death failure error disease injury pain damage leak crash delay crime churn risk infection defect quitting cost
 """)
+_SIZE_OF_A_FALL = re.compile(
+    r"FALL|(?:AMOUNT|what RR) (?:LESS|LOWERS|(?:does|do|did|would|will|has|is) (?:[a-z]\S* |SET |PROB |NDE |NIE )*"
+    r"(?:LOWERS|LESS)\b(?!.*CHANGES))"
+)
 _CLEAR_LEAD = 0.05  # in cosines of the encoder
 
 
@@ -77,6 +82,7 @@ def query_of(parts: list[Part], words: Sequence[str], threshold: str, setting: S
     )
     differs = query.wants_number and not cues.isdisjoint({"CHANGES", "THAN"})
     compares = bool(query.direction) or "EFFECT" in cues or differs
+    falls = query.direction < 0
     if ("AMOUNT" in cues or words[0] == "what") and not _also_asks_whether(words):
         query.direction = 0
     # "Is a win likelier than a loss" compares the outcome's states, and not those of a cause.
@@ -87,18 +93,33 @@ def query_of(parts: list[Part], words: Sequence[str], threshold: str, setting: S
     facts = [part for part in named(parts, "given", "seen", "weak") if part.mention.concept is outcome]
     _cast(query, others, facts, cues, compares and not with_its_opposite)
 
+    if threshold and falls and "by" in cues:
+        raise NotUnderstood("it is not clear whether the fall is in points or in proportion")
     if threshold or "EVEN" in cues:
         query.threshold, query.direction = threshold or "1/2", -1 if "BELOW" in cues else 1
     elif query.direction and with_its_opposite:
         query.threshold = "" if query.kind == "probability" else "1/2"
-    elif query.kind == "probability" and (compares or not query.wants_number or _asks_for_a_size(cues)):
+    elif query.kind == "probability" and (compares or not query.wants_number or _asks_for_a_size(words)):
         raise NotUnderstood("it is not clear what is compared with what")
     elif query.kind == "supposition":
         query.wants_change = compares and not query.direction and not cues.isdisjoint(_OF_A_CHANGE)
     is_a_contrast = query.kind in ("effect", "direct", "indirect", "association")
     if is_a_contrast and not (query.direction or query.wants_number or "EFFECT" in cues):
         raise NotUnderstood('it may ask about the graph or about the numbers; ask "does it increase the chance of ..."')
+    if not query.direction and (is_a_contrast or query.wants_change) and _SIZE_OF_A_FALL.search(" ".join(words)):
+        _turn_round(query)
     return query
+
+
+def _turn_round(query: Query) -> None:
+    """The size of a fall is positive where there is one."""
+    cause, effect = query.cause, query.effect[0]
+    if cause and query.kind in ("effect", "association") and (cause.concept.ranked or not cause.is_bare):
+        query.cause = opposite(cause)
+    elif query.scale or (effect.is_bare and not effect.concept.ranked):
+        raise NotUnderstood("it is not clear from which state the fall starts")
+    else:
+        query.effect = [opposite(effect)]
 
 
 def _implied_cause(parts: list[Part], outcome: Concept, words: Sequence[str], setting: Setting) -> list[Part]:
@@ -114,8 +135,9 @@ def _wants_a_number(words: Sequence[str]) -> bool:
     return not _WANTS_A_NUMBER.isdisjoint(words) or (requests and "whether" not in words)
 
 
-def _asks_for_a_size(cues: Set[str]) -> bool:
-    return "AMOUNT" in cues and "PROB" not in cues
+def _asks_for_a_size(words: Sequence[str]) -> bool:
+    of_a_change = not {("AMOUNT", "does"), ("AMOUNT", "did")}.isdisjoint(pairwise(words))
+    return of_a_change or "FALL" in words or ("AMOUNT" in words and "PROB" not in words)
 
 
 def _also_asks_whether(words: Sequence[str]) -> bool:

@@ -45,7 +45,7 @@ def _candidates(parts: list[Part], cues: Set[str], needed: bool) -> list[Part]:
         tiers.append(named(parts, "seen"))
     if supposes:
         tiers += [[part for part in named(parts, "weak") if needed or _supposes(part, parts)]]
-        tiers += [named(parts, "held")]
+    tiers += [[part for part in named(parts, "held") if supposes or not part.mention.is_bare]]
     if needed:
         of_one_case = not cues.isdisjoint({"PN", "PS", "PNS", "BUTFOR", "BECAUSE"})
         tiers += [named(parts, "seen"), [part for part in named(parts, "given") if of_one_case or part.cue != "report"]]

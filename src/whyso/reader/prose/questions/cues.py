@@ -3,7 +3,7 @@
 A quantity: PROB, EFFECT, ETT, CDE, NDE, NIE, COMPLIERS, RR, ODDS, CRUDE, PPV, NPV.
 What a mediator does, which may imply the quantity: BYPASS, STAYING, MOVING.
 Causation in one case: PN, PS, PNS, BUTFOR, BECAUSE, ENOUGH.
-What is wanted of it: AMOUNT, UPPER, LOWER, ABOVE, BELOW, EVEN (is it over a half).
+What is wanted of it: AMOUNT, FALL (its size as a fall), UPPER, LOWER, ABOVE, BELOW, EVEN (is it over a half).
 A direction: MORE, LESS, LIKELY, RAISES, LOWERS, IMPROVES, CHANGES, UP, DOWN.
 The part that the next mention plays: IF, SET, SEEN, AMONG, HOLD, VIA, ADJUSTED, THAN, ITSVALUE.
 The part that the last mention plays: HELD, "SET ~", SAVES.
@@ -40,7 +40,7 @@ from whyso.reader.prose.questions.synonyms import (
     any_of,
 )
 from whyso.reader.prose.text.wording import rewrites
-from whyso.reader.prose.vocabulary import CHANCE, LIKELY
+from whyso.reader.prose.vocabulary import CHANCE, LIKELY, SHARE
 
 
 def _not_after(words: str) -> str:
@@ -71,6 +71,16 @@ QUANTITIES = rewrites(
         r"PNS PROB \1 SET \2",
     ),
     (r"by what factor|how many times(?= more| as| higher| likelier)", "what RR"),
+    (r"relative risk (?:reduction|increase)", "UNREAD"),
+    (  # the baseline may be how things are now, or nobody having it
+        r"how much (?:would|will) (?:\S+ ){1,8}(?:rise|fall|drop|\w+crease|go up|go down) "
+        r"if (?:everyone|everybody|nobody)(?!.*\b(?:than|instead|vs|compared|opposed|effect)\b)",
+        "UNREAD",
+    ),
+    (r"(?:absolute )?risk reduction", "FALL EFFECT"),
+    (r"absolute risk increase", "EFFECT"),
+    (rf"(?<=what is the )(?:reduction|decrease|drop|fall)(?= in (?:the )?(?:\w+ )?{MEASURE})", "FALL change"),
+    (r"(how much \S+ (?:\S+ ){1,6})(?:fall|drop|decline|go down)(?= with| under| after)", r"\1LESS"),
     (r"positive predictive value|ppv", "PPV"),
     (r"negative predictive value|npv", "NPV"),
     (r"(?:crude|raw|observed|unadjusted|naive)(?= risk| odds| relative| difference)", "CRUDE"),
@@ -143,6 +153,15 @@ _FRAMES = rewrites(
     (r"in a (?:world|scenario|universe) (?:where|in which)", "if"),
     (r"how many(?=.* as a (?:fraction|share|proportion|percentage))", "what share"),
     (r"and of", "and"),
+    (
+        rf"what {SHARE} of ((?:{WORD} ){{1,3}})(?:happen|occur)(?:r?ed|s)? (?:with|in|on|during|under|(without))",
+        r"among \1, what share have \2",
+    ),
+    (rf"what {SHARE} of ((?:{WORD} ){{1,2}})(?:are|were) (?:by|from|among)", r"among \1, what share are"),
+    (rf"(what {SHARE} of (?:{WORD} ){{1,2}}(?:are|were) (?:(?!and |or ){WORD} ){{1,3}})who", r"\1and"),
+    (rf"^(?!.*\bwould\b)(.*(?:{CHANCE}|how {LIKELY}) .*)(?:despite|in spite of|even though)", r"\1given that"),
+    (rf"(?<=the )((?:[A-Z]+ )?EFFECT) (?:that )?((?:(?!of |on ){WORD} ){{1,5}})(?:has|have|had) on", r"\1 of \2on"),
+    (rf"^does the {ROUTE} ((?:through|via) .+?) give (.+?) (an? \w+ EFFECT on .+) \?", r"does \2 have \3 \1 ?"),
     (r"what happens to", "what change in"),
     (r"(?:after |once we )?(?:adjust|controll?|account|correct)(?:ing|ed)? for", "ADJUSTED"),
     (r"standardi[sz]ing (?:over|by|for)", "ADJUSTED"),
@@ -381,7 +400,7 @@ _UNREAD = rewrites(
     (r"^(?:when|where|how|who) (?:does|do|did|is|are|would|will)|^(?:what|which|who) (?=RAISES|LOWERS)\S+", "UNREAD"),
     (r"(?:regardless|irrespective) of|without SEEN|only (?:IF|when)|until|variance|PROB (?:two|three)", "UNREAD"),
     (r"its value with\w*|PROB only(?!.*BECAUSE)", "UNREAD"),
-    (r"not both|(?:exactly|only|just) one of|with and without|used to|ex", "UNREAD"),
+    (r"(?:all|everyone|everybody) (?:but|bar|save)|not both|(?:exactly|only|just) one of|with and without|used to|ex", "UNREAD"),
     (r"PROB (?:\S+ ){1,4}(?:causes|prevents)", "UNREAD"),
     (r"PROB (?:\S+ ){1,6}and (?:the |what is the )?PROB|(?:very|extremely|slightly) (?:low|high)", "UNREAD"),
     (r"(?:ignoring|disregarding|before)(?= (?!the mediator|any mediator|VIA|NIE|\?|,))", "UNREAD"),

@@ -23,6 +23,10 @@ from whyso.reader.prose.writing import Writer
 from whyso.reader.reading import Asked, State
 
 _RESTATES = re.compile(r"(?:that is|in other words|put|specifically|more precisely|i mean)\b")
+_IS_SET = re.compile(r"\b(?:is|are) (?:now |then )?(?:pinned|clamped|forced|(?:set|held|fixed|kept) (?:at|to))\b")
+_MAY_BE_SET = re.compile(
+    r"\b(?:pinned|clamped|forced)\b|^(?:now )?we (?:force|pin|clamp|.*\b(?:every\w*|all|nobody))\b"
+)
 _THRESHOLD = re.compile(r"(?:ABOVE|BELOW) #(\d+)")
 
 
@@ -87,12 +91,23 @@ def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Pa
     for sentence, items in zip(reports, told, strict=True):
         with blaming(sentence.text):
             strangers.check_report(items, cast, stated)
-        found += [Part(mention, "given", "report", -1) for mention in reported(items)]
+            told_of = reported(items)
+            is_set = bool(story.cells) and _is_an_intervention(sentence.line, told_of)
+        found += [Part(own, "set", "SET", -1) if is_set else Part(own, "given", "report", -1) for own in told_of]
     for place, items in enumerate(asked):
         strangers.check_question(items, cast, stated | _stems(reports), scene)
         found += parts_of(items, place, cast)
     _check_it_is_one(parts.questions, asked)
     return found, [item for items in asked for item in (*items, ".") if isinstance(item, str)]
+
+
+def _is_an_intervention(line: str, told: list[Mention]) -> bool:
+    """Whether a report is like "The dose is pinned at high", which tells what is done and not what is seen."""
+    if _IS_SET.search(line) and len(told) == 1:
+        return True
+    if _IS_SET.search(line) or _MAY_BE_SET.search(line):
+        raise NotUnderstood("it is not clear whether this is set or only seen")
+    return False
 
 
 def _check_it_is_one(questions: Sequence[Sentence], asked: Sequence[Sequence[Item]]) -> None:

@@ -8,6 +8,7 @@ from whyso.reader.lexicon import word_set
 from whyso.reader.phrases import stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.concepts import Cast, Mention, is_level, is_mark
+from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.questions.cues import CUES, QUANTITIES
 from whyso.reader.prose.spotting import Item, mentions, spot
 from whyso.reader.prose.text.wording import rewrites, rewritten
@@ -42,6 +43,7 @@ _COMPARES_CHANCES = re.compile(rf"\b(?:(?:more|less) {vocabulary.LIKELY}|likelie
 _CHANGED = re.compile(r"(?:increas|reduc|decreas|rais|lower|elevat|improv)ed")
 _A_CHANGE = word_set("increase increases rise rises decrease decreases drop cut")
 _COMPARATIVES = word_set("higher greater larger bigger better lower smaller")
+_ENDS_A_CLAUSE = word_set("and but , ; ?")
 _TAKES_AN_OBJECT = word_set("had has have with")
 
 
@@ -52,7 +54,7 @@ def items_of(line: str, cast: Cast, *, cues: bool = True) -> list[Item]:
         line = rewritten(line, _SAVING)
     words = (rewritten(line, CUES) if cues else line).replace(_SHIELD, "").split()
     words = ["no" if _removes(place, words, cast) else word for place, word in enumerate(words)]
-    items = _without_objects(spot(words, cast))
+    items = _without_objects(spot(_with_objects(words, cast), cast))
     for before, item in pairwise(items):
         after_a_verb = isinstance(before, str) and (vocabulary.is_light_verb(before) or before in _TAKES_AN_OBJECT)
         if after_a_verb and isinstance(item, Mention) and item.pointer in ("it", "them", "one"):
@@ -149,6 +151,20 @@ def _removes(place: int, words: Sequence[str], cast: Cast) -> bool:
     skipped = vocabulary.DETERMINERS | vocabulary.ADVERBS | {"of"}
     following = next((own for own in words[place + 1 : place + 5] if own not in skipped), "?")
     return bool(cast.owners(following)) or following in ("it", "them")
+
+
+def _with_objects(words: list[str], cast: Cast) -> list[str]:
+    """Where a variable is "exposed to pollen", "she was exposed" is about the pollen."""
+    full = []
+    for before, word, after in zip(["", *words], words, [*words[1:], "?"], strict=False):
+        full.append(word)
+        is_passive = before in vocabulary.COPULAS | {"not", "never"} and vocabulary.is_past(word)
+        if is_passive and vocabulary.is_light_verb(word) and after in _ENDS_A_CLAUSE and not cast.owners(word):
+            named = [concept for concept in cast.concepts if any(word in name[:-1] for name in concept.names)]
+            if len(named) > 1:
+                raise NotUnderstood(f'it is not clear which variable "{word}" refers to')
+            full += [own for concept in named for own in concept.anchors[-1:] if own not in words]
+    return full
 
 
 def _without_objects(items: list[Item]) -> list[Item]:

@@ -99,7 +99,7 @@ class _Walk:
         return self.before[self.items.index(part.mention) + 1 :]
 
     def _mention(self, mention: Mention) -> None:
-        if self._completes_the_last(mention):
+        if self._completes_the_last(mention) or self._completes_a_pair(mention):
             return
         last = next((part for part in reversed(self.own) if part.mention.named), None)
         if last and self.role == "outcome":
@@ -124,8 +124,9 @@ class _Walk:
         """As "had" does in "what share of orders with a coupon had a refund"."""
         since = self._since(last)
         is_open = "PROB" in self.before and all(part.role != "outcome" for part in self.parts)
-        has_a_verb = bool(since) and (since[0] in vocabulary.AUXILIARIES | _GETTING) and since[0] != "would"
-        return self.role in ("weak", "given") and self.cue == "with" and is_open and has_a_verb and "and" not in since
+        has_a_verb = bool(since) and (since[0] in vocabulary.AUXILIARIES | _GETTING | {"got"}) and since[0] != "would"
+        describes = self.cue == "with" or (self.cue == "who" and "would" not in self.after)
+        return self.role in ("weak", "given") and describes and is_open and has_a_verb and "and" not in since
 
     def _completes_the_last(self, mention: Mention) -> bool:
         """Gives a variable the state that follows it, as in "the fan forced off" and "the dose held at low"."""
@@ -141,18 +142,34 @@ class _Walk:
         self.own.append(last)
         return True
 
+    def _completes_a_pair(self, mention: Mention) -> bool:
+        """As in "the dose and the heat are both held at low"."""
+        pair = self.parts[-2:]
+        if mention.pointer != "both" or not mention.words or self.after[:2] != ["HELD", "at"] or len(pair) != 2:
+            return False
+        are_bare = all(part.mention.named and part.mention.is_bare for part in pair)
+        if not are_bare or pair != self.own[-2:] or "and" not in self._since(pair[0]):
+            return False
+        for part in pair:
+            part.mention.words, part.role = part.mention.words + mention.words, "held"
+        return True
+
     def _second_in_an_outcome(self, first: Part, mention: Mention) -> None:
         """In "the chance that a map would have prevented delay", the first mention is not the outcome after all."""
         since = self._since(first)
         brings = any(word in _RESULTS or (vocabulary.is_past(word) and word != "been") for word in since)
         acts = brings or (since[-1:] == ["have"] and any(map(vocabulary.is_past, mention.words[:1])))
         supposed = "would" in since and acts
+        link = [word for word in since if word not in vocabulary.DETERMINERS]
+        joined = not {"and", "but", "yet"}.isdisjoint(since[-3:])
         is_a_subject = not {"does", "do", "did"}.isdisjoint(since[-2:]) and not mention.negated
         if ("would" in since or is_a_subject) and not supposed and mention.named:
             self._begin("main", "would")
-        elif since[-1:] == ["from"] and not _VERBS_OF_CHANGE.isdisjoint(self.before):
+        elif link[-1:] == ["from"] and not _VERBS_OF_CHANGE.isdisjoint(self.before):
             self._begin("set", "from")
-        elif "and" not in since[-3:] and (mention.named or supposed) and mention.named is not first.mention.named:
+        elif link in (["from"], ["following"], ["inside"]):
+            self._begin("weak", link[0])
+        elif not joined and (mention.named or supposed) and mention.named is not first.mention.named:
             first.role = "if" if supposed else "weak"
 
     def _pause(self, mark: str) -> None:
@@ -301,7 +318,8 @@ class _Walk:
 
     def _follows_a_passive(self) -> bool:
         """As in "is it raised by" and "is it made more likely by"."""
-        return self.previous in _VERBS_OF_CHANGE | {"LIKELY"} and _MENTION in _to_next_cue(self.after)
+        is_made = self.previous == "LIKELY" and not {"made", "rendered", "become", "becomes"}.isdisjoint(self.before)
+        return (is_made or self.previous in _VERBS_OF_CHANGE) and _MENTION in _to_next_cue(self.after)
 
     def _is_a_predicate(self) -> bool:
         """As in "would they be without power", where nothing else says what would be."""

@@ -53,7 +53,7 @@ _OF_ASKING = stems("""
     consequently therefore thus hence thereby nonetheless nevertheless rather though although despite whichever
     respective corresponding associated relevant described mentioned stated aforementioned available compatible
     consistent permitted guarantee hypothesis premise picture envisage pretend wish seek translate yield entail render
-    bet act along tend anticipate balance board chance fixed steady considered taken viewed
+    bet act along tend anticipate balance board chance fixed steady considered taken viewed pinned clamped
 """)
 _RISKY = re.compile(
     r"\b(?:or|twice|doubl[ei]\w*|halv\w+|tripl\w+|unless|except|why|worth|cost|should|enough|fold|how many|"
@@ -69,6 +69,7 @@ _CHANGE_A_NAME = word_set("""
     loss deficiency deficit shortage relief protection immunity resistance cure removal cessation withdrawal deprivation
     ban problem problems trouble issues spurious parents partner spouse friends neighbours neighbors
 """)
+_SOME_CASES = word_set("severe serious mild extreme")
 _SOME_OF_ALL = stems("child children kid adult night")
 # General verbs that, said of a thing, tell which state it is in.
 _STATES = word_set("running working standing held holding")
@@ -86,8 +87,16 @@ def unknown_words(items: Sequence[Item], cast: Cast, familiar: set[str]) -> list
     return [
         word
         for place, word in enumerate(items)
-        if isinstance(word, str) and not is_known(word) and not _is_the_bearer(word, place, items, cast)
+        if isinstance(word, str) and not is_known(word)
+        if not _is_the_bearer(word, place, items, cast) and not _is_the_doer(word, items[:place], familiar)
     ]
+
+
+def _is_the_doer(word: str, before: Sequence[Item], familiar: set[str]) -> bool:
+    """As in "tea drinkers", where the facts have "drink tea"."""
+    verb = word.removesuffix("s").removesuffix("er")
+    is_an_agent = word.endswith(("er", "ers")) and vocabulary.is_light_verb(verb) and stem(verb) in familiar
+    return is_an_agent and bool(mentions(before[-1:]))
 
 
 def _is_the_bearer(word: str, place: int, items: Sequence[Item], cast: Cast) -> bool:
@@ -199,6 +208,8 @@ def check_question(items: Sequence[Item], cast: Cast, familiar: set[str], scene:
         else:
             raise NotUnderstood(f'"{word}" is not a word that the facts use')
     for mention in filter(_has_a_new_degree, mentions(items)):
+        if not _SOME_CASES.isdisjoint(mention.words):
+            raise NotUnderstood(f'"{mention.text}" may not be the same as "{mention.concept.title}"')
         state = f"{'no ' * (not mention.value)}{mention.concept.title}"
         cast.guesses.append(f'"{mention.text}" means the same as "{state}".')
     _check_groups(items, familiar)

@@ -9,6 +9,7 @@ from whyso.reader.prose.faults import NotUnderstood, blaming
 from whyso.reader.prose.structure.predicates import has_predicate
 from whyso.reader.prose.text.figures import Figure
 from whyso.reader.prose.text.wording import normal
+from whyso.reader.prose.vocabulary import CHANCE
 from whyso.reader.sentences import TYPOGRAPHY
 
 _LONGEST_SENTENCE = 1500
@@ -19,6 +20,10 @@ _NO_ABBREVIATION = "".join(
 )
 _STOP_WITHOUT_A_SPACE = r"(?:(?<=[%a-z)][.?])|(?<=\d\.))(?=[A-Z][a-z]|P\()|(?<=[a-z]{2}[.?])(?=[a-z]{2})"
 _END = re.compile(rf"(?<=[.?!]){_NO_ABBREVIATION}\s+|{_STOP_WITHOUT_A_SPACE}")
+_ANNOUNCES_A_TABLE = re.compile(
+    rf"(?:(?:the|this) table (?:below )?(?:shows|gives|lists)|(?:here|below) (?:is|are)) [^,;?]*(?:{CHANCE}|how often)"
+    rf"[^,;?]*$|[^,;?]*{CHANCE}[^,;?]* (?:is|are) (?:\w+ )?(?:as follows|below|in the table(?: below)?)$"
+)
 _HEADS_LINKS = re.compile(r"\b(?:links|arrows|edges|influences|effects)\b")
 _VERBLESS_LINK = re.compile(r"(?:\w+ ){1,6}(?:on|to) ")
 
@@ -50,7 +55,7 @@ def layout_of(text: str) -> Layout:
         last = layout.sentences[-1] if layout.sentences else None
         heading = last if last and last.text.endswith(":") else None
         if kind == "table":
-            caption = layout.sentences.pop() if heading and "#" not in heading.line else Sentence("", "")
+            caption = layout.sentences.pop() if last and _is_a_caption(last) else Sentence("", "")
             rows = [[spelled(cell) for cell in _cells(line)] for line in lines if not _RULER.fullmatch(line)]
             layout.sentences.append(Sentence("\n".join([caption.text, *lines]).strip(), caption.line, rows))
             continue
@@ -62,6 +67,10 @@ def layout_of(text: str) -> Layout:
         else:
             layout.sentences += [item for item in items if item.line]
     return layout
+
+
+def _is_a_caption(sentence: Sentence) -> bool:
+    return "#" not in sentence.line and (sentence.text.endswith(":") or bool(_ANNOUNCES_A_TABLE.match(sentence.line)))
 
 
 def _listing(heading: Sentence, items: list[Sentence]) -> str:
