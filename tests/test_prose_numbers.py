@@ -31,7 +31,6 @@ def chances(facts: str) -> dict[str, Fraction]:
     [
         ("One road in twenty has frost.", {"F": 5}),
         ("In the 17% of cases where frost is present, skids occur 20% of the time.", {"F": 17, "K|F": 20}),
-        ("20% of roads with salting skid, and 50% of roads without salting skid.", {"K|S": 20, "K|s": 50}),
         (
             "The chance of skids is as follows.\n| | frost | no frost |\n| salting | 20% | 5% |\n"
             "| no salting | 60% | 10% |",

@@ -9,7 +9,8 @@ from whyso.reader.phrases import stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.concepts import Cast, Mention, is_level, is_mark
 from whyso.reader.prose.faults import NotUnderstood
-from whyso.reader.prose.questions.cues import CUES, QUANTITIES
+from whyso.reader.prose.questions.cues import CUES
+from whyso.reader.prose.questions.estimands import QUANTITIES
 from whyso.reader.prose.spotting import Item, mentions, spot
 from whyso.reader.prose.text.wording import rewrites, rewritten
 from whyso.reader.prose.vocabulary import REMOVING
