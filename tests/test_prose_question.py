@@ -179,6 +179,7 @@ def test_the_event_is_told_from_the_condition(question, value):
     ("text", "answer", "value"),
     [
         (CONFOUNDED + "Tutoring is forced on. What is the chance of promotion?", None, 0.7),
+        (CONFOUNDED + "Say there is wealth. What is the chance of promotion with tutoring?", None, 0.9),
         (TRIAL + "If compost is pinned at low, what is the chance of high yield?", None, 0.4),
         (MEDIATED + "Does the route through moisture give mulch a positive effect on growth?", "yes", INDIRECT),
         (

@@ -103,6 +103,7 @@ _HOLDS_A_VIEW = any_of(
 )
 _NO_MERE_VIEW = any_of(
     r"(?:i|we) (?:think|believe|want|suspect)",
+    r"^(?:let \S+ |now )?say",
     r"confound\w*|bias(?!ed because)\w*",
     r"(?:says?|said) (?:positive|negative)",
 )
