@@ -113,3 +113,55 @@ def test_which_method_is_favoured(question, adjusting_is_favoured):
 def test_what_is_doubtful_is_declined(text):
     with pytest.raises(Unreadable):
         read_prose(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "more"),
+    [
+        ("Neither wealth nor age affects diet.", ""),
+        ("Age affects neither diet nor health.", ""),
+        ("Age affects diet and health, and is hidden.", "age>diet age>health ?age"),
+        ("Age affects both. Everything is observed except age.", "age>diet age>health ?age"),
+        ("Age affects both. All but age are measured.", "age>diet age>health ?age"),
+        ("Age, about which we know nothing, affects both.", "age>diet age>health ?age"),
+        ("Age affects both. There is no confounder other than age.", "age>diet age>health"),
+        ("An unknown factor affects both.", "hidden>diet hidden>health ?hidden"),
+        ("Age drives its marketing budget and diet.", "age>marketing_budget age>diet"),
+        ("Whether someone requires care depends on diet.", "diet>care"),
+        ("The choice of bus or tram affects diet.", "bus_tram>diet"),
+        ("There is a chain of effects and nothing more: age to sleep, sleep to diet.", "age>sleep sleep>diet"),
+    ],
+)
+def test_what_a_second_sentence_adds(text, more):
+    assert drawn(f"Diet affects health. {text}{ASKED}") == {"diet>health", *more.split()}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Age affects sleep, sleep health.",
+        "Age affects sleep, wealth age, and wealth health.",
+        "It is false that wealth affects diet.",
+        "It is unlikely that wealth affects diet.",
+        "Wealth barely affects diet.",
+        "Wealth instead of age affects diet.",
+        "Age affects diet and not health.",
+        "Age affects diet without affecting sleep.",
+        "Something else affects both.",
+        "There may be confounding.",
+        "There is no hidden confounder except wealth.",
+        "Mental health affects sleep.",
+        "Blood pressure affects diet. Work pressure affects health.",
+        "Diet affects sales last year. Sales this year affect health.",
+        "Diet affects wages. Income affects sleep.",
+        "Age affects both. We do not know their age.",
+        "Age affects both. Only diet and health were measured.",
+        "Age affects both. Age is impossible to measure.",
+        "Age affects both. The age column was lost.",
+        "Age affects both. They were not measured.",
+        "The same goes for age. Age affects diet.",
+    ],
+)
+def test_a_doubtful_second_sentence_is_declined(text):
+    with pytest.raises(Unreadable):
+        read_prose(f"Diet affects health. {text}{ASKED}")

@@ -158,3 +158,64 @@ def test_a_share_inside_a_statement_of_the_graph():
 )
 def test_a_sentence_that_is_no_name_gives_no_number(text):
     assert whyso.ask(text).status in ("unreadable", "undetermined")
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "Tea cannot cause headaches.",
+        "We cannot make people drink tea.",
+        "Tea almost never causes sleep.",
+        "Tea never causes sleep, except in children.",
+        "It is not true that tea never causes sleep.",
+        "My aunt thinks tea never causes sleep.",
+        "That was a lie.",
+        "The groups differed in age.",
+    ],
+)
+def test_a_doubtful_remark_is_neither_assumed_nor_dropped(remark):
+    with pytest.raises(Unreadable):
+        read_prose(TEA + remark + TEA_ASKED)
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "The filter clogs the belt.",
+        "The filter should have clogged.",
+        "The filter was about to clog.",
+        "We checked whether the filter clogged.",
+        "It is not true that the filter clogged.",
+        "The filter clogged last year, but not today.",
+        "This rule is suspended in winter.",
+    ],
+)
+def test_what_reports_no_fact_is_declined(report):
+    with pytest.raises(Unreadable):
+        read_prose(PUMP + report + PUMP_ASKED)
+
+
+@pytest.mark.parametrize("hedge", ["occasionally", "seldom", "almost always", "not always", "not necessarily"])
+def test_a_hedged_rule_is_declined(hedge):
+    with pytest.raises(Unreadable):
+        read_prose(f"There is {hedge} damage if there is frost. {ASKED}")
+
+
+def test_two_subjects_share_a_verb():
+    answer = whyso.ask(
+        "The bill fails exactly when the king or the queen vetoes it. The king did not veto it. The queen vetoed it. "
+        "Would the bill have failed if the queen had not vetoed it?"
+    )
+    assert answer.answer == "no"
+
+
+def test_a_rule_may_be_restated_as_links():
+    text = f"It takes both frost and hail to bring about damage; each affects it, and nothing else does. {ASKED}"
+    assert [own.line for own in read_prose(text).rules] == [BOTH]
+
+
+def test_independence_is_used_only_where_it_is_asserted():
+    text = "Frost (5% of nights) and hail (15%) are {}. What is the probability of both frost and hail?"
+    assert whyso.ask(text.format("independent")).value == pytest.approx(0.0075)
+    with pytest.raises(Unreadable):
+        read_prose(text.format("not independent"))

@@ -94,6 +94,8 @@ class Writer:
             note(reading, sentence, "Read more of the rule before it.")
         for sentence in parts.independent:
             note(reading, sentence, "Read that causes are independent.")
+        if parts.independent and len(self.names) == 2 and all(len(own.mentions) == 1 for own in self._story.cells):
+            reading.graphed.update(self.names.values())  # with two variables, that is the whole graph
 
     def _write_graph(self, reading: Reading) -> None:
         story, names = self._story, self.names

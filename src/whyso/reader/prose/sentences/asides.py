@@ -10,7 +10,7 @@ from whyso.reader.prose.faults import Declined
 from whyso.reader.prose.questions import question
 from whyso.reader.prose.sentences import remarks
 from whyso.reader.prose.sentences.sorting import Sorted
-from whyso.reader.prose.spotting import mentions
+from whyso.reader.prose.spotting import Item, mentions
 from whyso.reader.prose.story import Story
 from whyso.reader.prose.structure.predicates import has_predicate
 from whyso.reader.prose.text.layout import Sentence
@@ -25,19 +25,31 @@ _GENERAL = remarks.any_of(
     r"sometimes|occasionally|rarely|seldom|independently|(?:on|in|for) (?:some|many|certain|other) \w+s",
     r"affects?|causes?|because|IFF|if|whenever|unless|or|only|at least",
     r"perhaps|maybe|probably|possibly|apparently|supposedly|allegedly|seem\w*",
+    r"(?:should|could) have|(?:about|expected|supposed|meant) to|expected|den(?:ies|ied) that|nobody (?:saw|noticed)",
+    r"whether|falsely|wrongly|mistakenly|pretend\w*|lied|dream\w+|not (?:today|now|this time|any more|anymore)$",
     r"affecting|influenc\w+|driv(?:es|ing)|each of|otherwise|(?:goes|go) with|latent|hidden|unobserved|unmeasured",
 )
 _NOTHING = rewrites((r"(\w+ed|lost) nothing|nothing (\w+ed)", r"not \1\2"))
 # With one of these, a sentence can qualify a rule or report on the case, yet name no variable.
 _STANDS_IN = re.compile(
-    r"\b(?:otherwise|sometimes|may|might|"
+    r"\b(?:otherwise|sometimes|may|might|can \w+ (?:it|them|this|that)|"
     r"both|neither|either|none|all (?:three|four|of)|the (?:first|second|former|latter|other|opposite|reverse)|"
     r"(?:did|was|were|had) not|never|refused|denied|rejected|failed|"
     r"nothing (?:\w+ed|did)|(?:it|they) (?:did|was|were|\w+ed))\b"
 )
 _IN_THE_PRESENT = re.compile(r"(?:i|we) \w+ |(?:an?|the|my|our|this) (?:\w+ ){1,2}\w+[^su]s\b|observ\w+ :")
 _OTHER_STATE = re.compile(r"otherwise(?: \w+){1,3} (?:is|are) \w+")
-_LIMITS_WHAT_FOLLOWS = re.compile(r"(?:in|for|among|at|on|during|with|without|under|when|if)\b")
+_LIMITS_WHAT_FOLLOWS = re.compile(
+    r"(?:in|for|among|at|on|during|with|without|under|when|if)\b(?! (?:a given|any|each|every) \w+ [,:])"
+)
+_GONE = remarks.any_of(
+    "lost|missing|deleted|dropped|blank|empty|withheld|redacted",
+    r"(?:(?:im|non |not )possible|hard|difficult|costly|expensive|no way) to \w+",
+    r"(?:not|never|nobody) (?:ask|collect|gather|captur)\w*",
+)
+# "Sleep too" and "The same goes for sleep" state an effect by leaning on the sentence before.
+_ECHOES = remarks.any_of("too$|the same|likewise|similarly|matters?|important")
+_NOTHING_ELSE = remarks.any_of("only|just|alone|solely|nothing but")
 
 
 @dataclass
@@ -82,6 +94,8 @@ class _Judge:
 
     def _why_it_has_no_bearing(self, line: str) -> str:
         story = self._story
+        if self._on_the_graph and self._may_hide_a_variable(line):
+            return ""
         if remarks.is_ignorance(line) and not remarks.is_causal(line):
             return "Set aside a remark that something is not known."
         if remarks.lists_two_states(line) or (story.cells and _OTHER_STATE.fullmatch(line)):
@@ -97,6 +111,16 @@ class _Judge:
         if self._on_the_graph and self._is_a_report(line) and self._states_no_effect(line):
             return "Set aside a sentence that states no effect."
         return ""
+
+    def _may_hide_a_variable(self, line: str) -> bool:
+        """As "We do not know their wealth" and "Only diet and health were measured" do."""
+        measured = set(self._story.cast.concepts) - {concept for _, concept in self._story.hidden}
+        named = set(self._named(line))
+        if remarks.is_ignorance(line) or _GONE.search(line):
+            by_a_pronoun = not named and line.startswith(("they ", "these ", "those "))
+            return by_a_pronoun or (len(named) == 1 and named <= measured) or bool(named & measured - self._asked)
+        lists_some = len(named) > 1 and bool(measured - named)
+        return lists_some and remarks.is_about_the_data(line) and bool(_NOTHING_ELSE.search(line))
 
     def _describes_the_figures(self, line: str) -> bool:
         """A comparison could hint at a confounder, unless the text says that the graph leaves none out."""
@@ -132,9 +156,12 @@ class _Judge:
             *_, subject, verb = "", "", *question.items_of(clause, self._story.cast, cues=False)
             if isinstance(subject, Mention) and subject.named and isinstance(verb, str) and _lacks(subject, verb):
                 raise Declined(sentence.text, f'it is not clear which state of "{subject.concept.title}" is "{verb}"')
+            if stray := _mere_object(question.items_of(clause, self._story.cast, cues=False)):
+                raise Declined(sentence.text, f'it is not clear what it says of "{stray.text}"')
 
     def _states_no_effect(self, line: str) -> bool:
-        return len(self._named(line)) == 1 and not remarks.may_bear(line) and not has_predicate(line)
+        may_state_one = remarks.may_bear(line) or has_predicate(line) or _ECHOES.search(line)
+        return len(self._named(line)) == 1 and not may_state_one
 
     def _named(self, line: str) -> list[Concept]:
         found = mentions(question.items_of(line, self._story.cast, cues=False))
@@ -162,6 +189,17 @@ def _lacks(subject: Mention, verb: str) -> bool:
     is_whole = subject.negated or any(concept.own(word) == list(concept.sides)[-1] for word in subject.words)
     happens = concept.own(verb) or verb in ("occurred", "happened", "arose", "appeared")
     return not is_whole and not happens and vocabulary.is_past(verb) and not vocabulary.is_function(verb)
+
+
+def _mere_object(items: list[Item]) -> Mention | None:
+    """After "... when the belt slips", "the filter clogs the belt" does not say that it slips."""
+    *_, before, last = "", "", *(item for item in items if item not in vocabulary.DETERMINERS)
+    if not (isinstance(before, Mention) and before.named and isinstance(last, Mention) and last.named):
+        return None
+    happening = last.concept.names[0][-1]
+    is_unsaid = vocabulary.is_verb(happening) and last.is_bare and not question.is_whole(last)
+    follows_a_verb = before.concept is not last.concept and question.is_whole(before)
+    return last if is_unsaid and follows_a_verb and len(last.concept.sides) > 1 else None
 
 
 def _is_a_remark(line: str) -> bool:

@@ -4,6 +4,7 @@ import re
 
 from whyso.reader.prose.chances.cells import concepts
 from whyso.reader.prose.faults import Declined
+from whyso.reader.prose.sentences import remarks
 from whyso.reader.prose.sentences.sorting import Sorted
 from whyso.reader.prose.spotting import mentions, spot
 from whyso.reader.prose.story import Story
@@ -14,6 +15,11 @@ from whyso.reader.reading import Edge, Reading, State
 _NEVER_BRINGS = re.compile(
     r"\b(?:never|can not) (?:makes?|causes?|(?P<stops>stops?|prevents?)) (?P<what>.+?)(?: who\b| that\b| [,;]|$)"
 )
+_NEVER_ACTS_ON = re.compile(
+    r"\b(?:never|can not) (?:make|cause|prevent|lower|reduce|cure|worsen)s? (?P<what>.+?)(?: who\b| that\b| [,;]|$)"
+)
+# These may be the bad end of any outcome.
+_ANY_HARM = remarks.any_of(r"worse|harms?|fail\w*|abandon|drop|quit|leave|lose|loss|miss|cancel|give up")
 _UNCLEAR = "it is not clear which effect it speaks of"
 
 
@@ -21,6 +27,9 @@ def write_assumptions(reading: Reading, parts: Sorted, story: Story, writer: Wri
     reading.effect_varies = bool(parts.varying)
     for sentence in parts.varying:
         note(reading, sentence, "Read that the effect is not the same for all.")
+    for sentence in [*parts.constant, *parts.one_way]:
+        if remarks.is_qualified(sentence.line):
+            raise Declined(sentence.text, "it is not clear whether this may be assumed of every case")
     for sentence in parts.constant:
         cause, effect = _effect_asked_about(sentence, reading)
         _assume(reading, sentence, f"constant_effect({cause} -> {effect})")
@@ -45,12 +54,21 @@ def _monotonic(sentence: Sentence, reading: Reading, story: Story, writer: Write
     if reading.asked.by:
         cause, effect = reading.asked.by, cause
     named = concepts(mentions(spot(sentence.line.split(), story.cast)))
-    if any(writer.names.get(concept) not in (cause, effect) for concept in named):
+    if any(writer.names.get(concept) not in (cause, effect) for concept in named) or _is_of_another(
+        sentence.line, story
+    ):
         raise Declined(sentence.text, _UNCLEAR)
     outcome = State(effect, int(_raises(cause, effect, story, writer)))
     if _denies_bringing_about(sentence.line, story, writer) == outcome:
         raise Declined(sentence.text, "the figures point the other way")
     return f"monotonic({reading.notation(State(cause, 1))} -> {reading.notation(outcome)})"
+
+
+def _is_of_another(line: str, story: Story) -> bool:
+    """Whether what is never brought about is none of the variables, as in "It cannot make you rich"."""
+    said = _NEVER_ACTS_ON.search(line)
+    words = said["what"].split() if said and not _ANY_HARM.search(said["what"]) else []
+    return bool(story.cast.telling(words)) and not any(own.named for own in mentions(spot(words, story.cast)))
 
 
 def _denies_bringing_about(line: str, story: Story, writer: Writer) -> State | None:

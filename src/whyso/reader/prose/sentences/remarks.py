@@ -18,7 +18,9 @@ def gap(most: int) -> str:
 
 
 _TRIAL = any_of(r"random\w*|rct|coin|(?<!a )lots?(?! of)|lottery|by chance|placebo", r"(?:an|the|our) experiment")
-_NO_TRIAL = re.compile(rf"\b(?:not|never|no|non|nobody|without){gap(3)} random")
+_NO_TRIAL = re.compile(
+    rf"\b(?:(?:not|never|no|non|nobody|without){gap(3)}|(?:wish\w*|(?:should|could|would) have){gap(5)}) random"
+)
 _ONE_DRAWN = any_of(
     r"random\w* (?:chosen|selected|picked) \w+[^s ](?! \w+s\b)",
     r"^(?:an?|one) \w+ (?:\w+ )?(?:picked|chosen|selected|drawn) at random",
@@ -125,7 +127,7 @@ _OF_THE_DATA = any_of(
     r"(?:is|are|was|were) (?:all |both )?(?:measured|logged|recorded|observed|binary)",
     r"(?:treat|take) (?:these|those|the \w+|them) as (?:the )?(?:true|exact)",
 )
-_DENIAL = any_of(r"not|no|never|hidden|un\w+ed")
+_DENIAL = any_of(r"not|no|non|never|hidden|un\w+ed")
 _TWO_STATES = re.compile(
     r"(?:\w+ ){1,6}?(?:is|are|can be|may be)(?: each| all| both)?(?: either)? (?P<one>\w+) or (?P<other>\w+)"
 )
@@ -138,6 +140,21 @@ _BEARS = any_of(
     r"themselves|self|bias\w*|select\w+|hidden|unobserved|unmeasured",
     r"tends?|likel\w+|probab\w+|chances?|percent|always|never|every|each|both|twice|double|half|most",
     r"only if|unless|consider|suppose|assume|among|restrict\w*",
+    r"backwards?|no longer|out of date|outdated|obsolete|suspended|waived|except\w*|overrid\w+|overrul\w+|takes? over",
+    r"differ(?:s|ed)? (?:in|by)|(?:is|are) (?:private|confidential|secret)|unavailable|(?:non|not) available",
+    r"(?:better|worse|more|less) and \w+ (?:better|worse|more|less|\w+er)",
+)
+_UNTRUE = r"(?:false|wrong|doubtful|a myth|a lie|(?:not|non) (?:true|so|the case|likely|clear|certain|proven|shown))"
+_DENIES_A_CLAUSE = any_of(
+    rf"(?:is|was) {_UNTRUE} that",
+    rf"^(?:that|this) (?:is|was) {_UNTRUE}$",
+    r"no (?:\w+ )?(?:evidence|proof|sign) that",
+)
+_DEPENDENCE = any_of(r"(?:are|were) (?:not|never|rarely|seldom|hardly|no longer|far from)(?: \w+ly)? independent")
+_QUALIFIED = any_of(
+    r"(?:almost|nearly|hardly|virtually|practically) (?:never|ever|nobody|the same|constant)",
+    r"except|unless|apart from|probably|perhaps|maybe|possibly|usually|mostly|supposedly|allegedly",
+    r"(?<!i )(?<!we )(?:thinks?|swears?|insists?|reckons?|hopes?|doubts?)|^(?:i|we|you) can not (?:make|stop|keep)",
 )
 
 _THEY = (
@@ -187,6 +204,20 @@ def is_one_way(line: str) -> bool:
     """Whether it says that the cause never works against its effect."""
     unknown = re.search(rf"\b(?:never|not|nobody) {_KNOW} (?:how|whether|if|what)\b", line)
     return bool(_NEVER.search(line) and _WORKS_ON.search(line)) and not _OF_A_ROUTE.search(line) and not unknown
+
+
+def is_qualified(line: str) -> bool:
+    """Whether an assumption is made only in part, or only by somebody else."""
+    return bool(_QUALIFIED.search(line))
+
+
+def denies_a_clause(line: str) -> bool:
+    """As in "It is not true that ..."."""
+    return bool(_DENIES_A_CLAUSE.search(line))
+
+
+def denies_independence(line: str) -> bool:
+    return bool(_DEPENDENCE.search(line))
 
 
 def is_ignorance(line: str) -> bool:

@@ -31,7 +31,7 @@ _NONE_OF_A_GROUP = re.compile(r"\bnobody\b(?! \w*s\b)")
 _SIGNED = re.compile(r"#|\d\.\d|\b(?:positive|negative)")
 # After a rule, these may qualify it or say which of its conditions held.
 _BEARS_ON_A_RULE = any_of(
-    "otherwise|may|might|sometimes",
+    "otherwise|may|might|sometimes|(?:it|they) (?:did|was|were) not$",
     r"(?:both|neither|all (?:three|four))(?: \w+)? (?:w(?:as|ere)|did|had|held|\w+ed|(?:is|are) true)",
 )
 _ANY_ONE = any_of("(?:either|any) one")
@@ -123,6 +123,10 @@ class _Sorter:
 
     def place(self, sentence: Sentence) -> None:
         found = self.found
+        if remarks.denies_a_clause(sentence.line):
+            raise Declined(sentence.text, "it says what is not so; say what is")
+        if remarks.denies_independence(sentence.line):
+            raise Declined(sentence.text, "it says that things go together, and not what links them")
         if "correlat" in sentence.line and _SIGNED.search(sentence.line):
             found.correlations.append(sentence)
             return
@@ -259,8 +263,9 @@ class _Sorter:
             raise NotUnderstood("it is not clear what is enough for what")
         if remarks.is_hearsay(sentence.line):
             raise NotUnderstood("it gives somebody's view, and not a fact")
-        structure = read_links(sentence.line, self.found.last_link)
-        if self.found.rules and not structure.links and _BEARS_ON_A_RULE.search(sentence.line):
+        line = rules.without_restating(sentence.line) if self.found.rules else sentence.line
+        structure = read_links(line, self.found.last_link)
+        if self.found.rules and not structure.links and _BEARS_ON_A_RULE.search(line):
             raise NotUnderstood("it is not clear what it says of the rule")
         self.found.structures.append((sentence, structure))
 

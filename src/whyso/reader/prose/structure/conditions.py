@@ -23,6 +23,7 @@ _ONE_ONLY = re.compile(
 _UNSURE = any_of(
     r"not both|exactly one|only one|one of|two of|xor|at most|at least|of (?:them|these|those)",
     r"even|may|might|could|usually|sometimes|often|mostly|probably|likely|tends?|rarely|perhaps|enough to",
+    r"occasionally|seldom|almost|nearly|hardly|necessarily|not always|generally|typically|(?<!is )(?<!are )used to",
     r"^(?:where|which|though|although|so|because|since|otherwise|except)|otherwise|if|when|unless",
 )
 # "No rain or wind" may deny one of the two, or both.
@@ -133,10 +134,21 @@ def _with_shared_predicate(parts: list[Name], *, is_a_choice: bool) -> list[Name
     """In "the primary and the replica are down", the same is said of each."""
     *subjects, last = parts
     verb = next((place for place, word in enumerate(last) if place and word in vocabulary.COPULAS), None)
-    if verb is None or last[0] == "there" or not all(map(_is_a_noun_phrase, subjects)):
+    if last[0] == "there" or not all(map(_is_a_noun_phrase, subjects)):
         return parts
+    if verb is None:
+        return _with_shared_verb(subjects, last)
     agrees = last[verb] in ("are", "were") or (is_a_choice and all(len(part) <= 2 for part in subjects))
     return [*(part + last[verb:] for part in subjects), last] if agrees else parts
+
+
+def _with_shared_verb(subjects: list[Name], last: Name) -> list[Name]:
+    """In "the king or the queen vetoes it", the subjects are of one shape, and a verb with its object follows."""
+    size = 2 if last[0] in vocabulary.DETERMINERS else 1
+    alike = all(len(part) == size and (part[0] in vocabulary.DETERMINERS) == (size == 2) for part in subjects)
+    has_an_object = len(last) > size + 1 and last[size + 1] in ("it", "them", "the")
+    is_shared = alike and has_an_object and last[0] not in vocabulary.PRONOUNS
+    return [*(part + last[size:] if is_shared else part for part in subjects), last]
 
 
 def _is_a_noun_phrase(name: Name) -> bool:

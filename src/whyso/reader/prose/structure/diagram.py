@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import takewhile
+from itertools import product, takewhile
 
+from whyso.reader.meaning import closeness
 from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.learning import learn
 from whyso.reader.prose.chances.matching import match_to_the_graph
@@ -13,6 +14,8 @@ from whyso.reader.prose.faults import Declined, NotUnderstood, blaming
 from whyso.reader.prose.sentences import remarks
 from whyso.reader.prose.sentences.sorting import Sorted
 from whyso.reader.prose.spotting import mentions, spot
+from whyso.reader.prose.structure.conditions import affirmed
+from whyso.reader.prose.structure.framing import is_frame
 from whyso.reader.prose.structure.links import UNRESOLVED, Link, Name
 from whyso.reader.prose.structure.naming import name_variables
 from whyso.reader.prose.structure.rules import Rule
@@ -21,6 +24,7 @@ from whyso.reader.prose.text.layout import Sentence
 
 Pair = tuple[Concept, Concept]
 
+_MAY_BE_SYNONYMS = 0.45  # a cosine of the encoder
 _ASKS_IF_IT_IS_SO = re.compile(r"^(?:so )?(?:does|do|is|are)\b.*\b(?:affect|influence|cause|effect on|independent)\b")
 _TWO_THINGS = re.compile(r"([\w' ]+?) and ([\w' ]+?) are ")
 
@@ -66,6 +70,8 @@ def read_diagram(parts: Sorted, diagram: Diagram, supposes: bool) -> None:
         with blaming(rules[0][0].text):
             learn([name for names in ruled for name in names], diagram.cast)
     _add_mechanisms(rules, {} if links else known, diagram)
+    _check_parts_are_unlike(diagram)
+    _check_exceptions(parts, diagram)
     linked = {concept for pair in diagram.pairs for concept in pair}
     for sentence, concept in diagram.hidden:
         if concept not in linked:
@@ -78,7 +84,7 @@ def _links_and_rules(parts: Sorted, supposes: bool) -> tuple[list[tuple[Sentence
     for sentence, structure in parts.structures:
         with blaming(sentence.text):
             for stated in structure.links:
-                link = _with_direction(_with_subject(stated, sentence, parts), parts)
+                link = _with_denial(_with_direction(_with_subject(stated, sentence, parts), parts), sentence, supposes)
                 if link.hedged and (asks_if_it_is_so or (supposes and _is_a_rule(link))):
                     raise NotUnderstood("it says only that there may be an effect")
                 if supposes and _is_a_rule(link):
@@ -88,6 +94,41 @@ def _links_and_rules(parts: Sorted, supposes: bool) -> tuple[list[tuple[Sentence
                 else:
                     links.append((sentence, link))
     return links, rules
+
+
+def _with_denial(link: Link, sentence: Sentence, supposes: bool) -> Link:
+    """ "Neither A nor B affects C" has been spelled "not A and not B affects C"."""
+    denied = [
+        names for names in (link.causes, link.effects) if len(names) > 1 and all(own[0] == "not" for own in names)
+    ]
+    if not denied or not re.search(r"(?i)\bneither\b", sentence.text):
+        return link
+    if link.force not in ("affects", "causes") or link.hedged or (supposes and _is_a_rule(link)):
+        raise NotUnderstood('it is not clear what "neither" denies')
+    causes, effects = (tuple(map(affirmed, names)) for names in (link.causes, link.effects))
+    return Link(causes, effects, "absent")
+
+
+def _check_parts_are_unlike(diagram: Diagram) -> None:
+    """Where a graph falls into parts, "salary" in one may be "pay" in another."""
+    parts: list[set[Concept]] = []
+    for _, pair in [*diagram.edges, *diagram.confounded, *diagram.absent]:
+        touched = [part for part in parts if not part.isdisjoint(pair)]
+        parts = [*(part for part in parts if part not in touched), set(pair).union(*touched)]
+    for sentence, pair in diagram.edges if len(parts) > 1 and not diagram.mechanisms else ():
+        own = next(part for part in parts if pair[0] in part)
+        for one, other in product(pair, (concept for concept in diagram.cast.concepts if concept not in own)):
+            if closeness(list(one.sides), list(other.sides)) >= _MAY_BE_SYNONYMS:
+                raise Declined(sentence.text, f'it is not clear whether "{one.title}" is "{other.title}"')
+
+
+def _check_exceptions(parts: Sorted, diagram: Diagram) -> None:
+    """In "Nothing else matters but age", age must be a cause that is stated."""
+    causes = {cause for cause, _ in diagram.pairs}
+    for sentence, structure in parts.structures:
+        for text in structure.frame.excepted:
+            if not is_frame(text) and causes.isdisjoint(concepts(mentions(spot(text.split(), diagram.cast)))):
+                raise Declined(sentence.text, f'nothing says what "{text.strip()}" affects')
 
 
 def _with_direction(link: Link, parts: Sorted) -> Link:
@@ -122,7 +163,7 @@ def _with_subject(link: Link, sentence: Sentence, parts: Sorted) -> Link:
 def _two_things(parts: Sorted) -> list[str]:
     """What "each" is in "Height and wealth are unrelated. Each affects selection"."""
     lines = {sentence.line for sentence in parts.independent}
-    found = _TWO_THINGS.match(lines.pop()) if len(lines) == 1 else None
+    found = _TWO_THINGS.match(re.sub(r"\( [^()]* \) ", "", lines.pop())) if len(lines) == 1 else None
     return list(found.groups()) if found else []
 
 

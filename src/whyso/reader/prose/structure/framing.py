@@ -7,6 +7,7 @@ from whyso.reader.lexicon import word_set
 from whyso.reader.phrases import stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.structure.verbs import HIDDEN, LINKS
+from whyso.reader.prose.text.wording import rewrites, rewritten
 from whyso.reader.prose.vocabulary import stems
 
 # Words for talking about a causal model, as against what is in it.
@@ -44,9 +45,18 @@ _WHOLE = r"(?:only|complete|full|whole|entire|exhaustive|closed|all|everything|s
 _CLOSES = re.compile(
     rf"\b(?:{_WHOLE}|nothing|else|no (?:\w+ )?{_OTHER}|self contained|just|solely|that is (?:it|the lot)|sealed)\b"
 )
-_SOMETHING_MORE = re.compile(rf"\b(?:{_OTHER}|else|hidden|confounders?|missing|left out)\b")
+_SOMETHING_MORE = re.compile(rf"\b(?:{_OTHER}|else|hidden|confound(?:ers?|ing|ed)|missing|left out)\b")
 _RULES_OUT = re.compile(r"\b(?:no|not|nothing|nobody|none|never|without|ignor\w+|only|sole|aside|one more)\b")
 _NOT_WHOLE = re.compile(rf"\b(?:not|never|non) (?:\w+ ){{0,2}}(?:{_WHOLE}|know|assume|rule|say)\b")
+_SOME_UNSEEN = re.compile(r"\b(?:they|it|these|those|some) \w+ (?:not|never) (?:\w+ )?(?:measur|observ|record|logg)")
+_EXCEPT = r"(?:except(?: for)?|but(?: for)?|apart from|aside from|other than|besides|save(?: for)?)"
+_EVERYTHING = r"(?:all|every|everything)(?: \w+){0,2}?"
+_ARE_SEEN = r"(?:is|are|was|were) (?:observed|measured|recorded)"
+_ALL_BUT = rewrites(
+    (rf"{_EVERYTHING} {_ARE_SEEN} (?:, )?{_EXCEPT} ((?:\w+ ){{0,3}}\w+)$", r"\1 is unobserved"),
+    (rf"{_EVERYTHING} {_EXCEPT} ((?:\w+ ){{1,4}}){_ARE_SEEN}", r"\1 is unobserved"),
+    (r"and nothing (?:more|else) :", "only :"),
+)
 _SUPPOSES = re.compile(r"(?:suppose|assume|imagine|say|pretend|we know|consider)\b")
 
 _CONFOUNDING = rf"(?:confound\w*|common causes?|shared causes?|{HIDDEN}(?: \w+)?|back ?doors?)"
@@ -107,13 +117,16 @@ class Frame:
     unconfounded: bool = False
     hidden: list[str] = field(default_factory=list)
     pairs: list[tuple[str, str]] = field(default_factory=list)  # that share a hidden cause
+    excepted: list[str] = field(default_factory=list)  # "age" in "nothing else affects it but age"
     nodes: list[str] = field(default_factory=list)
     rows_give: str = ""  # "effects" or "causes", where this is the heading of rows such as "A: B, C"
 
 
 def is_frame(text: str) -> bool:
     """Whether these words speak only of the model, and do not say that there is more to it."""
-    if _NOT_WHOLE.search(text) or (_SOMETHING_MORE.search(text) and not _RULES_OUT.search(text)):
+    if _NOT_WHOLE.search(text) or _SOME_UNSEEN.search(text):
+        return False
+    if _SOMETHING_MORE.search(text) and not _RULES_OUT.search(text):
         return False
     return all(map(is_model_word, _TOPIC.sub(r"\1", text).split()))
 
@@ -185,6 +198,7 @@ def _leads_in(lead: list[str], rest: list[str]) -> bool:
 
 def without_denials(line: str, frame: Frame) -> str:
     """The line, less its clauses on what is not there."""
+    line = rewritten(line, _ALL_BUT)
     line = _NO_OTHER_WAY.sub(lambda found: _denied(found[0], frame, of_confounding=False), line)
     for pattern in _UNCONFOUNDED:
         line = pattern.sub(lambda found: _denied(found[0], frame, of_confounding=True), line)
@@ -192,6 +206,7 @@ def without_denials(line: str, frame: Frame) -> str:
 
 
 def _denied(clause: str, frame: Frame, *, of_confounding: bool) -> str:
+    frame.excepted += re.findall(rf"\bno(?:thing)? .*? {_EXCEPT} (.+)", clause)
     frame.unconfounded |= of_confounding and not re.search(r"\b(?:other|else)\b", clause)
     frame.closed |= bool(re.search(r"\b(?:links|effects|arrows|edges|influences|relationships)\b", clause))
     return " "

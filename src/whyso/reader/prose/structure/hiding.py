@@ -12,7 +12,7 @@ KIND_OF_CAUSE = r"(?:variable|factor|cause|confounder|trait|quantity)"
 _MEASURE = r"(?:measur|observ|record|track|log|see|captur|collect|quantif)\w*"
 _NO_DATA = r"(?:no|lack|lacks) (?:data|records?|measure|measurements?|information)"
 _NOT_MEASURED = re.compile(
-    rf"\b(?:{HIDDEN}|unknown|invisible|{_NO_DATA}|(?:not in|missing from|absent from) (?:the|our|my) \w+|"
+    rf"\b(?:{HIDDEN}|unknown|invisible|know nothing|{_NO_DATA}|(?:not in|missing from|absent from) (?:the|our|my) \w+|"
     rf"(?:not|never|nobody|no way|no means|impossible)(?: (?!which)\w+){{0,3}}? {_MEASURE})\b"
 )
 _FILLER = re.compile(
@@ -23,8 +23,9 @@ _WE_CANNOT = rf"(?:(?:we|i) (?:(?:do|did|can|could|have) )?(?:not|never)|nobody(
 _IS = r"(?:(?:is|are|was|were|goes|go|went|being|remains|stays|itself|can|could|has|have|left|\w+ly) )"
 _UNSEEN = rf"(?:{HIDDEN}|(?:not|never)(?: \w+)? {_MEASURE})"
 _APPOSITIONS = rewrites(
+    (rf"(?:unknown|unidentified|unspecified)(?= {KIND_OF_CAUSE}s? )", "hidden"),
     (rf"^(?:although|though|while) (?:{_WE_CANNOT} it|it is {_UNSEEN}) ,", "hidden"),
-    (rf"(?:, )?but is (?={_UNSEEN}$)({_UNSEEN})", r", but it is \1"),
+    (rf"(?:, )?(?:but|and) is (?={_UNSEEN}$)({_UNSEEN})", r", but it is \1"),
     (rf"(?<!, an )(?<!, a )({HIDDEN}) {KIND_OF_CAUSE} , (?!and )((?:\w+ ){{1,3}}),", r"\1 \2"),
     (rf", (an? {HIDDEN}) {KIND_OF_CAUSE} , (?!and )((?:\w+ ){{1,2}}),", r", \1 \2"),
     (r"((?:variable|factor) , (?:\w+ ){1,3}),", r"\1"),

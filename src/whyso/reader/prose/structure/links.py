@@ -30,6 +30,7 @@ _ROUTE = re.compile(
     r"(?<!\S)(?:through|via|by way of|by means of|by(?= \w+ing ))(?: its (?:effect|influence) on)? "
     rf"(?:(?:getting|leading|making|causing|prompting|encouraging|persuading) \w+ to |{_BY_MEANS_OF} )?"
 )
+_DESCRIBES = re.compile(r"(?:al|ic|ive|ous|ed|'s)$")  # "parental" in "parental income"
 _ALSO_DIRECTLY = re.compile(r"(?: ,)? (?:and|but) (?:(?:also|partly|possibly) )*directly$")
 
 
@@ -155,6 +156,10 @@ class _Listener:
         subjects = self._subjects_of(subject_text, predicate)
         object_text, through, direct = self._route(object_text, predicate)
         objects = self._names(object_text, subjects)
+        if " , " in object_text and (clause := _verbless_clause(subjects, objects)):
+            raise NotUnderstood(f'"{" ".join(clause)}" may be one variable, or two with the verb left out')
+        if predicate.force == "affects" and _has_a_denied_item(objects):
+            raise NotUnderstood('it is not clear whether "not" denies an effect or names a state')
         causes, effects = (objects, subjects) if predicate.backward else (subjects, objects)
         cause_text, effect_text = (object_text, subject_text) if predicate.backward else (subject_text, object_text)
         if " or " in effect_text and len(effects) > 1 and predicate.force != "absent":
@@ -226,6 +231,21 @@ class _Listener:
         if hidden:
             self._structure.hidden.append(name)
         return (name,)
+
+
+def _verbless_clause(subjects: Names, objects: Names) -> Name | None:
+    """The "sleep health" of "Diet affects sleep, sleep health", or the "wealth diet" of "..., wealth diet"."""
+    for place, name in enumerate(objects[1:], 1):
+        for cut in range(1, len(name)):
+            if name[:cut] in objects[:place] or (name[cut:] in subjects and not _DESCRIBES.search(name[cut - 1])):
+                return name
+    return None
+
+
+def _has_a_denied_item(objects: Names) -> bool:
+    """As in "affects health and not sleep", unlike "depends on diet and not smoking"."""
+    first, *others = objects
+    return first[0] != "not" and any(name[0] == "not" and not name[1].endswith("ing") for name in others)
 
 
 def _lacks_a_conjunction(subjects: str) -> bool:

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
+from whyso.reader.lexicon import word_set
 from whyso.reader.meaning import closeness, same_side
+from whyso.reader.phrases import stem
 from whyso.reader.prose.concepts import Cast, Concept, is_level, is_mark, related, trimmed
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.structure.subjects import Name
-from whyso.reader.prose.vocabulary import is_function, is_plural
+from whyso.reader.prose.vocabulary import GENERIC, is_function, is_plural, is_verb
 
 _SYNONYMS = 0.72  # a cosine of the encoder
+_TIMES = word_set("last this next previous prior current past future yesterday today tomorrow earlier later")
 _MAY_HIDE_A_VERB = ("on", "by", "into")
 
 
@@ -38,6 +41,8 @@ def name_variables(statements: Statements, cast: Cast) -> dict[Name, Concept]:
         first, *others = sorted(group, key=names.index)
         concept = concepts[first] = cast.add(first, graphed=True)
         for other in others:
+            if _is_narrower(other, first, essences) or _differ_in_kind(other, first):
+                raise NotUnderstood(f'it is not clear whether "{" ".join(other)}" is "{" ".join(first)}"')
             concepts[other] = concept
             concept.names.append(trimmed(other))
             for word in essences[other]:
@@ -61,6 +66,27 @@ def _may_be_a_clause(name: Name, names: list[Name], cast: Cast) -> bool:
         ):
             return True
     return False
+
+
+def _is_narrower(later: Name, first: Name, essences: Essences) -> bool:
+    """A name may be shortened later on, but "birth weight" after "weight" is likely to be something new."""
+    added = [word for word in _lacking(essences[later], list(first)) if not is_level(word) and not is_verb(word)]
+    if not added or "whether" in first or _lacking(essences[first], essences[later]):
+        return False
+    return not any(map(is_function, trimmed(later))) or "'s" in later
+
+
+def _differ_in_kind(one: Name, other: Name) -> bool:
+    """As "work pressure" and "blood pressure" do, though "work" alone would name nothing."""
+    times = [_TIMES.intersection(name) for name in (one, other)]
+    if all(times) and times[0] != times[1]:
+        return True
+    first, second = ([word for word in trimmed(name) if word != "'s"] for name in (one, other))
+    if len(first) != 2 or len(second) != 2 or first[1] != second[1] or _same(first[0], second[0]):
+        return False
+    kinds = first[0], second[0]
+    is_plain = any(is_level(word) or stem(word) in GENERIC or word.endswith(("ing", "ed")) for word in kinds)
+    return not is_plain and closeness(kinds[:1], kinds[1:]) < _SYNONYMS
 
 
 def _together(names: list[Name], others: list[Name], statements: Statements) -> bool:

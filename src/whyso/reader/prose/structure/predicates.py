@@ -49,6 +49,8 @@ _PLAINER = rewrites(
     (rf"(?:switches|turns|shuts) {_NAME} off", r"prevents \1"),
     (rf"(?:switches|turns) {_NAME} on(?= [,;]| and |$)", r"causes \1"),
     (r"(whether (?:(?!and |whether )[\w']+ ){1,7}?)or(?! whether| not)", r"\1 vs"),  # the states of one variable
+    (rf"(choice (?:of|between)) {_NAME} or(?! whether| not)", r"\1 \2 vs"),
+    (rf"(choice between) {_NAME} and", r"\1 \2 vs"),
     (r"(\w+) / (\w+)(?= are confounded)", r"\1 and \2"),
     (r", which (?:is|are|can be) (?:either )?\w+ or \w+(?= [,;]|$)", ""),
 )

@@ -78,7 +78,7 @@ _FORMS = rewrites(
     (r"whenever|as soon as|provided(?: that)?|as long as|so long as|any time|every time|in the event that", "when"),
     (r"(?:if|when) (?:, )?(?:and|but) only (?:if|when)(?: ,)?", "IFF"),
     (r"(or|and) (?:else )?(?:if|when)(?! [^,]+ , (?!or |and ))", r"\1"),
-    (r"(?:\( |, )?or both(?: \))?(?= ,| ;|$)|always", ""),
+    (r"(?:\( |, )?or both(?: \))?(?= ,| ;|$)|(?<!not )always", ""),
     (rf"^it takes (?:both )?(.+ and .+?) (?:together )?to (?:{_PRODUCE} )?(.+)$", r"\2 IFF \1"),
     (rf"^((?:{ANY_ONE} of |either )[^;]+?){_ALONE} {_SUFFICES}{_ALONE} (?:to {_PRODUCE}|for|to) ([^;]+)$", r"\2 if \1"),
     (rf"^(.+ or .+?) , {ANY_ONE} of (?:them|these|those) , {_PRODUCES} (.+)$", r"\2 if \1"),
@@ -99,10 +99,17 @@ _OF_THE_TWO = re.compile(
     rf"(?:{ANY_ONE}|(?P<both>both))(?: of)?(?: (?:them|the two|these|those))? (?P<rest>(?:(?!and |or )\w+ ?)+)"
 )
 _SUPPOSES = any_of("would")
+_NEED_IN_A_NAME = re.compile(r"\bwhether (?:\w+ ){1,3}(?:requires|needs)\b")
+_RESTATES = re.compile(
+    r"^(?:each|both|they|(?:these|those|the) two)(?: of them)?(?: directly)? "
+    r"(?:affects?|influences?|acts?(?: directly)? on) it(?: directly)?(?= [,;]| and no|$)"
+)
 
 
 def read_rules(line: str, earlier: Rule | None = None) -> list[Rule]:
     """The rules of a sentence, or none if it does not have the form of one. `earlier` is the rule before it."""
+    if _NEED_IN_A_NAME.search(line):
+        return []
     closing = _CLOSING.search(line)
     line = rewritten(rewritten(line[: closing.start()] if closing else line, _OPENINGS), _FORMS)
     found = [_CONDITION_FIRST.fullmatch(part) or _OUTCOME_FIRST.fullmatch(part) for part in _BETWEEN_RULES.split(line)]
@@ -120,6 +127,11 @@ def closed(rule: Rule, line: str) -> Rule | None:
     # "Only if" lacks one half of the rule, and "if" the other.
     completes = bool(found["always"]) == rule.necessary_only
     return rule._replace(whole=True, necessary_only=False) if completes else rule
+
+
+def without_restating(line: str) -> str:
+    """After a rule, "each affects it directly" adds nothing."""
+    return _RESTATES.sub("", line).strip()
 
 
 def says_any_will_do(line: str) -> bool:

@@ -33,6 +33,8 @@ _BELIEF = (
 # With one of these the words are a clause, and what follows them is not plainly asserted.
 _NO_NAME = re.compile(
     rf"(?<!\S)(?:(?!an? |the )\w+ {_BELIEF} \w+|{_BELIEF} that|\w+ how|myth|rarely|seldom|never|hardly|"
+    r"instead of|regardless|(?:independently|irrespective) of|without (?:affect|influenc|chang|caus)ing|"
+    r"barely|scarcely|(?:disprov|refut|debunk)(?:es?|ed|s)?|"
     r"apparently|allegedly|supposedly|reportedly|seems?|appears? to|perhaps|maybe|if|unless|except|because|than|"
     r"sometimes|when|whenever|vice versa|respectively|only (?:in|for|among|at|during)|playing an?|"
     r"(?:al)?though|indirectly|no longer|used to$|but|"
@@ -60,6 +62,8 @@ def name_of(item: str) -> Name:
 
 def _is_empty(words: Name) -> bool:
     counts = ("two", "three", "four", "five", "either", "other", "others", "another", "rest", "last", "former")
+    if words == ("something", "else"):
+        return True
     return all(is_function(word) or word in counts for word in words) or (
         len(words) == 2 and words[0] in ("it", "he", "she") and is_light_verb(words[1])
     )
