@@ -76,14 +76,13 @@ lint: $(INSTALLED)
 accuracy: $(INSTALLED)
 	$(BIN)/python benchmarks/accuracy.py --data $(CLADDER)
 	$(BIN)/python benchmarks/conditionals.py $(CLADDER)/../code_alpaca_2k.json
-	$(BIN)/python benchmarks/wording.py
 
 # Every benchmark runs, and the target fails if any of them missed.
 bench: $(INSTALLED) $(DOWHY)/.installed $(PGMPY)/.installed
 	@status=0; \
 	for benchmark in accuracy http_latency throughput hard_load server_memory eval_speed; do \
 		$(BIN)/python benchmarks/$$benchmark.py --data $(CLADDER) || status=1; done; \
-	for benchmark in model_speed crowd kills scale report_size; do $(BIN)/python benchmarks/$$benchmark.py || status=1; done; \
+	for benchmark in wording model_speed crowd kills scale report_size; do $(BIN)/python benchmarks/$$benchmark.py || status=1; done; \
 	$(BIN)/python benchmarks/engine_speed.py --data $(CLADDER) --dowhy $(DOWHY)/bin/python || status=1; \
 	$(BIN)/python benchmarks/cold_start.py --dowhy $(DOWHY)/bin/python || status=1; \
 	exit $$status
