@@ -106,3 +106,35 @@ def test_a_word_between_two_chains_of_arrows_is_no_name(joint):
 )
 def test_a_figure_that_is_left_out_is_not_invented(question):
     assert whyso.ask(question, method="builtin").status in ("undetermined", "unreadable")
+
+
+MINE = "The mine floods exactly when the pump fails or the wall cracks. "
+
+
+@pytest.mark.parametrize(
+    ("question", "right"),
+    [
+        (f"{MINE}Both happened. Would it have stayed as it was if the pump had not failed?", "no"),
+        (
+            "Wind affects the catch, and bait affects the catch. There are no other links. "
+            "Whatever their catch, are wind and bait independent?",
+            "yes",
+        ),
+        (
+            "Frost affects both salting and skids, and there are no other confounders. 20% of days have frost. "
+            "With frost, skids run at 45% on salting and 40% off it. Without frost, it's 18% on and 12% off. "
+            "Does salting raise the risk of skids?",
+            "yes",
+        ),
+        (
+            "Data is lost exactly when a tape snaps and there is no copy. A tape snaps in 10% of weeks; a copy exists "
+            "in 50% of weeks. No data was lost this week. "
+            "What's the probability it would have been lost if there had been no copy?",
+            0.05 / 0.95,
+        ),
+    ],
+)
+def test_small_words_that_change_the_answer_are_read_or_declined(question, right):
+    answer = whyso.ask(question, method="builtin")
+    if answer.status != "unreadable":
+        assert (answer.answer or answer.value) == (right if isinstance(right, str) else pytest.approx(right))

@@ -216,6 +216,7 @@ _IRREGULAR = word_set("""
     burn/burnt learn/learnt feel/felt tell/told stand/stood bite/bit/bitten hide/hid/hidden shoot/shot strike/struck
     stick/stuck dig/dug forget/forgot/forgotten undergo/underwent/undergone show/shown die/dying child/children
     man/men woman/women foot/feet tooth/teeth mouse/mice wife/wives knife/knives leaf/leaves
+    scarf/scarves calf/calves wolf/wolves thief/thieves loaf/loaves shelf/shelves
 """)
 IRREGULAR = {form: forms.partition("/")[0] for forms in _IRREGULAR for form in forms.split("/")}
 

@@ -24,6 +24,7 @@ def check_story(story: Story) -> None:
     _check_names(story)
     _check_hidden_causes(story)
     _check_directions(story)
+    _check_inputs(story)
     _check_sums(story)
     _check_words(story)
 
@@ -62,6 +63,15 @@ def _check_directions(story: Story) -> None:
         if "FORMULA" not in cell.sentence.line and any(pair[::-1] in seen for pair in pairs):
             raise Declined(cell.sentence.text, "it is not clear which is the event and which the condition")
         seen |= pairs
+
+
+def _check_inputs(story: Story) -> None:
+    """Beside a rule, the chance of one of its inputs is seldom given by another input or by its outcome."""
+    inputs = {part.concept for mechanism in story.mechanisms for way in mechanism.ways for part in way}
+    roots = inputs - {effect for _, effect in story.pairs}
+    for cell in story.cells:
+        if cell.given and roots.issuperset(concepts(cell.events)) and "FORMULA" not in cell.sentence.line:
+            raise Declined(cell.sentence.text, "it is not clear which is the event and which the condition")
 
 
 def _check_sums(story: Story) -> None:

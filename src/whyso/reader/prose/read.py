@@ -35,6 +35,11 @@ _OF_MORE_THAN_WHETHER = any_of(
 
 def read_prose(text: str) -> Reading:
     """Raises Declined."""
+    with blaming(text):
+        return _reading_of(text)
+
+
+def _reading_of(text: str) -> Reading:
     layout = layout_of(text)
     parts = sort(layout.sentences)
     story = story_of(parts, layout.figures)

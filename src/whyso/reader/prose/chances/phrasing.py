@@ -64,6 +64,7 @@ _REDUNDANT = rewrites(
 # Two figures that stand side by side, each of which is moved next to its own words.
 _PAIRED = rewrites(
     (r"(?:, )?respectively", ""),
+    (rf"({_FIGURE}) (on|off) (and|vs|,) ({_FIGURE}) (on|off){_ENDS}", r"\1 \2 it \3 \4 \5 it"),
     (rf"with and without ({_NAME}) (?:are|is|were) ({_FIGURE}) and ({_FIGURE})", r"is \2 with \1 and \3 without \1"),
     (rf"({_FIGURE}) and ({_FIGURE})(?: (?:for|in|among) \w+)? with and without ({_NAME}){_ENDS}",
      r"\1 with \3 and \2 without \3"),
@@ -82,6 +83,7 @@ _PAIRED = rewrites(
 _CERTAINTIES = rewrites(
     (r"^nobody(?= .*#)|^no \w+(?= (?:with|without|who) .*#)", "NOBODY of those"),
     (r"none(?= of (?:those|the) )", "NOBODY"),
+    (rf"(NOBODY of those ((?:with|without) (?:an? |the )?\w+) [^#]*{_FIGURE}) of them", r"\1 of those \2"),
     (rf"^(?:all|every)(?= \w+ (?:with|without|who) {_ANOTHER_CLAUSE})", "EVERYONE of"),
     (rf"never (\w+)(?= {_IF} {_ANOTHER_CLAUSE})", r"\1 NOBODY TIME"),
     (rf"always (\w+)(?= {_IF} {_ANOTHER_CLAUSE})", r"\1 EVERYONE TIME"),

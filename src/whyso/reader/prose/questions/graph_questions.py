@@ -216,12 +216,15 @@ def _adjusted_for(others: list[Concept], text: _Asking) -> list[Concept]:
 
 
 def _independence(text: _Asking) -> GraphQuery:
-    question = re.sub(r"PLAIN(?: (?!are |is )[a-z]+)* \d+", "", text.question)
+    disregarded = r"(?:PLAIN|whatever|regardless|irrespective|ignoring|no matter)(?: (?!are |is )[a-z]+)* \d+"
+    question = re.sub(disregarded, "", text.question)
     pair = _INDEPENDENT_PAIR.search(question)
     if not pair or re.search(r"\b(?:not|positively|negatively|or)\b", question):
         raise NotUnderstood("it is not clear which two variables are asked about")
     first, second = (text.concept(place) for place in pair.groups() if place)
     given = [concept for concept in text.named(question) if concept not in (first, second)]
+    if first is second:
+        raise NotUnderstood("it is not clear which two variables are asked about")
     if not given and _SELECTS.search(question):
         raise NotUnderstood("it is not clear what is taken as known")
     return GraphQuery("independent", first, second, given, direction=1 if "INDEPENDENT" in pair[0] else -1)

@@ -11,6 +11,7 @@ from whyso.reader.prose.questions.roles import Part, Role
 from whyso.reader.prose.questions.setting import Setting
 from whyso.reader.prose.vocabulary import is_past
 
+_GOING_ON = {"kept", "stayed", "stay", "remained", "remain", "continued", "continue", "carried", "HOLD", "HELD"}
 _IMPLY_AN_OUTCOME = word_set("EFFECT ETT PN PS PNS BUTFOR BECAUSE")
 _OF_ONE_OUTCOME = word_set("EFFECT MORE LESS RAISES LOWERS would")
 
@@ -105,6 +106,8 @@ def _unnamed(parts: list[Part], cues: Set[str], setting: Setting) -> Mention:
         if model is None:
             raise NotUnderstood("it is not clear what really happened")
         return opposite(model)
+    if cues & _GOING_ON:
+        raise NotUnderstood("it is not clear whether going on as before means that the outcome happens")
     pointer = next((part for part in pointers if part.mention.negated or part.mention.words), None)
     if pointer:
         parts.remove(pointer)

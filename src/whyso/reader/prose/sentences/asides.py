@@ -96,7 +96,10 @@ class _Judge:
         story = self._story
         if self._on_the_graph and self._may_hide_a_variable(line):
             return ""
-        if remarks.is_ignorance(line) and not remarks.is_causal(line):
+        # Where the data is itself a variable, "no data was lost" reports on it.
+        names = {word for concept in story.cast.concepts for word in concept.sides}
+        beside_names = " ".join(word for word in line.split() if word not in names)
+        if remarks.is_ignorance(line) and remarks.is_ignorance(beside_names) and not remarks.is_causal(line):
             return "Set aside a remark that something is not known."
         if remarks.lists_two_states(line) or (story.cells and _OTHER_STATE.fullmatch(line)):
             return "Set aside a remark on which states there are."
