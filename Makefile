@@ -6,6 +6,7 @@ CLADDER ?= ../shared/data/cladder
 
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+ESTIMATE := .venv/.estimate
 DOWHY := .venv-dowhy
 PGMPY := .venv-pgmpy
 SERVE := .venv-serve
@@ -16,8 +17,8 @@ get-uv = $(if $(UV),test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet uv
 # $(call install-in,FOLDER) PACKAGES. Python compiles the few modules that get imported, so pip need not compile all.
 install-in = $(if $(UV),$(BIN)/uv pip install --python $1/bin/python,$1/bin/python -m pip install --no-compile) --quiet
 
-.PHONY: demo install test test-agents test-finetune test-http test-model test-page test-runs test-sandbox screenshot lint
-.PHONY: test-ray accuracy bench bench-intervals bench-model bench-sandbox constraints
+.PHONY: demo install install-estimate test test-agents test-finetune test-http test-model test-page test-runs test-sandbox screenshot lint
+.PHONY: test-ray test-tables accuracy bench bench-intervals bench-model bench-sandbox constraints
 .NOTPARALLEL:
 # The tests start whyso hundreds of times, and it should not be compiled each time.
 unexport PYTHONDONTWRITEBYTECODE
@@ -29,8 +30,15 @@ demo: $(INSTALLED)
 
 install: $(INSTALLED)
 
+# Adds DoWhy, which takes about 1 GB and needs a Python below 3.14.
+install-estimate: $(ESTIMATE)
+
 test: $(INSTALLED)
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadgroup
+
+# Estimates from tables, by every way in.
+test-tables: $(ESTIMATE)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses auto --maxprocesses 2 --dist loadgroup -m tables
 
 # The tests that need the Docker engine at DOCKER_HOST.
 test-sandbox: $(INSTALLED)
@@ -110,6 +118,11 @@ $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(get-uv)
 	$(call install-in,.venv) --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+$(ESTIMATE): $(INSTALLED)
+	$(get-uv)
+	$(call install-in,.venv) --constraint constraints.txt --editable '.[estimate]'
 	touch $@
 
 # DoWhy is about 1 GB and pins older libraries, so it gets an environment of its own.

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from whyso.client.blocking import Client
     from whyso.client.errors import ServiceError
     from whyso.graphs.entry import aask, ask, solve
+    from whyso.graphs.estimate_entry import estimate
     from whyso.graphs.story_entry import aexplain, arewrite, explain, rewrite
     from whyso.problem.answer import Answer, Step
     from whyso.problem.errors import InvalidInput, LimitExceeded, ModelFailed, NotSetUp, SandboxFailed, WhysoError
@@ -34,6 +35,7 @@ __all__ = [
     "aexplain",
     "arewrite",
     "ask",
+    "estimate",
     "explain",
     "graph",
     "langchain_tools",
@@ -48,6 +50,7 @@ _HOMES = {
     "Problem": "problem.problem",
     "Run": "problem.runs",
     "ServiceError": "client.errors",
+    "estimate": "graphs.estimate_entry",
     "graph": "agents.subgraph",
     "langchain_tools": "agents.langchain",
     **dict.fromkeys(["Answer", "Step"], "problem.answer"),

@@ -19,7 +19,7 @@ def parse(problem: Problem) -> ParsedProblem:
     _check_size(problem)
     if has_unknown_graph(problem):
         return parse_unknown_graph(problem)
-    graph = _graph(problem)
+    graph = parse_graph(problem)
     vocabulary = Vocabulary({name: _states(name, problem.variables.get(name)) for name in graph.nodes})
 
     def parser(text: str, where: str) -> Parser:
@@ -85,7 +85,8 @@ def _states(name: str, declared: list[str] | None) -> tuple[str, ...]:
     return tuple(declared)
 
 
-def _graph(problem: Problem) -> Graph[str]:
+def parse_graph(problem: Problem) -> Graph[str]:
+    """Raise InvalidInput for a malformed edge or a cycle."""
     parents: dict[str, dict[str, None]] = {}
     sources: dict[str, set[str]] = {}
     for number, text in enumerate(problem.graph, 1):

@@ -1,0 +1,1 @@
+"""Estimates effects from a table. Needs the `estimate` extra."""
