@@ -60,6 +60,9 @@ def whyso(
 @app.command()
 def ask(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="The question, or - to read it from standard input.")],
+    data: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A table that the question is about: CSV, TSV, Parquet or Excel.")
+    ] = None,
     method: MethodOption = "auto",
     model: ModelOption = None,
     samples: Samples = None,
@@ -75,7 +78,7 @@ def ask(
 
     from whyso.graphs import entry
 
-    answer = entry.ask(text, method=method, model=model, strict=strict, samples=samples)
+    answer = entry.ask(text, data=data, method=method, model=model, strict=strict, samples=samples)
     a_model_may_help = answer.status == "unreadable" and method == "auto" and not entry.model_for(method, model)
     _print_answer(answer, as_json, _TRY_A_MODEL if a_model_may_help else "")
 

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from whyso.graphs.estimate_entry import table_of
 from whyso.llm.choice import NO_MODEL, Choice, chosen_model
 from whyso.problem import limits
 from whyso.problem.answer import Answer
@@ -13,12 +14,18 @@ from whyso.problem.methods import METHODS, Method
 from whyso.problem.problem import Problem
 from whyso.tools.solve import solve as solve_exactly
 
+if TYPE_CHECKING:
+    from whyso.tables.table import Table
+
+_TABLE_METHODS = ("auto", "builtin", "formalize", "causal-pot")
+
 # The functions import what they need when they run: LangGraph takes a second to load, and `solve` does not use it.
 
 
 def ask(
     question: str,
     *,
+    data: Any = None,
     method: Method = "auto",
     model: "Choice | None" = None,
     strict: bool = False,
@@ -31,21 +38,24 @@ def ask(
     `model` is a name on an OpenAI-compatible server, or any LangChain chat model; by default WHYSO_MODEL. With
     `strict`, add no conventional assumption. `samples` is the number of chains of self-consistency or drafts of
     formalize, `widths` the candidates at each of causal-tot's six steps, and `repairs` the second chances of
-    formalize and causal-pot.
+    formalize and causal-pot. With `data`, a DataFrame or the path of a file, the question is about that table.
     """
     options = {"samples": samples, "widths": widths, "repairs": repairs}
-    if (model := _route(question, method, model, options)) is None:
-        return _ask_builtin(question, strict)
+    model = _route(question, method, model, options, data is not None)
+    table = None if data is None else table_of(data)
+    if model is None:
+        return _ask_builtin(question, strict, table)
 
     from whyso.graphs.with_model import ask_model
     from whyso.llm.loop import wait_for
 
-    return wait_for(ask_model(question, method, model, strict, options))
+    return wait_for(ask_model(question, method, model, strict, options, table=table))
 
 
 async def aask(
     question: str,
     *,
+    data: Any = None,
     method: Method = "auto",
     model: "Choice | None" = None,
     strict: bool = False,
@@ -57,13 +67,15 @@ async def aask(
     import asyncio
 
     options = {"samples": samples, "widths": widths, "repairs": repairs}
-    if (model := _route(question, method, model, options)) is None:
-        return await asyncio.to_thread(_ask_builtin, question, strict)
+    model = _route(question, method, model, options, data is not None)
+    table = None if data is None else await asyncio.to_thread(table_of, data)
+    if model is None:
+        return await asyncio.to_thread(_ask_builtin, question, strict, table)
     await asyncio.to_thread(import_module, "whyso.graphs.with_model")  # The first time, it would stall the loop.
 
     from whyso.graphs.with_model import ask_model
 
-    return await ask_model(question, method, model, strict, options)
+    return await ask_model(question, method, model, strict, options, table=table)
 
 
 def solve(problem: Problem | Mapping[str, Any]) -> Answer:
@@ -83,9 +95,9 @@ def model_for(method: Method, model: "Choice | None" = None) -> "Choice | None":
     return model
 
 
-def admit(question: str, method: Method, model: "Choice | None") -> "Choice | None":
+def admit(question: str, method: Method, model: "Choice | None", *, with_data: bool = False) -> "Choice | None":
     """The model that `ask` may use for this question, or None. Raises whatever `ask` would before it starts."""
-    return _route(question, method, model, {})
+    return _route(question, method, model, {}, with_data)
 
 
 def warm_up(method: Method = "auto", model: str | None = None) -> None:
@@ -101,8 +113,14 @@ def warm_up(method: Method = "auto", model: str | None = None) -> None:
         encoder()
 
 
-def _route(question: str, method: Method, model: "Choice | None", options: Mapping[str, Any]) -> "Choice | None":
+def _route(
+    question: str, method: Method, model: "Choice | None", options: Mapping[str, Any], with_data: bool
+) -> "Choice | None":
     _check(question, method)
+    if with_data and method not in _TABLE_METHODS:
+        raise InvalidInput(
+            f"The method {method} cannot use a table. With data, the methods are {', '.join(_TABLE_METHODS)}."
+        )
     if any(value is not None for value in options.values()):
         from whyso.graphs.context import Options
 
@@ -110,11 +128,13 @@ def _route(question: str, method: Method, model: "Choice | None", options: Mappi
     return model_for(method, model)
 
 
-def _ask_builtin(question: str, strict: bool) -> Answer:
+def _ask_builtin(question: str, strict: bool, table: "Table | None") -> Answer:
     from langsmith import tracing_context
 
     from whyso.graphs.builtin.graph import graph
 
+    if table is not None:
+        raise InvalidInput("Questions in words about a table cannot be read yet. Use `estimate`.")
     start = perf_counter()
     # With LANGSMITH_TRACING set for some other program, LangGraph would upload the question.
     with tracing_context(enabled=False):

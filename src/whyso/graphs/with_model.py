@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from langgraph.graph.state import CompiledStateGraph
 
@@ -17,10 +17,13 @@ from whyso.llm.endpoint import endpoint
 from whyso.llm.loop import wait_for
 from whyso.llm.settings import ModelSettings
 from whyso.problem.answer import Answer, Step
-from whyso.problem.errors import BudgetSpent, SandboxFailed
+from whyso.problem.errors import BudgetSpent, InvalidInput, SandboxFailed
 from whyso.problem.methods import Method
 from whyso.problem.stories import StoryRequest
 from whyso.sandbox.settings import SandboxSettings
+
+if TYPE_CHECKING:
+    from whyso.tables.table import Table
 
 _SHAPE_ANSWERS = {"temperature", "reply_tokens", "question_seconds", "question_calls", "question_tokens", "cache"}
 
@@ -33,11 +36,14 @@ async def ask_model(
     options: Mapping[str, Any] | Options,
     recovery: Recovery | None = None,
     open_chat: Callable[[], Chat] | None = None,
+    table: "Table | None" = None,
 ) -> Answer:
     """The method's answer and its cost. However this ends, no call to the model outlives it.
 
     `open_chat` is for a caller that has checked the model, and sets its own limits on the calls.
     """
+    if table is not None:
+        raise InvalidInput("Questions in words about a table cannot be read yet. Use `estimate`.")
     graph, chosen = graph_of(method), options if isinstance(options, Options) else Options.read(**options)
     if method == "causal-pot":
         # Before the chat starts the question's clock, because the first use builds the sandbox's image.
