@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import tempfile
 
 import pytest
@@ -21,6 +22,9 @@ for name in list(os.environ):
 _home = tempfile.TemporaryDirectory(prefix="whyso-tests-")
 os.environ["WHYSO_HOME"] = _home.name
 os.environ["WHYSO_SOLVER_PROCESSES"] = "0"  # They would not see what a test patches.
+
+# A shell's background jobs ignore Ctrl-C, and so would every process that a test starts in order to interrupt it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 ENGINE_IS_NAMED = bool(os.environ.get("DOCKER_HOST"))
 NO_ENGINE = tempfile.TemporaryDirectory()

@@ -91,7 +91,9 @@ class ModelServer(ThreadingHTTPServer):
             self.requests.append(request)
             line = self._script.pop(0) if len(self._script) > 1 else self._script[0]
         line = line(request) if callable(line) else line
-        return completion(line) if isinstance(line, str) else line
+        if not isinstance(line, str):
+            return line
+        return continuation(line) if request.path.endswith("/v1/completions") else completion(line)
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()

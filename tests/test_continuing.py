@@ -86,7 +86,10 @@ def test_only_the_calls_in_flight_are_repeated(command, model_server, out, stop)
     ) as process:
         assert all(model_server.hanging.acquire(timeout=PATIENCE) for _ in range(3))
         process.send_signal(stop)
-        said = process.communicate(timeout=PATIENCE)[1]
+        try:
+            said = process.communicate(timeout=PATIENCE)[1]
+        finally:
+            process.kill()
     assert stop == signal.SIGKILL or said.endswith("The same command continues it.\nInterrupted.\n")
     before = results(out)
     for name in ("results.jsonl", "calls.jsonl"):
