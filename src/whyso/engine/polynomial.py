@@ -30,6 +30,7 @@ class Evaluator:
     def __init__(self, knowledge: Knowledge, deadline: Deadline) -> None:
         self.knowledge = knowledge
         self.options_disagree = False
+        self.equivalents: list[list[Polynomial]] = []  # formulas with known values, which the graph makes equal
         self._deadline = deadline
         self._values: dict[Atom, Fraction | None] = {}
         self._totals: dict[Polynomial, Fraction | None] = {ONE: Fraction(1)}
@@ -46,7 +47,9 @@ class Evaluator:
                 upper, lower = self.total(top), self.total(bottom)
                 return upper / lower if upper is not None and lower else None
             case Either(options):
-                values = [value for value in map(self.total, options) if value is not None]
+                known = {option: value for option in options if (value := self.total(option)) is not None}
+                values = list(known.values())
+                self.equivalents += [list(known)] * (len(known) > 1)
                 self.options_disagree |= bool(values) and max(values) - min(values) > TOLERANCE
                 return values[0] if values else None
             case Unidentified(_, members):

@@ -30,6 +30,7 @@ from whyso.problem.syntax import (
     Logic,
     ParsedProblem,
     Quantity,
+    Query,
     Sum,
     probabilities,
 )
@@ -109,12 +110,15 @@ def _after_conflict_of_counts(problem: ParsedProblem, deadline: Deadline) -> Res
 
 
 def _allow_for_chance(model: Model, facts: Sequence[Fact], result: Result) -> None:
-    """Add the intervals, and withdraw any verdict that they do not bear out."""
     as_box = result.by_ranges
     for quantity, found in result.measures.items():
         ends, wide = (found.interval, True) if as_box else sampling.interval(model, facts, quantity, found.interval)
         result.intervals[quantity], result.by_ranges = ends, result.by_ranges or wide
-    query = model.problem.query
+    decide_on_intervals(model.problem.query, result)
+
+
+def decide_on_intervals(query: Query, result: Result) -> None:
+    """Withdraw any verdict that the result's intervals, one for each of its measures, do not bear out."""
     reported = query.left if isinstance(query, Comparison) else query
     if not isinstance(reported, Claim):
         result.interval = result.intervals.get(reported.of if isinstance(reported, End) else reported)

@@ -26,16 +26,15 @@ def solve(problem: Problem, *, subject: str = "", find_missing: bool = True) -> 
         return discover(problem, parsed.graph.nodes, parsed.unknown, limits.SOLVE_SECONDS - (monotonic() - started))
     try:
         result = run_engine(parsed, limits.SOLVE_SECONDS - (monotonic() - started), find_missing)
-        return _worded(problem, parsed, result, subject, find_missing)
+        return worded(problem, parsed, result, what_is_missing(parsed, result) if find_missing else [], subject)
     except OverflowError:
         raise LimitExceeded("A number in this calculation grows past 1e308, which is the limit.") from None
 
 
-def _worded(problem: Problem, parsed: ParsedProblem, result: Result, subject: str, find_missing: bool) -> Answer:
+def worded(problem: Problem, parsed: ParsedProblem, result: Result, missing: list[str], subject: str = "") -> Answer:
     # Experiments are written the way the query writes them, and with do(...) where it has only shorthands.
     one_world = all(term.world() is not None for term in probabilities(parsed.query))
     printer = Printer(parsed.states, do="do(" in problem.query or (one_world and "[" not in problem.query))
-    missing = what_is_missing(parsed, result) if find_missing else []
     return Answer(
         method="solve",
         status=result.status,

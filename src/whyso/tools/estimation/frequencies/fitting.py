@@ -1,0 +1,103 @@
+"""The engine's result on shares that fit the graph and the assumptions, and are as near the counts as can be."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import ceil, floor
+
+import numpy as np
+from scipy.special import betaincinv
+
+from whyso.engine.result import Result
+from whyso.engine.solve import solve as run_engine
+from whyso.engine.stops import OutOfTime
+from whyso.problem import limits
+from whyso.problem.parse import parse
+from whyso.problem.printing import Printer
+from whyso.problem.problem import Problem
+from whyso.problem.syntax import ParsedProblem
+from whyso.tables.column import Floats
+from whyso.tools.estimation.frequencies.calculator import Calculator
+from whyso.tools.estimation.frequencies.independences import LEVEL, p_text
+
+_DIGITS = 10**6
+_NEGLIGIBLE = 1e-7
+
+
+@dataclass
+class Fit:
+    """Without `shares`, none were found that fit, and each fact is a range that allows for sampling error."""
+
+    problem: Problem
+    parsed: ParsedProblem
+    result: Result
+    shares: Floats | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+def fitted(outline: Problem, calculator: Calculator) -> Fit:
+    """`outline` has no facts. The result is inconsistent only where chance is no excuse."""
+    conditionals, printer = calculator.conditionals, Printer(calculator.problem.states)
+    warnings = []
+    with suppress(OutOfTime):
+        equalities = calculator.equalities(conditionals.counted)
+        if (chance := equalities.p_value()) < LEVEL:
+            warnings.append(
+                "The data reject the graph, so the result may be wrong: it gives several formulas for the same "
+                f"quantity, and in the table they differ ({p_text(chance)})."
+            )
+        for shares in map(equalities.met, _candidates(calculator)):
+            facts = conditionals.facts(shares, calculator.stated)
+            fit = _solved(outline, [f"{printer.probability(fact.terms()[0])} = {fact.value}" for fact in facts])
+            if fit.result.status != "inconsistent":
+                return Fit(fit.problem, fit.parsed, fit.result, shares, warnings)
+    fit = _solved(outline, _ranges(calculator, LEVEL, printer))
+    if fit.result.status == "inconsistent":
+        return fit
+    narrower = _solved(outline, _ranges(calculator, 0.05, printer))
+    fit = fit if narrower.result.status == "inconsistent" else narrower
+    return Fit(fit.problem, fit.parsed, fit.result, None, warnings)
+
+
+def _solved(outline: Problem, facts: list[str]) -> Fit:
+    problem = outline.model_copy(update={"facts": facts})
+    parsed = parse(problem)
+    return Fit(problem, parsed, run_engine(parsed, limits.SOLVE_SECONDS, find_missing=False))
+
+
+def _candidates(calculator: Calculator) -> Iterator[Floats]:
+    conditionals = calculator.conditionals
+    yield conditionals.counted
+    low, high = _box(calculator, LEVEL)
+    # Rounding may push shares that lie on the very edge over it.
+    for inward in 0.0, _NEGLIGIBLE / 10:
+        shares = calculator.mechanisms.shares(inward)
+        if ((low - _NEGLIGIBLE <= shares) & (shares <= high + _NEGLIGIBLE)).all():
+            yield conditionals.normalised(np.where((shares < _NEGLIGIBLE) & (conditionals.counts == 0), 0, shares))
+            yield from [shares] * (inward > 0)
+
+
+def _box(calculator: Calculator, level: float) -> tuple[Floats, Floats]:
+    """Clopper and Pearson's limits, so wide that the chance of any true share lying outside is at most `level`."""
+    conditionals = calculator.conditionals
+    hits, misses = conditionals.counts, conditionals.totals - conditionals.counts
+    tail = level / 2 / len(_free_entries(calculator))
+    low, high = betaincinv(hits, misses + 1, tail), betaincinv(hits + 1, misses, 1 - tail)
+    return np.where(hits > 0, low, 0), np.where(misses > 0, high, 1)
+
+
+def _free_entries(calculator: Calculator) -> list[int]:
+    """Of two states, the second says all."""
+    conditionals = calculator.conditionals
+    outcomes = enumerate(outcome for entry in conditionals.entries for outcome in entry.event)
+    return [i for i, (p, state) in outcomes if conditionals.seen[i] and (state or conditionals.sizes[p.variable] > 2)]
+
+
+def _ranges(calculator: Calculator, level: float, printer: Printer) -> list[str]:
+    low, high = _box(calculator, level)
+    return [
+        f"{printer.probability(calculator.conditionals.entries[entry])} {sign} {Fraction(end, _DIGITS)}"
+        for entry in _free_entries(calculator)
+        for sign, end in ((">=", floor(low[entry] * _DIGITS)), ("<=", ceil(high[entry] * _DIGITS)))
+    ]
