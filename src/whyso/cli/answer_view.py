@@ -25,13 +25,16 @@ def show_answer(answer: Answer, advice: str = "") -> None:
         page.write(line)
     if answer.fragile:
         page.write("Fragile: rounding in the stated numbers could change this answer.", style="yellow")
+    page.section("Warnings", [s.summary for s in answer.trace if s.step == "warning"], lead="  - ", style="red")
     page.section("Assumed", answer.assumptions, lead="  - ", style="yellow")
     page.write("")
     page.write(answer.explanation.removeprefix(opening(answer.assumptions)))
     page.section("Missing", answer.missing, lead="  - ")
     if answer.problem:
         page.section("Graph", _graph(answer.problem))
-    steps = [step for step in answer.trace if step.step not in ("assume", "guess")]  # Those are listed above.
+    steps = [
+        step for step in answer.trace if step.step not in ("assume", "guess", "warning")
+    ]  # Those are listed above.
     if steps:
         page.heading("Steps")
     digits = len(str(len(steps)))
@@ -69,6 +72,9 @@ def _figures(answer: Answer) -> list[str]:
         lines.append(f"Bounds: {_range(answer.bounds)} ({'tight' if answer.sharp else 'not proved tight'})")
     if answer.interval:
         lines.append(f"95% interval: {_range(answer.interval)}")
+    for step in answer.trace:
+        if (plain := (step.model_extra or {}).get("unadjusted")) is not None:
+            lines.append(f"Unadjusted:   {_number(plain)}")
     if answer.sets is not None:
         lines.append("Sets:   " + (", ".join("{" + ", ".join(names) + "}" for names in answer.sets) or "none"))
     if answer.strict_bounds:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from whyso.cli.estimate_command import estimate
 from whyso.cli.eval_commands import eval_app
 from whyso.cli.finetuning import finetune
 from whyso.cli.making_commands import generate, memorization, perturb, report
@@ -131,6 +132,7 @@ def mcp(
     serve_stdio(method, model)
 
 
+app.command()(estimate)
 app.command()(explain)
 app.command()(rewrite)
 app.command()(generate)

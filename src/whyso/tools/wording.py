@@ -27,6 +27,6 @@ def extent(interval: Interval, apart_from: Real | None = None) -> str:
     return "could be any number"
 
 
-def listed(items: Sequence[str]) -> str:
-    shown = [*items[:MOST_LISTED], f"{len(items) - MOST_LISTED} more"] if len(items) > MOST_LISTED else items
+def listed(items: Sequence[str], most: int = MOST_LISTED) -> str:
+    shown = [*items[:most], f"{len(items) - most} more"] if len(items) > most + 1 else items
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

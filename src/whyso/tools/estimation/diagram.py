@@ -61,7 +61,7 @@ def diagram_of(request: EstimateRequest, table: Table) -> Diagram | None:
     parents |= {lever: given} if lever else {}
     parents |= {cause: tuple(parents), effect: (*given, cause)}
     sources = {name: frozenset({"hidden"} if lever and name in (cause, effect) else ()) for name in parents}
-    covariates = listed(given)
+    covariates = listed(given, len(given))
     if lever:
         once = f" once {covariates} {'is' if len(given) == 1 else 'are'} held fixed" if given else ""
         needed = [f"{lever} is as good as random{once}, and affects {effect} only through {cause}."]
