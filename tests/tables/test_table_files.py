@@ -26,6 +26,7 @@ VALUES = {
     "took": [0, 1, 1, 0],
     "score": [54.8, NAN, -0.30000000000000004, 1200.5],
 }
+DELTA = {"site": "DELTA_BYTE_ARRAY"}
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 
 
@@ -69,12 +70,12 @@ SAVED = {
     "european": "\ufeff" + EUROPEAN.replace("\n", "\r\n"),
     "stated separator": "sep=;\n" + EUROPEAN,
     "tabs": CLEAN.replace(",", "\t"),
-    "old line ends": "Title\r" + CLEAN.replace("\n", "\r"),
+    "old line ends": "Title\r\r" + "".join(f",{line}\r" for line in CLEAN.splitlines()),
     "gaps": "\n\n" + CLEAN.replace("\n", "\n\n,,,\n  \n,,,,,,\n"),
     "titles": '"Trial, first\nwave"\nExported,2024-01-02\n\n' + CLEAN,
     "padded title": "Trial,,,\n,,,\n" + CLEAN,
     "groups above": "Person,,Trial,Result\n" + CLEAN,
-    "units": f"{HEADER}\n(years),,,[points]\n{BODY}",
+    "units": f"{HEADER}\n(years),-,,[points]\n{BODY}",
     "footers": CLEAN + "Total,,,1255\nMean,,,418\n\nSource: our survey\n",
     "total on top": f"{HEADER}\nTotal,,,1255\n{BODY}",
     "header again": CLEAN.replace("31,", HEADER + "\n31,"),
@@ -100,6 +101,7 @@ def test_every_way_in():
     frame = pd.read_csv(io.StringIO(CLEAN)).assign(score=VALUES["score"])
     check(saved(frame.set_index("site").to_parquet(), "t.parquet"), VALUES)
     check(saved(frame.astype({"site": "category", "age": "string"}).to_parquet(), "t.parquet"), VALUES)
+    check(saved(frame.to_parquet(use_dictionary=False, column_encoding=DELTA), "t.parquet"), VALUES)
     check(open_table(frame), VALUES, frame)
     saved(EUROPEAN, "it's.csv")
     check(uploaded_table(EUROPEAN.encode(), "C:\\private\\it's.csv"), VALUES)
@@ -141,6 +143,9 @@ def test_cells(cells, values, labels, ordered):
 
 def test_other_columns_settle_a_comma_and_notes_say_what_was_done():
     check(saved("x;y\n1,234;0,5\n2,500;1\n"), {"x": [1.234, 2.5]})
+    check(saved("name,x\nJo,1\nMax,2\n"), {"x": [1, 2]})
+    slip = one_column(["yes", "no"] * 40 + ["yse"])
+    assert len(slip.column("x").labels) == 3 and "Only one row has 'yse'" in slip.notes[0]
     table = saved('Survey\nx,y,z\n"1,234",0.5,Male\n"2,500",-,male\nTotal,,\n')
     check(table, {"x": [1234, 2500], "y": [0.5, NAN], "z": [0, 0]})
     for note, part in zip(table.notes, ["'Survey'", "line 5", "thousands", "'-' in y", "'Male', 'male'"], strict=True):
@@ -153,6 +158,8 @@ def test_other_columns_settle_a_comma_and_notes_say_what_was_done():
         ('x,y\n7,1\n"1,234",1\n', "line 3: 'x' has '1,234', where ',' may mark decimals or thousands"),
         ("x;y\n7;0,5\n1.234;1\n", "line 3: 'x' has '1.234', where '.' may"),
         ("x;y\n1.5;1\n2.5;1\n1,5;1\n", "line 4: 'x' has '1,5', but also '1.5'"),
+        ('x,y\n7,"0,5"\n1.234,1\n', "line 3: 'x' has '1.234', where '.' may"),
+        ('x,y\n1.234,0.5\n"1,234",1\n', "line 2: 'x' has '1.234', where '.' may"),
         ("x,y\n5%,1\n0.3,1\n", "line 3: 'x' has '0.3', but also '5%'"),
         ("x,y\n$5,1\n€3,1\n", "line 3: 'x' has '€3', but also '$5'"),
         ('T\n\nx,y\n1,"a\nb"\n\n0,c\nabout 1,d\n', "line 8: 'x' has 'about 1', which is not a number"),
@@ -282,9 +289,10 @@ def test_limits(monkeypatch):
     book.active["A1"] = book.active["XFD1048576"] = "x"
     book.save(sparse := io.BytesIO())
     constant = pd.DataFrame(np.zeros((1_000_000, 17), "int8")).rename(columns=str).to_parquet()
-    for content in packed.getvalue(), sparse.getvalue(), constant:
+    repeated = pd.DataFrame({"site": ["x" * 70_000] * 1000}).to_parquet(use_dictionary=False, column_encoding=DELTA)
+    for content in packed.getvalue(), sparse.getvalue(), constant, repeated:
         with pytest.raises(LimitExceeded, match="unpacks to more than the limit of 64,000,000 bytes"):
-            uploaded_table(content, "t")
+            uploaded_table(content, "t").column("site")
     frame = pd.read_csv(io.StringIO(CLEAN))
     for limit, unit in ("TABLE_ROWS", "rows"), ("TABLE_COLUMNS", "columns"), ("TABLE_BYTES", "bytes"):
         with monkeypatch.context() as patch:

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from whyso.problem.errors import InvalidInput
 from whyso.tables.column import Floats
 from whyso.tables.labels import are_answers, read_labels
-from whyso.tables.numerals import Numerals, Reading, matching
+from whyso.tables.numerals import Numerals, Reading, decimal_marks, matching
 from whyso.tables.source import BadCell, Source
 from whyso.tables.spelling import MISSING, plain, quoted, some
 
@@ -30,6 +30,7 @@ _DATE = (
 _BAND = r"^\s*(\d+ ?(\+|or more|(-|–|to) ?\d+)|[<>≤≥]=? ?\d+)\s*$"
 _INFINITY = r"(?i)^\s*[-+]?(inf|infinity|∞)\s*$"
 _FEW = 12
+_SAMPLE = 100
 _NOT_FINITE = "which is not a finite number. Correct the cell, or empty it"
 
 
@@ -41,11 +42,15 @@ def read_cells(source: Source, position: int, name: str) -> Reading:
         return InvalidInput(f"{source.name}, {source.place(int(row))}: {quoted(name)} has {quoted(text)}, {problem}.")
 
     is_typed = isinstance(cells, pd.Series)
-    if is_typed and not _are_single_values(cells):
+    if not is_typed:
+        reading = _clean_numbers(cells, source)
+    elif _are_single_values(cells):
+        reading = (
+            Reading(cells.to_numpy(dtype=float, na_value=np.nan, copy=True)) if cells.dtype.kind in "iuf" else None
+        )
+    else:
         raise InvalidInput(f"{source.name}: {quoted(name)} holds durations, lists or the like, not numbers or labels.")
-    if is_typed and cells.dtype.kind in "iuf":
-        reading = Reading(cells.to_numpy(dtype=float, na_value=np.nan, copy=True))
-    elif is_typed or (reading := _clean_numbers(cells, source)) is None:  # type: ignore[assignment]
+    if reading is None:
         try:
             texts, codes = _distinct(cells)
         except UnicodeError:
@@ -55,14 +60,11 @@ def read_cells(source: Source, position: int, name: str) -> Reading:
             reading = _read_texts(name, texts, np.bincount(codes, minlength=len(texts)), declared, source.decimal_mark)
         except BadCell as bad:
             raise refusal((codes == pc.index(texts, bad.text).as_py()).argmax(), bad.text, bad.problem) from None
-        reading.values = reading.values[codes]
         as_text = ".astype(object)" * (declared is not None) + ".astype('string').fillna('')"
-        reading.calls = as_text * is_typed + reading.calls
+        reading = replace(reading, values=reading.values[codes], calls=as_text * is_typed + reading.calls)
     values = reading.values
-    if (infinite := np.isinf(values)).any():
-        raise refusal(
-            infinite.argmax(), str(cells.iloc[infinite.argmax()] if is_typed else cells[infinite.argmax()]), _NOT_FINITE
-        )
+    for row in np.flatnonzero(np.isinf(values)):
+        raise refusal(row, str(cells.iloc[row] if is_typed else cells[row]), _NOT_FINITE)
     if not reading.labels and _ends_in_total(values):
         raise refusal(len(values) - 1, f"{values[-1]:.15g}", "which is the sum of the rows above. Delete the total")
     return reading
@@ -77,14 +79,19 @@ def _are_single_values(cells: Any) -> bool:
 
 def _clean_numbers(cells: Any, source: Source) -> Reading | None:
     """The quick way, for a column of nothing but plain numbers and gaps."""
+    missing = pc.is_in(cells, pa.array(["", "NA"]))
+    found = sorted(pc.unique(cells.filter(missing)).to_pylist())
+    calls = f".replace({found!r}, 'nan')" if found else ""
+    cells = pc.if_else(missing, None, cells) if found else cells
+    proven = decimal_marks(cells[:_SAMPLE].drop_null())
+    has_points = pc.any(pc.match_substring(cells, ".")).as_py()
+    if proven == {","} and not has_points:
+        cells, calls = pc.replace_substring(cells, ",", "."), calls + ".str.replace(',', '.')"
     with suppress(pa.ArrowInvalid):
-        marks = pa.array(["", "NA"])
-        pc.cast(cells[:100].filter(pc.invert(pc.is_in(cells[:100], marks))), pa.float64())  # Failing is slow.
-        missing = pc.is_in(cells, marks)
-        values = np.asarray(pc.cast(pc.if_else(missing, None, cells), pa.float64()))
-        if source.decimal_mark("."):
-            found = sorted(pc.unique(cells.filter(missing)).to_pylist())
-            return Reading(values, f".replace({found!r}, 'nan')" if found else "")
+        pc.cast(cells[:_SAMPLE], pa.float64())  # Failing on the whole column is slow.
+        values = np.asarray(pc.cast(cells, pa.float64()))
+        if proven or not has_points or source.decimal_mark("."):
+            return Reading(values, calls)
     return None
 
 

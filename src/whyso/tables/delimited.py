@@ -32,6 +32,7 @@ def read_delimited(stream: IO[bytes], name: str, room: int) -> Grid:
         is_spaced = any(f'{separator} "' in line for line in opening)
         call = f"pd.read_csv({name!r}" + f", sep={separator!r}" * (separator != ",")
         call += ", skipinitialspace=True" * is_spaced
+        call += r", lineterminator='\r'" * all(not line.endswith("\n") for line in opening)
         text.seek(0)
         return Grid(name, records(text, name, separator, is_spaced), room, call, separator)
     except UnicodeDecodeError:

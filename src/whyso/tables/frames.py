@@ -12,6 +12,8 @@ from whyso.problem.errors import InvalidInput
 from whyso.tables.source import Source, check_size
 from whyso.tables.spelling import quoted
 
+_BATCH_ROWS = 65_536
+
 
 class Frame(Source):
     """The named levels of the index count as columns."""
@@ -46,22 +48,25 @@ class Parquet(Source):
     """A column is unpacked only when it is asked for."""
 
     def __init__(self, content: bytes, name: str, room: int) -> None:
-        self.name, self.notes, self._content = name, [], pa.py_buffer(content)
+        self.name, self.notes, self._content, self._room = name, [], pa.py_buffer(content), room
         with self._opened() as file:
-            about, self._schema = file.metadata, file.schema_arrow
-            groups = [about.row_group(number) for number in range(about.num_row_groups)]
-            self.headers, self.rows = self._schema.names, sum(group.num_rows for group in groups)
+            self._schema = file.schema_arrow
+            self._groups = [file.metadata.row_group(number) for number in range(file.num_row_groups)]
             self._index = (self._schema.pandas_metadata or {}).get("index_columns", [])
-        widest = sum(
-            getattr(field.type, "byte_width", 0) for field in self._schema if pa.types.is_fixed_size_binary(field.type)
-        )
-        unpacked = sum(group.total_byte_size for group in groups) + widest * self.rows
+        self.headers = ["" if own.startswith("__index_level_") else own for own in self._schema.names]
+        self.rows = sum(group.num_rows for group in self._groups)
+        fixed = sum(kind.byte_width for kind in self._schema.types if pa.types.is_fixed_size_binary(kind))
+        unpacked = sum(group.total_byte_size for group in self._groups) + fixed * self.rows
         check_size(name, room, self.rows, len(self.headers), unpacked)
 
     def cells(self, position: int) -> Any:
         field = self._schema.field(position)
         if pa.types.is_nested(getattr(field.type, "storage_type", field.type)):
             raise InvalidInput(f"{self.name}: {quoted(field.name)} holds lists or records, not numbers or labels.")
+        chunks = [group.column(number) for group in self._groups for number in range(group.num_columns)]
+        chunks = [chunk for chunk in chunks if chunk.path_in_schema == field.name]
+        if any("DELTA" in own and "BYTE_ARRAY" in own for chunk in chunks for own in chunk.encodings):
+            return self._in_batches(field.name, max(1, *(chunk.total_uncompressed_size for chunk in chunks)))
         # As a dictionary, a long text that many rows share is held once.
         is_plain = not pa.types.is_dictionary(field.type)
         with self._opened(read_dictionary=[field.name] if is_plain else None) as file:
@@ -74,15 +79,25 @@ class Parquet(Source):
 
     def loading(self, positions: Sequence[int], names: list[str]) -> list[str]:
         headers = [self.headers[position] for position in positions]
-        line = (
-            f"data = pd.read_parquet({self.name!r})"
-            + f".reset_index(drop={not any(h in self._index for h in headers)})"
-        )
+        index = "" if any(header in self._index for header in headers) else "drop=True"
+        naming = "copy()" if headers == names else f"set_axis({names!r}, axis=1)"
         return [
-            line,
-            f"data = data.rename(columns=str)[{headers!r}]"
-            + (".copy()" if headers == names else f".set_axis({names!r}, axis=1)"),
+            f"data = pd.read_parquet({self.name!r}).reset_index({index})",
+            f"data = data.rename(columns=str)[{headers!r}].{naming}",
         ]
+
+    def _in_batches(self, header: str, longest: int) -> Any:
+        """For the encodings of text that Arrow cannot read as a dictionary. The metadata hide how far they expand."""
+        batches, unpacked = [], 0
+        with self._opened() as file:
+            for batch in file.iter_batches(
+                min(self._room // longest + 1, _BATCH_ROWS), columns=[header], use_threads=False
+            ):
+                batches.append(batch.column(0))
+                if (unpacked := unpacked + batch.nbytes) > self._room:
+                    break
+        check_size(self.name, self._room, unpacked=unpacked)
+        return pa.chunked_array(batches).to_pandas()
 
     @contextmanager
     def _opened(self, **options: Any) -> Iterator[Any]:

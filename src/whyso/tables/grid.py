@@ -24,7 +24,7 @@ _NUMBER = re.compile(r"[-+$€£]?[\d.,]*\d[\d.,]*(e[-+]?\d+)?%?", re.IGNORECASE
 _TOTAL = r"(?i)^\s*((grand |sub-?)?totals?|summe|gesamt)\s*:?\s*$"
 _SUMMARY = re.compile(_TOTAL + r"|^(sum|mean|average|median|count|min|max|sd|std|overall):?$")
 _PROSE = re.compile(r"\S\s+\S|^[#*]|:")
-_UNIT = re.compile(r"\(.*\)|\[.*\]")
+_UNIT = re.compile(r"\(.*\)|\[.*\]|-")
 
 
 class Grid(Source):
@@ -38,7 +38,8 @@ class Grid(Source):
         check_size(name, room, columns=max((len(row) for _, row in opening), default=0))
         filled = [[tidy(cell) for cell in row] for _, row in opening]
         if not any(map(any, filled)):
-            raise InvalidInput(f"{name} is empty.")
+            where = f" in its first {OPENING_ROWS} {self.unit}s" if next(records, None) else ""
+            raise InvalidInput(f"{name} is empty{where}.")
         self._above = _header_among(filled)
         line, self.headers = opening[self._above]
         if title := next(filter(None, chain(*filled[: self._above])), None):
@@ -71,17 +72,20 @@ class Grid(Source):
             lines.append("data = data[data.fillna('').map(str.strip).ne('').any(axis=1)].reset_index(drop=True)")
         if self._skipped:
             lines.append(f"data = data.drop(index={self._skipped}).reset_index(drop=True)")
-        if [self.headers[position] for position in positions] == names and self.unit == "line":
+        are_words = all(name[0].isalpha() and name not in ("True", "False") for name in names)
+        if are_words and [self.headers[position] for position in positions] == names:
             return [*lines, f"data = data[{names!r}].copy()"]
         return [*lines, f"data = data.iloc[:, {list(positions)}].set_axis({names!r}, axis=1)"]
 
     def decimal_mark(self, doubtful: str) -> str | None:
-        if doubtful == "." and self._separator in ("", ","):
-            return "."
+        """Going by the other columns."""
+        if not self._separator:
+            return super().decimal_mark(doubtful)
         if doubtful == ".":
-            return None if "," in self._marks or (self._separator == ";" and not self._marks) else "."
-        likely = {",": ".", ";": ",", "\t": ","}.get(self._separator)
-        return likely if self._marks == {likely} else None
+            return "." if self._marks == {"."} or (self._separator != ";" and self._marks != {","}) else None
+        if self._marks == {","} and self._separator != ",":
+            return ","
+        return "." if self._marks == {"."} and self._separator != ";" else None
 
     @cached_property
     def _marks(self) -> set[str]:
@@ -131,6 +135,8 @@ class Grid(Source):
             if not ((is_note or _SUMMARY.match(text.strip())) and len(self._rows_with(position, text)) == 1):
                 break
             skipped.append(row)
+        if len(skipped) == 1 and plain(self._columns[0][skipped[0]].as_py()) in ("max", "min"):
+            skipped = []  # Alone, it is somebody's name.
         first = next(position for position, header in enumerate(self.headers) if tidy(header))
         totals = np.flatnonzero(pc.match_substring_regex(self._columns[first], _TOTAL)).tolist()
         if len(totals := [row for row in totals if row not in skipped]) > 1:

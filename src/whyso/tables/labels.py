@@ -12,6 +12,7 @@ from whyso.tables.spelling import plain, quoted, some, tidy, truth
 
 _BASELINE = re.compile(r"(control|ctrl|placebo|sham)( group| arm)?|none|usual care|standard care")
 _DENIAL = re.compile(r"(?:un|non|not|no|never|without)[ _-]?(.+)")
+_USUAL_ROWS = 20  # for each label, past which a label with one row stands out
 _SCALES = [
     scale.split()
     for scale in (
@@ -40,12 +41,13 @@ def read_labels(name: str, texts: list[str], counts: Sequence[int], *, in_order:
     known = list(spellings) if in_order else _known_order(list(spellings))
     codes = {key: code for code, key in enumerate(known or sorted(spellings, key=_natural))}
     mapping = dict(sorted(zip(texts, map(codes.__getitem__, keys), strict=True), key=lambda pair: pair[::-1]))
+    labels = tuple(max(sorted(spellings[key]), key=spellings[key].__getitem__) for key in codes)
+    notes = [f"Took {some(own)} in {name} as one value." for own in list(joined.values())[:5]]
+    lone = [label for key, label in zip(codes, labels, strict=True) if sum(spellings[key].values()) == 1]
+    if lone and sum(counts) > _USUAL_ROWS * len(labels):
+        notes.append(f"Only one row has {some(lone)} in {name}. If that is a slip, correct it.")
     return Reading(
-        np.array([codes[key] for key in keys], dtype=float),
-        f".map({mapping!r})",
-        [f"Took {some(own)} in {name} as one value." for own in list(joined.values())[:5]],
-        tuple(max(sorted(spellings[key]), key=spellings[key].__getitem__) for key in codes),
-        bool(known),
+        np.array([codes[key] for key in keys], dtype=float), f".map({mapping!r})", notes, labels, bool(known)
     )
 
 

@@ -76,7 +76,8 @@ class Numerals:
         if len(marks) == 2 and (doubtful := matching(self._bare, "[.,]")).any():
             text = self._first(doubtful)
             used = "," if "," in text else "."
-            if not (settled := decimal_mark(used)):
+            has_both = all(_holding(self._bare, own).any() for own in marks)
+            if has_both or not (settled := decimal_mark(used)):
                 raise BadCell(
                     text,
                     f"where {used!r} may mark decimals or thousands. Save the table with commas between cells, "
