@@ -1,0 +1,1 @@
+"""Reads a question about a table into a request for an estimate, with no language model."""
