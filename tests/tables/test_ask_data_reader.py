@@ -35,7 +35,9 @@ COLUMNS = {
 def made_up(columns):
     random = np.random.default_rng(0)
     return table_of(
-        pd.DataFrame({name: random.choice(kind, 60) if kind else random.normal(size=60) for name, kind in columns.items()})
+        pd.DataFrame(
+            {name: random.choice(kind, 60) if kind else random.normal(size=60) for name, kind in columns.items()}
+        )
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from whyso.graphs.estimate_entry import table_of
 from whyso.llm.choice import NO_MODEL, Choice, chosen_model
@@ -13,9 +13,6 @@ from whyso.problem.errors import InvalidInput, LimitExceeded, NotSetUp
 from whyso.problem.methods import METHODS, Method
 from whyso.problem.problem import Problem
 from whyso.tools.solve import solve as solve_exactly
-
-if TYPE_CHECKING:
-    from whyso.tables.table import Table
 
 _TABLE_METHODS = ("auto", "builtin", "formalize", "causal-pot")
 
@@ -42,14 +39,15 @@ def ask(
     """
     options = {"samples": samples, "widths": widths, "repairs": repairs}
     model = _route(question, method, model, options, data is not None)
-    table = None if data is None else table_of(data)
-    if model is None:
-        return _ask_builtin(question, strict, table)
+    if model is None and data is None:
+        return _ask_builtin(question, strict)
 
-    from whyso.graphs.with_model import ask_model
+    from whyso.graphs.with_model import ask_model, ask_table
     from whyso.llm.loop import wait_for
 
-    return wait_for(ask_model(question, method, model, strict, options, table=table))
+    if model is None or data is not None:
+        return wait_for(ask_table(question, table_of(data), method, model, strict, options))
+    return wait_for(ask_model(question, method, model, strict, options))
 
 
 async def aask(
@@ -68,14 +66,17 @@ async def aask(
 
     options = {"samples": samples, "widths": widths, "repairs": repairs}
     model = _route(question, method, model, options, data is not None)
-    table = None if data is None else await asyncio.to_thread(table_of, data)
-    if model is None:
-        return await asyncio.to_thread(_ask_builtin, question, strict, table)
+    if model is None and data is None:
+        return await asyncio.to_thread(_ask_builtin, question, strict)
     await asyncio.to_thread(import_module, "whyso.graphs.with_model")  # The first time, it would stall the loop.
 
-    from whyso.graphs.with_model import ask_model
+    from whyso.graphs.with_model import ask_model, ask_table
 
-    return await ask_model(question, method, model, strict, options, table=table)
+    if model is None or data is not None:
+        table = await asyncio.to_thread(table_of, data)
+        await asyncio.to_thread(import_module, "whyso.graphs.with_table.graph")
+        return await ask_table(question, table, method, model, strict, options)
+    return await ask_model(question, method, model, strict, options)
 
 
 def solve(problem: Problem | Mapping[str, Any]) -> Answer:
@@ -128,13 +129,11 @@ def _route(
     return model_for(method, model)
 
 
-def _ask_builtin(question: str, strict: bool, table: "Table | None") -> Answer:
+def _ask_builtin(question: str, strict: bool) -> Answer:
     from langsmith import tracing_context
 
     from whyso.graphs.builtin.graph import graph
 
-    if table is not None:
-        raise InvalidInput("Questions in words about a table cannot be read yet. Use `estimate`.")
     start = perf_counter()
     # With LANGSMITH_TRACING set for some other program, LangGraph would upload the question.
     with tracing_context(enabled=False):

@@ -1,11 +1,12 @@
 """Runs a method that may use a model."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from importlib import import_module
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from langgraph.graph.state import CompiledStateGraph
+from langsmith import tracing_context
 
 from whyso.graphs.context import Context, Options, default_sandbox
 from whyso.graphs.recovery import Recovery
@@ -17,10 +18,11 @@ from whyso.llm.endpoint import endpoint
 from whyso.llm.loop import wait_for
 from whyso.llm.settings import ModelSettings
 from whyso.problem.answer import Answer, Step
-from whyso.problem.errors import BudgetSpent, InvalidInput, SandboxFailed
+from whyso.problem.errors import BudgetSpent, SandboxFailed
 from whyso.problem.methods import Method
 from whyso.problem.stories import StoryRequest
 from whyso.sandbox.settings import SandboxSettings
+from whyso.threads import in_thread
 
 if TYPE_CHECKING:
     from whyso.tables.table import Table
@@ -36,14 +38,11 @@ async def ask_model(
     options: Mapping[str, Any] | Options,
     recovery: Recovery | None = None,
     open_chat: Callable[[], Chat] | None = None,
-    table: "Table | None" = None,
 ) -> Answer:
     """The method's answer and its cost. However this ends, no call to the model outlives it.
 
     `open_chat` is for a caller that has checked the model, and sets its own limits on the calls.
     """
-    if table is not None:
-        raise InvalidInput("Questions in words about a table cannot be read yet. Use `estimate`.")
     graph, chosen = graph_of(method), options if isinstance(options, Options) else Options.read(**options)
     if method == "causal-pot":
         # Before the chat starts the question's clock, because the first use builds the sandbox's image.
@@ -52,6 +51,28 @@ async def ask_model(
         await default_sandbox().ready()
     chat = open_chat() if open_chat else Chat(model, journal=recovery.journal if recovery else None)
     return await _run(graph, method, Input(question=question, strict=strict), chat, chosen, recovery)
+
+
+async def ask_table(
+    question: str, table: "Table", method: Method, model: "Choice | None", strict: bool, options: Mapping[str, Any]
+) -> Answer:
+    """The answer to a question about a table, and its cost. With no model, only the built-in reader is tried."""
+    from whyso.graphs.with_table.graph import TableContext, graph
+    from whyso.graphs.with_table.programs import clean_csv
+
+    start, csv = perf_counter(), b""
+    if method == "causal-pot" and model is not None:
+        _check_model(model)
+        csv = await in_thread(lambda: clean_csv(table))
+        await default_sandbox().ready()
+    chat = None if model is None else Chat(model)
+    context = TableContext(table, method, chat, Options.read(**options) if chat else None, csv)
+    # With LANGSMITH_TRACING set for some other program, LangGraph would upload the answer, which can quote cells.
+    with tracing_context(enabled=False):
+        running = graph.ainvoke(Input(question=question, strict=strict), context=context)
+        answer: Answer = await _paid_for(running, method, chat) if chat else (await running)["answer"]
+    answer.usage.seconds = perf_counter() - start
+    return answer
 
 
 async def tell_model(request: StoryRequest, model: Choice, recovery: Recovery | None = None) -> Answer:
@@ -69,9 +90,14 @@ async def _run(
     options: Options | None,
     recovery: Recovery | None,
 ) -> Answer:
-    start, context = perf_counter(), Context(chat, options)
+    context = Context(chat, options)
+    running = recovery.invoke(graph, request, context) if recovery else graph.ainvoke(request, context=context)
+    return await _paid_for(running, method, chat)
+
+
+async def _paid_for(running: Awaitable[Any], method: str, chat: Chat) -> Answer:
+    start = perf_counter()
     try:
-        running = recovery.invoke(graph, request, context) if recovery else graph.ainvoke(request, context=context)
         answer: Answer = (await running)["answer"]
     except BudgetSpent as spent:
         answer = _unfinished(method, chat, spent)

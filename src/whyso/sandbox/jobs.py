@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from whyso.problem.errors import InvalidInput, LimitExceeded
 from whyso.sandbox.image.worker.wire import Reply
 from whyso.sandbox.run import Failure, Run
-from whyso.sandbox.settings import MEGABYTE, SandboxSettings
+from whyso.sandbox.settings import SandboxSettings
 
 _MOST_FILES = 100
 _MOST_NAME_BYTES = 255
@@ -23,7 +23,7 @@ def pack(program: str, files: Mapping[str, bytes], settings: SandboxSettings) ->
         raise LimitExceeded(f"A program can have at most {_MOST_FILES} input files.")
     # Half of a surrogate pair becomes a syntax error, which the program's author can mend.
     source = program.encode(errors="surrogatepass")
-    most = settings.scratch_mb * MEGABYTE // 2
+    most = settings.input_bytes
     if len(source) + sum(map(len, files.values())) > most:
         raise LimitExceeded(
             f"The program and its files are larger than {most:,} bytes, which is half of WHYSO_SANDBOX_SCRATCH_MB."

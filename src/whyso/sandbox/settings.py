@@ -25,6 +25,11 @@ class SandboxSettings(FromEnvironment):
     base_image: str | None = None
     build_network: str | None = None
 
+    @property
+    def input_bytes(self) -> int:
+        """The most that a program and its files may take."""
+        return self.scratch_mb * MEGABYTE // 2
+
     @field_validator("scratch_mb")
     @classmethod
     def _fits_in_memory(cls, scratch: int, info: ValidationInfo) -> int:

@@ -11,21 +11,18 @@ from whyso.graphs.causal_pot.answers import METHOD, answered, left_open
 from whyso.graphs.causal_pot.checking import checked
 from whyso.graphs.causal_pot.comparing import compared
 from whyso.graphs.causal_pot.printout import Printout
+from whyso.graphs.causal_pot.running import run_step
 from whyso.graphs.causal_pot.source import program_in
 from whyso.graphs.context import Context, chat_of, has_model, options_of, sandbox_of
 from whyso.graphs.progress import announce
 from whyso.graphs.prompting.answers import unreadable
 from whyso.graphs.prompting.exchange import TEMPERATURE, Unclear, exchange
-from whyso.graphs.prompting.markup import clipped
 from whyso.graphs.prompting.templates import fenced
 from whyso.graphs.state import Input, Output
 from whyso.llm.chat import Message, Reply
 from whyso.llm.choice import NO_MODEL
 from whyso.problem.answer import Answer, Step
 from whyso.problem.errors import BudgetSpent, NotSetUp
-
-_LINES_SHOWN = 8
-_LONGEST_DETAIL = 200
 
 
 class Progress(Input, total=False):
@@ -78,19 +75,7 @@ async def run(state: Progress, runtime: Runtime[Context]) -> Update:
             ran = await sandbox_of(runtime).run(program)
     except BudgetSpent as spent:
         return _stopped(state, "Stopped before the program had run.", spent)
-    lines = (ran.errors if ran.failure == "crash" else ran.output).strip().splitlines()[-_LINES_SHOWN:]
-    step = Step.model_validate(
-        {
-            "step": "run",
-            "summary": f"Ran the program in the sandbox for {ran.seconds:.2f} s.",
-            "details": [clipped(line, _LONGEST_DETAIL) for line in lines],
-            "program": program,
-            "output": ran.output,
-            "errors": ran.errors,
-            "failure": ran.failure,
-            "seconds": ran.seconds,
-        }
-    )
+    step = run_step(program, ran)
     announce(step)
     if ran.failure:
         fault = ran.reason[:1].lower() + ran.reason[1:].rstrip(".")

@@ -76,7 +76,9 @@ def _check(known: Known, cause: str, effect: str, randomized: bool) -> None:
         raise Unplaced(f"The question says that the outcome, {effect}, was randomized.")
     for a, b in set(known.absent) & set(known.edges):
         raise Unplaced(f"The question says both that {a} affects {b} only through something else, and directly.")
-    if known.unconfounded and (known.confounders or _confounded(_graph(known.edges, known.links, cause, effect), cause, effect)):
+    if known.unconfounded and (
+        known.confounders or _confounded(_graph(known.edges, known.links, cause, effect), cause, effect)
+    ):
         raise Unplaced(f"The question says both that nothing confounds {cause} and {effect}, and that something does.")
 
 
@@ -119,7 +121,9 @@ def _from_graph(known: Known, cause: str, effect: str, covariates: list[str]) ->
     graph = _graph([*edges, *added], known.links, cause, effect)
     whole = known.unconfounded or known.nothing_else or cause in graph.descendants([effect]) or (joined and not added)
     if not (whole or _confounded(graph, cause, effect)):
-        return Design(lacking=f"What is said of the causes leaves open whether anything affects both {cause} and {effect}.")
+        return Design(
+            lacking=f"What is said of the causes leaves open whether anything affects both {cause} and {effect}."
+        )
     assumptions = [f"{a} may affect {b} directly, so that edge was added to the graph." for a, b in added]
     if not (known.drawn or known.nothing_else):
         assumptions.append("There are no other effects or common causes among these variables than those stated.")

@@ -6,7 +6,9 @@ phrase below, and `{slot:NAME}` keeps what it matched. In the text, `@3` is the 
 
 import re
 
-_PIECE = re.compile(r"\{(?:(?P<slot>\w+):)?(?P<phrase>\w+)\}|(?P<sign>[\[\]()|*+])|\\?(?P<word>(?<=\\).|[^\s\[\]()|*+{]+)")
+_PIECE = re.compile(
+    r"\{(?:(?P<slot>\w+):)?(?P<phrase>\w+)\}|(?P<sign>[\[\]()|*+])|\\?(?P<word>(?<=\\).|[^\s\[\]()|*+{]+)"
+)
 _SIGNS = {"[": "(?:", "]": ")?", "(": "(?:"}
 _RAW = {"MENTION": r"@\d+ ", "WORD": r"[^\W\d][\w-]* ", "NUMBER": r"\d+ "}
 

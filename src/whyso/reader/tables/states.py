@@ -10,8 +10,8 @@ from whyso.reader.tables.tokens import parts_of, root
 if TYPE_CHECKING:
     from whyso.tables.column import Column
 
-_PRESENT = frozenset(["yes", "y", "true", "t", "1", "treated", "treatment", "exposed", "present", "high"])
-_ABSENT = frozenset(["no", "n", "false", "f", "0", "none", "control", "placebo", "untreated", "absent", "low"])
+_PRESENT = frozenset(["yes", "true", "1", "treated", "treatment", "exposed", "present", "positive", "on", "high"])
+_ABSENT = frozenset(["no", "false", "0", "none", "control", "placebo", "untreated", "absent", "low"])
 # Surveys code yes as 1 and no as 2 about as often as the other way round.
 _UNORDERED_CODES = ["1", "2"]
 _GOOD = frozenset(
@@ -27,7 +27,7 @@ _NEUTRAL = frozenset(map(root, ["test", "exam", "final", "total", "crop", "annua
 def value_meant(state: State, column: "Column") -> tuple[str | None, bool]:
     """The value to name in the request, and whether it is clear which way is up. Raises Unplaced."""
     pair = _pair(column)
-    label = state.label or (pair and _present(pair, column.name))
+    label = state.label or (_present(pair, column) if pair else None)
     if state.negated:
         if not (pair and label):
             raise Unplaced(f"It is unclear which value is meant by the absence of {state.label or column.name}.")
@@ -52,17 +52,18 @@ def _pair(column: "Column") -> list[str] | None:
     return [column.label(value) for value in values.tolist()] if len(values) == 2 else None
 
 
-def _present(pair: list[str], name: str) -> str | None:
+def _present(pair: list[str], column: "Column") -> str | None:
     """Of two labels, the one that means that the column's name applies."""
-    if pair == _UNORDERED_CODES:
-        return None
-    roots = [*map(root, parts_of(name))]
+    if not column.labels:
+        return None if pair == _UNORDERED_CODES else pair[1]
+    roots = [*map(root, parts_of(column.name))]
 
     def weight(label: str) -> int:
         named = [*map(root, parts_of(label))] == roots
-        # Beside m, f is no denial.
-        absent = label.lower() in _ABSENT and (len(label) > 1 or label == "0")
-        return 2 * named + (label.lower() in _PRESENT and (len(label) > 1 or {*map(str.lower, pair)} <= _PRESENT | _ABSENT)) - absent
+        return 2 * named + (label.lower() in _PRESENT) - (label.lower() in _ABSENT)
 
+    # Beside other letters, these stand for anything.
+    if sorted(map(str.lower, pair)) in (["n", "y"], ["f", "t"]):
+        return max(pair, key=str.lower)
     low, high = sorted(pair, key=weight)
     return high if weight(high) > weight(low) else None
