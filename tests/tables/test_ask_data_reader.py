@@ -1,4 +1,4 @@
-"""What the built-in reader makes of questions about four made-up tables."""
+"""What the built-in reader makes of questions about five made-up tables."""
 
 from pathlib import Path
 
@@ -12,10 +12,13 @@ from whyso.reader.tables.reading import Unplaced
 
 YES_NO = ["no", "yes"]
 COLUMNS = {
-    "training": {"age": 0, "site": ["north", "south", "west"], "invited": YES_NO, "trained": YES_NO, "score": 0, "passed": YES_NO},
+    "training": {
+        "age": 0, "site": ["north", "south", "west"], "invited": YES_NO, "trained": YES_NO, "score": 0,
+        "passed": YES_NO,
+    },
     "clinic": {
-        "Age": 0, "sex": ["female", "male"], "smoker": YES_NO, "treatment_arm": ["drug", "placebo"], "blood_pressure": 0,
-        "recovered": YES_NO, "status": ["alive", "dead"], "bmi": 0, "lottery": [0, 1],
+        "Age": 0, "sex": ["female", "male"], "smoker": YES_NO, "treatment_arm": ["drug", "placebo"],
+        "blood_pressure": 0, "recovered": YES_NO, "status": ["alive", "dead"], "bmi": 0, "lottery": [0, 1],
     },
     "farm": {
         "soil_type": ["clay", "loam", "sand"], "rainfall_mm": 0, "fertilizer": [0, 1], "irrigation": ["drip", "flood"],
@@ -46,7 +49,7 @@ def cases():
         if line.startswith("["):
             table = line.strip("[]")
         elif " => " in line:
-            yield table, *line.split(" => ")
+            yield table, *line.partition(" # ")[0].split(" => ")
 
 
 def in_short(question, table):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from whyso.reader.tables.columns import Columns, Mention
@@ -134,7 +135,7 @@ class Evidence:
 
 def _spans(sentence: list[Token]) -> Iterator[tuple[int, int]]:
     breaks = [-1, *(position for position, token in enumerate(sentence) if token.word in _BREAKS), len(sentence)]
-    return ((start + 1, end) for start, end in zip(breaks, breaks[1:], strict=False) if start + 1 < end)
+    return ((start + 1, end) for start, end in pairwise(breaks) if start + 1 < end)
 
 
 def _is_of_treated(clause: Passage, cause: str) -> bool:

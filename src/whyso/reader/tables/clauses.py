@@ -15,9 +15,11 @@ _CLAUSES = {
         "{HOW_MUCH} {DOES} {TREATMENT} [{REALLY}] {VERB} {y:RESULT}",
         "(tell me | know | estimate | find out) {HOW_MUCH} {TREATMENT} {VERB} {y:RESULT}",
         "{HOW_MUCH} {IS} {y:RESULT} {VERB} by {TREATMENT}",
-        "{HOW_MUCH} {DOES} {y:RESULT} ({WAY} | change) (per unit of | because of | due to | as a result of) {TREATMENT}",
+        "{HOW_MUCH} {DOES} {y:RESULT} ({WAY} | change) (per unit of | {BECAUSE}) {TREATMENT}",
         "{HOW_MUCH} would {y:RESULT} ({WAY} | change) if (we | {PEOPLE} | everyone) {TREATMENT}",
         "what (would happen | happens) to {y:RESULT} if (we | {PEOPLE} | everyone) {TREATMENT}",
+        "how much (more | extra) {y:RESULT} {DOES} (we | {PEOPLE}) get (from | by) {TREATMENT}",
+        "(treatment | exposure) (: | = | is) {x:COLUMN} [, | ;] [and] outcome (: | = | is) {y:COLUMN}",
         "what {DOES} {TREATMENT} do to {y:RESULT}",
         "what difference {DOES} {TREATMENT} make to {y:RESULT}",
         "{DOES} {TREATMENT} ({RAISES} or {LOWERS} | {LOWERS} or {RAISES} | help or (hurt | harm)) {y:RESULT}",
@@ -25,16 +27,17 @@ _CLAUSES = {
     "whether": [
         "{DOES} {TREATMENT} [{REALLY}] [{no:FAILS}] {verb:VERB} {y:RESULT} [at all]",
         "{WHETHER} {TREATMENT} [{REALLY}] [{no:DENIED} | will | would] {verb:VERB} {y:RESULT} [at all]",
-        "({DOES} | {WHETHER}) {TREATMENT} (have | has | had) (a | an | any | {no:NO}) [{way:WAY}] {EFFECT} on {y:RESULT}",
-        "({IS} there | {WHETHER} there {IS}) (a | an | any | {no:NO}) [{way:WAY}] {EFFECT} of {TREATMENT} on {y:RESULT}",
+        "({DOES} | {WHETHER}) {TREATMENT} (have | has | had) {SOME} [{way:WAY}] {EFFECT} on {y:RESULT}",
+        "({IS} there | {WHETHER} there {IS}) {SOME} [{way:WAY}] {EFFECT} of {TREATMENT} on {y:RESULT}",
         "{IS} the ({EFFECT} | {treated:ON_TREATED}) of {TREATMENT} on {y:RESULT} ({way:WAY} | {no:ZERO})",
         "[is] (ate | {treated:ON_TREATED}) \\( {x:COLUMN} -> {y:COLUMN} \\) {way:WAY} 0",
         "({DOES} | {WHETHER}) {TREATMENT} make~ ({PEOPLE} | it) {way:WAY} (to | that {PEOPLE} [will]) {y:RESULT}",
         "({DOES} | {WHETHER}) {TREATMENT} make~ {y:RESULT} {way:WAY}",
+        "{IS} {TREATMENT} effective (at | in | for) {verb:VERB} {y:RESULT}",
         "{IS} {y:RESULT} {verb:VERB} by {TREATMENT}",
         "{IS} {TREATMENT} {verb:JUDGED} {y:RESULT}",
-        "{IS} {PEOPLE} {way:WAY} to {y:RESULT} (because of | due to | as a result of) {TREATMENT}",
-        "{DOES} {y:RESULT} {way:WAY} (because of | due to | as a result of) {TREATMENT}",
+        "{IS} {PEOPLE} {way:WAY} to {y:RESULT} {BECAUSE} {TREATMENT}",
+        "{DOES} {y:RESULT} {way:WAY} {BECAUSE} {TREATMENT}",
     ],
     "query": ["[{WHAT} | is] {query:QUERY}"],
     "versus": ["{VERSUS} {c:CAUSE}"],
@@ -57,11 +60,12 @@ _CLAUSES = {
         "[with] [the] (covariate~ | controls | adjustment set) [: | {IS}] {names:LIST}",
     ],
     "confounds": [
-        "{names:SUBJECTS} ({IS} | may be) [a | the] [{only:ONLY}] [possible] {CONFOUNDER} [(of | for) {pair:PAIR}]",
+        "{names:SUBJECTS} ({IS} | may be) [a | the] [only] [possible] {CONFOUNDER} [(of | for) {pair:PAIR}]",
         "{names:SUBJECTS} [may] confound~ ({RELATION} [(between | of) {pair:PAIR}] | {other:PAIR} | this | it)",
-        "[({RELATION} [(between | of) {pair:PAIR}] | {other:PAIR} | this | it | which) {IS}] confounded by {names:LIST}",
-        "[with] [the] [{only:ONLY}] {CONFOUNDER} [: | {IS}] {names:LIST}",
-        "(with | treating) {names:LIST} as [a | the] [{only:ONLY}] {CONFOUNDER}",
+        """[({RELATION} [(between | of) {pair:PAIR}] | {other:PAIR} | this | it | which) {IS}]
+            confounded by {names:LIST}""",
+        "[with] [the] [only] {CONFOUNDER} [: | {IS}] {names:LIST}",
+        "(with | treating) {names:LIST} as [a | the] [only] {CONFOUNDER}",
     ],
     "unconfounded": [
         "[there {IS} | with] no ({CONFOUNDER} | confounding) [(between | of) {pair:PAIR}]",
@@ -99,13 +103,15 @@ _CLAUSES = {
         """([the] {PEOPLE} {IS} {RANDOMIZED} | we (randomized | randomised | randomly {GIVEN}) {PEOPLE})
             to {name:THING} [or ({other:THING} | not)]""",
     ],
+    "stratified": ["{name:SUBJECTS} {IS} {RANDOMIZED} within [each] {names:LIST}"],
     "treatment randomized": ["[the] treatment [assignment] {IS} {RANDOMIZED}"],
     "experiment": [
-        "[in | from | (this | it | {DATA}) ({IS} [from] | come~ from) | (we | i) (ran | did)] [a | an | this | our] {TRIAL}",
+        """[in | from | (this | it | {DATA}) ({IS} [from] | come~ from) | (we | i) (ran | did)]
+            [a | an | this | our] {TRIAL}""",
         "([the] {PEOPLE} | assignment | {DATA}) {IS} {RANDOMIZED}",
     ],
     "not randomized": [
-        "{name:SUBJECTS} {ISNT} {RANDOMIZED}",
+        "{name:SUBJECTS} ({ISNT} {RANDOMIZED} | {IS} (voluntary | optional | self-selected))",
         "([the] ({PEOPLE} | treatment) | assignment | {DATA}) {ISNT} {RANDOMIZED}",
         "(this | it | {DATA}) ({IS} [an] observational [data | study] | {ISNT} (a | an) ({TRIAL} | experiment))",
         "(in | from) [this | an] observational (data | study)",
@@ -113,7 +119,7 @@ _CLAUSES = {
     "affects": [
         "{causes:SUBJECTS} {ACTS} {effects:OBJECTS}",
         "{causes:SUBJECTS} {ACTS} {effects:THING} [,] which {ACTS} {further:LIST}",
-        """{effects:SUBJECTS} [also | both] (depend~ on | {IS} (caused | affected | influenced | determined | driven) by)
+        """{effects:SUBJECTS} [also | both] (depend~ on | {IS} (caused | affected | influenced | determined) by)
             {causes:LIST} [[,] and so (does | do | is) {also:THING}]""",
     ],
     "only through": [

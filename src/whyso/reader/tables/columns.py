@@ -30,7 +30,7 @@ Meaning = tuple[str, str | None]
 
 
 class Mention(NamedTuple):
-    """Tokens `first` up to `last`. It has several `meanings`, each a column and perhaps a label, where it is unclear."""
+    """Tokens `first` up to `last`. A meaning is a column and perhaps a label. Unclear words have several."""
 
     first: int
     last: int
@@ -102,6 +102,11 @@ class Columns:
         label = self.label_in(mention.column, text[after[1].start : after[1].end])
         words = text[sentence[mention.first].start : after[1].end]
         return Mention(mention.first, mention.last + 2, words, ((mention.column, label),)) if label else None
+
+    def resembling(self, word: str) -> str | None:
+        """A column that the word may be a part or a misspelling of."""
+        wholes = (meanings[0][0] for key, meanings in self._rooted.items() if len(word) > 3 and root(word) in key)
+        return next(wholes, None) or self.table.resembling(word)
 
     def label_in(self, name: str, words: str) -> str | None:
         """The column's own spelling of a value, or None where no row has it."""

@@ -29,8 +29,8 @@ def in_query(query: str, table: "Table") -> Asked:
     for name in names:
         if not table.find(name):
             raise Unplaced(f'The query names "{name}", which is not a column.')
-    states = [State(table.find(name) or name) for name in names] or [None, None]
-    return Asked(states[0], states[1], query=query)
+    cause, effect = (State(table.find(name) or name) for name in names) if names else (None, None)
+    return Asked(cause, effect, query=query)
 
 
 def composed(asked: Asked, known: Known, table: "Table", strict: bool) -> Reading:

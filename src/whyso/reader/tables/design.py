@@ -119,13 +119,13 @@ def _from_graph(known: Known, cause: str, effect: str, covariates: list[str]) ->
     if not (joined or (cause, effect) in (*edges, *known.absent) or cause in graph.descendants([effect])):
         added.append((cause, effect))
     graph = _graph([*edges, *added], known.links, cause, effect)
-    whole = known.unconfounded or known.nothing_else or cause in graph.descendants([effect]) or (joined and not added)
+    whole = known.unconfounded or cause in graph.descendants([effect]) or (joined and not added)
     if not (whole or _confounded(graph, cause, effect)):
         return Design(
             lacking=f"What is said of the causes leaves open whether anything affects both {cause} and {effect}."
         )
     assumptions = [f"{a} may affect {b} directly, so that edge was added to the graph." for a, b in added]
-    if not (known.drawn or known.nothing_else):
+    if not known.drawn:
         assumptions.append("There are no other effects or common causes among these variables than those stated.")
     notes = ["The graph decides what to adjust for."] * bool(known.adjust)
     fields = {"graph": lines_of([*edges, *added], known.links), "unobserved": list(dict.fromkeys(known.unobserved))}

@@ -44,7 +44,7 @@ def clauses_of(text: str, sentence: list[Token], columns: Columns) -> list[Claus
         if parses and kept == mentions:
             break
     if not parses:
-        raise Unplaced(_why_not(text, sentence, mentions, furthest))
+        raise Unplaced(_why_not(text, sentence, mentions, furthest, columns))
     if len({tuple(clause for clause in parse if clause[0] != "given") for parse in parses}) > 1:
         raise Unplaced(f"{quoted(said)} can be read in more than one way. Give each statement a sentence of its own.")
     named = {f"@{mention.first}": mention for mention in mentions}
@@ -80,7 +80,7 @@ def _parses(sentence: Sequence[Token], mentions: Sequence[Mention]) -> tuple[set
     offsets = [0, *accumulate(len(word) + 1 for word in words.values())]
     reached: dict[int, set[Parse]] = {0: {()}}
     for index, start in enumerate(offsets):
-        # Three readings of a beginning are enough to show that the whole is unclear.
+        # A few readings of a beginning are enough to show that the whole is unclear.
         beginnings = sorted(reached.get(start, ()), key=len)[:8]
         for kind, pattern in CLAUSES if beginnings else ():
             for end in offsets[index + 1 :] if pattern.match(line, start) else ():
@@ -101,14 +101,9 @@ def _is_sound(parse: Parse, is_asked: bool) -> bool:
     return not after or after[0] in ("given", "confounds", "hidden")
 
 
-def _why_not(text: str, sentence: Sequence[Token], mentions: Sequence[Mention], stop: int) -> str:
+def _why_not(text: str, sentence: Sequence[Token], mentions: Sequence[Mention], stop: int, columns: Columns) -> str:
     rest = sentence[stop:] or sentence
     named = {position for mention in mentions for position in range(mention.first, mention.last)}
-    strange = [
-        text[token.start : token.end]
-        for position, token in enumerate(sentence)
-        if position >= stop and position not in named and not is_grammar(token.word) and token.word[0].isalpha()
-    ]
-    words = text[rest[0].start : rest[-1].end]
-    which = f" No column is called {quoted(strange[0])}." if len(strange) == 1 and strange != [words] else ""
-    return f"The words {quoted(words)} could not be placed.{which}"
+    strange = (t.word for n, t in enumerate(sentence) if n >= stop and n not in named and not is_grammar(t.word))
+    hints = (f" If {quoted(word)} is {name}, write that." for word in strange if (name := columns.resembling(word)))
+    return f"The words {quoted(text[rest[0].start : rest[-1].end])} could not be placed.{next(hints, '')}"

@@ -28,7 +28,7 @@ _DIRECTIONS: dict[Direction, tuple[str, ...]] = {
 }
 _WORDINGS = [(direction, phrase(name)) for direction, names in _DIRECTIONS.items() for name in names]
 _PRONOUNS = {"it", "they", "its", "their"}
-_SUBJECTS = ("x", "name", "causes", "cause", "z", "names")
+_SUBJECTS = ("x", "name", "causes", "cause", "z", "names", "effects")
 _FILTER = "An estimate is for the whole table, or for the treated. For any other group, keep only its rows."
 _DRAW = "Give the graph with arrows, such as A -> B."
 _SUMMARIES = {
@@ -37,7 +37,7 @@ _SUMMARIES = {
     **dict.fromkeys(["affects", "only through", "through", "arrows"], "what affects what"),
     **dict.fromkeys(["hidden", "named", "unmeasured"], "what was not measured"),
     **dict.fromkeys(["confounds", "unconfounded", "nothing else"], "what confounds the effect"),
-    **dict.fromkeys(["randomized", "treatment randomized", "experiment"], "what was randomized"),
+    **dict.fromkeys(["randomized", "stratified", "treatment randomized", "experiment"], "what was randomized"),
     "not randomized": "what was not randomized",
     "versus": "what to compare with",
     "adjust": "what to adjust for",
@@ -97,11 +97,16 @@ class _Notes:
 
     def _asked(self, clause: Clause) -> Asked:
         slots = clause.slots
-        asked = Asked(self._state(clause, "x" if "x" in slots else "it"), self._state(clause, "y"))
-        asked.control = self._state(clause, "c") if "c" in slots else None
+        cause, control = (next(filter(slots.get, names), "") for names in (("x", "new", "it"), ("c", "old")))
+        asked = Asked(self._state(clause, cause), self._state(clause, "y"))
+        asked.control = self._state(clause, control) if control else None
+        if asked.treatment and "year" in slots[cause]:
+            self.namings.append(f"One unit of {asked.treatment.column} is a year.")
         asked.on_treated = "treated" in slots
         if clause.kind == "whether":
             words = " ".join(slots.get("verb") or slots.get("way") or ["affect"]) + " "
+            if words in ("positive ", "negative "):
+                self.namings.append(f"A {words}effect is a {'rise' if words == 'positive ' else 'fall'}, good or bad.")
             asked.claim = Claim(next(way for way, said in _WORDINGS if said.fullmatch(words)), "no" in slots)
         return asked
 
@@ -130,7 +135,6 @@ class _Notes:
                 known.adjust += named("names")
             case "confounds":
                 pair = named("pair") or named("other") or self._both(clause)
-                known.nothing_else |= "only" in slots
                 if set(pair) == set(self._both(clause)) and "cause" not in clause.text.lower():
                     known.confounders += named("names")
                 else:
@@ -139,8 +143,6 @@ class _Notes:
                 if "pair" in slots and set(named("pair")) != set(self._both(clause)):
                     raise Unplaced(f"{quoted(clause.text)} is not about the treatment and the outcome. {_DRAW}")
                 known.unconfounded = True
-            case "nothing else":
-                known.nothing_else = True
             case "hidden":
                 pair = named("pair") or self._both(clause)
                 if len(pair) < 2:
@@ -160,6 +162,10 @@ class _Notes:
                 known.instruments += named("z")
             case "randomized":
                 known.randomized += named("name") + named("other")
+            case "stratified":
+                if named("name") != self._both(clause)[:1]:
+                    raise Unplaced(f"{quoted(clause.text)} is not about the treatment. {_DRAW}")
+                known.confounders += named("names")
             case "treatment randomized":
                 known.randomized += self._both(clause)[:1]
             case "experiment":
@@ -202,6 +208,8 @@ class _Notes:
         words = clause.slots[slot]
         if found := [self._meant(clause, word).column for word in words if word in clause.mentions]:
             return found
+        if words == ["they"] and len(subjects := self._subjects_before(clause)) > 1:
+            return [state.column for state in subjects]
         return [self._antecedent(clause, words[0]).column] if words[0] in _PRONOUNS else self._both(clause)
 
     def _state(self, clause: Clause, slot: str) -> State:
@@ -212,20 +220,19 @@ class _Notes:
         return self._meant(clause, mention)._replace(negated=negations % 2 == 1)
 
     def _antecedent(self, clause: Clause, pronoun: str) -> State:
-        """The subject of the latest clause that has one."""
+        if len(subjects := self._subjects_before(clause)) != 1:
+            raise Unplaced(f"In {quoted(clause.text)} it is unclear what {quoted(pronoun)} is. Name the column.")
+        self._name(pronoun, subjects[0])
+        return subjects[0]
+
+    def _subjects_before(self, clause: Clause) -> list[State]:
+        """Those of the latest clause that has any."""
         position = next(index for index, each in enumerate(self._clauses) if each is clause)
         for earlier in reversed(self._clauses[:position]):
-            slot = next((slot for slot in earlier.slots if slot in (*_SUBJECTS, "effects")), None)
-            if slot and earlier.kind != "adjust":
-                subjects = [word for word in earlier.slots[slot] if word in earlier.mentions]
-                if not subjects and earlier.slots[slot][0] in _PRONOUNS:
-                    continue
-                if len(subjects) != 1:
-                    break
-                state = self._meant(earlier, subjects[0])
-                self._name(pronoun, state)
-                return state
-        raise Unplaced(f"In {quoted(clause.text)} it is unclear what {quoted(pronoun)} is. Name the column.")
+            words = next((words for slot, words in earlier.slots.items() if slot in _SUBJECTS), None)
+            if words and earlier.kind != "adjust" and words[0] not in _PRONOUNS:
+                return [self._meant(earlier, word) for word in words if word in earlier.mentions]
+        return []
 
     def _meant(self, clause: Clause, word: str) -> State:
         mention = clause.mentions[word]

@@ -55,7 +55,6 @@ class Known:
     not_randomized: list[str] = field(default_factory=list)
     experiment: bool = False
     unconfounded: bool = False
-    nothing_else: bool = False
     assume: list[str] = field(default_factory=list)
 
 
