@@ -13,8 +13,6 @@ from typer.testing import CliRunner
 
 import whyso
 from whyso.cli.commands import app
-from whyso.graphs import with_model
-from whyso.graphs.with_table import graph
 from whyso.sandbox.run import Run
 
 FILE = ROOT / "examples" / "training.csv"
@@ -42,10 +40,8 @@ def heard(model):
 
 
 @pytest.fixture
-def sandbox(monkeypatch):
-    scripted = ScriptedSandbox([])
-    for module in graph, with_model:
-        monkeypatch.setattr(module, "default_sandbox", lambda: scripted)
+def sandbox(install):
+    install(scripted := ScriptedSandbox([]))
     return scripted
 
 
