@@ -59,6 +59,8 @@ class Numerals:
                 self._bare, self._calls = pc.utf8_normalize(texts, "NFKC"), ".str.normalize('NFKC')"
             self._replace("−", "-")
             self._decorated = self._bare
+            if matching(self._bare, rf"-[{_SIGNS}]*[\s\x{{a0}}\x{{202f}}]").any():
+                self._calls += r".str.replace('[ \t\xa0\u202f]', '', regex=True)"
             self._bare = pc.replace_substring_regex(self._bare, rf"^{_EDGE}|{_EDGE}$", "")
             self._bare = pc.replace_substring_regex(self._bare, rf"^-{_EDGE}", "-")
         self._fits = {mark: matching(self._bare, grammar) for mark, grammar in _GRAMMARS.items()}
@@ -101,8 +103,6 @@ class Numerals:
         if unlike.any():
             raise BadCell(self._first(unlike), f"but also {quoted(self._first(signed[sign]))}. Use one unit throughout")
         self._calls += f".str.replace({sign!r}, '')"
-        if matching(self._decorated, rf"^\s*-{_EDGE}").any():
-            self._calls += r".str.replace(r'\s', '', regex=True)"
         return [f"Read {name} without its {sign} signs" + (", so 12% is 12." if sign == "%" else ".")]
 
     def _replace(self, old: str, new: str) -> None:
