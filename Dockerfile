@@ -2,11 +2,14 @@
 ARG BASE=python:3.11-slim-bookworm
 
 FROM ${BASE} AS build
+# Separated by commas. For tables: --build-arg EXTRAS=estimate
+ARG EXTRAS=
 WORKDIR /checkout
 COPY pyproject.toml constraints.txt README.md ./
 COPY src src
 RUN python3 -m venv /opt/venv \
- && /opt/venv/bin/pip install --no-cache-dir --disable-pip-version-check --quiet --constraint constraints.txt '.[postgres]'
+ && /opt/venv/bin/pip install --no-cache-dir --disable-pip-version-check --quiet --constraint constraints.txt \
+    ".[postgres${EXTRAS:+,$EXTRAS}]"
 RUN HF_HUB_CACHE=/tmp/hub /opt/venv/bin/python -c "from whyso.reader.embedding import encoder; encoder()" \
  && cp -rL /tmp/hub/models--*/snapshots/* /opt/reader \
  && chmod -R a+rX /opt/reader

@@ -1,9 +1,13 @@
 # docker compose up                every method but causal-pot
 # docker compose up with-sandbox   causal-pot too. Read docs/sandbox.md first: this hands over a Docker socket.
+# WHYSO_EXTRAS=estimate docker compose up --build   tables too, in an image that is about 1 GB larger
 services:
   whyso: &service
     image: whyso
-    build: .
+    build:
+      context: .
+      args:
+        EXTRAS: ${WHYSO_EXTRAS:-}
     # Only this machine may connect, so a key is optional. Set WHYSO_API_KEY before you publish the port further.
     command: [serve, --host, 0.0.0.0, --port, "8000", --allow-no-key]
     ports:
@@ -15,6 +19,7 @@ services:
       - WHYSO_ALLOWED_HOSTS
       - WHYSO_ALLOWED_ORIGINS
       - WHYSO_DATABASE_URL
+      - WHYSO_UPLOAD_BYTES
       - OPENAI_BASE_URL
       - OPENAI_API_KEY
     volumes:

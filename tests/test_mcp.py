@@ -109,7 +109,7 @@ def test_a_whole_conversation(connect, model):
     async def converse():
         async with connect() as client:
             listed = {tool.name: tool for tool in (await client.list_tools()).tools}
-            assert list(listed) == ["solve", "ask", "explain", "rewrite"]
+            assert list(listed) == ["solve", "ask", "estimate", "explain", "rewrite"]
             for name, tool in TOOLS.items():
                 assert (listed[name].description, listed[name].input_schema) == (tool.description, tool.schema)
                 assert listed[name].output_schema and listed[name].annotations.read_only_hint

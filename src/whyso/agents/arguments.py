@@ -11,6 +11,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from whyso.decoding import parse_json
 from whyso.problem.errors import InvalidInput
+from whyso.problem.estimates import Effect
 from whyso.problem.methods import FORMS, METHODS, Form, Method
 from whyso.problem.stories import StoryRequest
 
@@ -48,6 +49,29 @@ ASK = {
     "method": _argument(Method, f"one of {', '.join(METHODS)}"),
     "trace": _FLAG,
 }
+_COLUMN = _argument(str, "one string: a column's name")
+_COLUMNS = _argument(list[str], 'a list of names, such as ["age", "region"]')
+_VALUE = _argument(str, "one string: a value, as the table writes it")
+ESTIMATE = {
+    "csv": _argument(str, "one string: a header line, then a line for each row"),
+    "treatment": _COLUMN,
+    "outcome": _COLUMN,
+    "randomized": _FLAG,
+    "adjust": _COLUMNS,
+    "instrument": _COLUMN,
+    "graph": SOLVE["graph"],
+    "unobserved": SOLVE["unobserved"],
+    "effect": _argument(Effect, "ate or att"),
+    "treated": _VALUE,
+    "control": _VALUE,
+    "event": _VALUE,
+    "categorical": _COLUMNS,
+    "outcome_range": _argument(list[float], "two numbers, such as [0, 100]"),
+    "query": _argument(str, SOLVE["query"].shape),
+    "assume": SOLVE["assume"],
+    "trace": _FLAG,
+}
+ESTIMATE_FROM_A_FILE = {"path": _argument(str, "one string: the path of a file"), **ESTIMATE}
 _PART = _argument(str, "one string, from the story", required=True)
 _STORY_OPTIONS = {
     "prompt": _argument(Form, f"one of {', '.join(FORMS)}"),
@@ -100,10 +124,12 @@ def _value(argument: Argument, sent: Any) -> Any:
 
 
 def _unknown(name: str, arguments: Mapping[str, Argument]) -> str:
-    if "query" in arguments and name in ("evidence", "given", "observed", "observations", "do", "intervention"):
+    if "facts" in arguments and name in ("evidence", "given", "observed", "observations", "do", "intervention"):
         advice = "What was observed or done goes after the query's bar, as in P(b=1 | do(a=1), c=0). "
-    elif "query" in arguments and name == "problem":
+    elif "facts" in arguments and name == "problem":
         advice = "Send its fields as the arguments themselves. "
+    elif "csv" in arguments and name == "path":
+        advice = "This server opens no file. Send the table's text as `csv`. "
     else:
         similar = get_close_matches(name[:_MOST_QUOTED], arguments, n=1, cutoff=0.55)
         advice = f"Did you mean `{similar[0]}`? " if similar else ""

@@ -9,7 +9,7 @@ from typing import Any
 
 from langchain_core.tools import BaseTool, ToolException
 
-from whyso.agents.toolbox import TOOLS, InProcess
+from whyso.agents.toolbox import TOOLS, TOOLS_WITHOUT_PATHS, InProcess
 from whyso.llm.choice import Choice, chosen_model
 from whyso.llm.loop import wait_for
 from whyso.problem.errors import WhysoError
@@ -34,10 +34,10 @@ class _Tool(BaseTool):
             raise ToolException(str(error)) from error
 
 
-def langchain_tools(*, model: "Choice | None" = None) -> list[BaseTool]:
-    """`solve` and `ask`, in that order. Each returns JSON text, or an error message that says how to mend the call.
+def langchain_tools(*, model: "Choice | None" = None, paths: bool = True) -> list[BaseTool]:
+    """`solve`, `ask` and `estimate`, in that order. Each returns JSON text, or an error that says how to mend the call.
 
-    `model` is the one that `ask` may use, as in `whyso.ask`.
+    `model` is the one that `ask` may use, as in `whyso.ask`. Without `paths`, `estimate` opens no file.
     """
     service = InProcess(model=chosen_model(model))
     return [
@@ -48,5 +48,5 @@ def langchain_tools(*, model: "Choice | None" = None) -> list[BaseTool]:
             handle_tool_error=True,
             answer=partial(tool.call, service),
         )
-        for tool in TOOLS.values()
+        for tool in (TOOLS if paths else TOOLS_WITHOUT_PATHS).values()
     ]

@@ -13,16 +13,18 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from whyso.agents.results import Result
-from whyso.agents.toolbox import STORY_TOOLS, TOOLS, InProcess, Service
+from whyso.agents.toolbox import STORY_TOOLS, TOOLS, TOOLS_WITHOUT_PATHS, InProcess, Service
 from whyso.graphs import entry
 from whyso.problem.errors import WhysoError
 from whyso.problem.methods import Method
 
-_TOOLS = TOOLS | STORY_TOOLS
 
+def mcp_server(service_of: Callable[[ServerRequestContext[Any]], Service], *, paths: bool = False) -> Server[Any]:
+    """The low-level server, because MCPServer would check arguments in its own words and drop unknown ones.
 
-def mcp_server(service_of: Callable[[ServerRequestContext[Any]], Service]) -> Server[Any]:
-    """The low-level server, because MCPServer would check arguments in its own words and drop unknown ones."""
+    With `paths`, a client may name a table on this machine.
+    """
+    tools = (TOOLS if paths else TOOLS_WITHOUT_PATHS) | STORY_TOOLS
     hints, result_schema = types.ToolAnnotations(read_only_hint=True), Result.model_json_schema()
     listed = [
         types.Tool(
@@ -33,17 +35,17 @@ def mcp_server(service_of: Callable[[ServerRequestContext[Any]], Service]) -> Se
             output_schema=result_schema,
             annotations=hints,
         )
-        for tool in _TOOLS.values()
+        for tool in tools.values()
     ]
 
     async def list_tools(_: object, __: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=listed)
 
     async def call_tool(context: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
-        if call.name not in _TOOLS:
-            raise MCPError(types.INVALID_PARAMS, f"There is no such tool. The tools are {', '.join(_TOOLS)}.")
+        if call.name not in tools:
+            raise MCPError(types.INVALID_PARAMS, f"There is no such tool. The tools are {', '.join(tools)}.")
         try:
-            result = await _TOOLS[call.name].call(service_of(context), call.arguments or {})
+            result = await tools[call.name].call(service_of(context), call.arguments or {})
         except WhysoError as error:
             return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
         # Many clients show their model only the text.
@@ -56,7 +58,7 @@ def mcp_server(service_of: Callable[[ServerRequestContext[Any]], Service]) -> Se
 def serve_stdio(method: Method, model: str | None) -> None:
     """Serve until standard input closes."""
     entry.model_for(method, model)  # A method with no model should stop the start, not each call.
-    server = mcp_server(lambda _: InProcess(method, model))
+    server = mcp_server(lambda _: InProcess(method, model), paths=True)
 
     async def serve() -> None:
         # This points descriptor 1 at standard error, so nothing that a library prints reaches the client.

@@ -16,6 +16,12 @@ _CAUTIONS: dict[Status, str] = {
     "unverified": "This is a language model's word, and nothing has checked it. Say so, or call `solve`.",
     "estimated": "This is an estimate, and the engine has not proved it. Pass on what the explanation says of it.",
 }
+_CAUTIONS_OF_AN_ESTIMATE: dict[Status, str] = {
+    "estimated": "This is an effect only if the design holds, which the rows cannot show. Say so, with the interval.",
+    "undetermined": "Report what is missing, and any bounds. Do not offer a plain difference as the effect.",
+}
+_IN_BRIEF = ("rows", "coding", "identify", "overlap", "balance", "estimate", "refute", "sensitivity")
+_NOT_IN_BRIEF = {"details", "text", "label", "edges", "groups", "covariates"}
 
 
 class Result(Answer):
@@ -32,6 +38,17 @@ def result_of(answer: Answer, cautions: list[str], *, with_problem: bool, with_t
     fields["cautions"] = [*cautions, *filter(None, [_CAUTIONS.get(answer.status)])]
     # An empty `sets` is an answer: no set works.
     return {name: value for name, value in fields.items() if name in _ALWAYS or value is not None}
+
+
+def estimate_result_of(answer: Answer, *, with_trace: bool) -> dict[str, Any]:
+    """The same for a table. Even without the trace, each step keeps its summary and its figures, but no plot."""
+    fields = result_of(answer, [], with_problem=False, with_trace=with_trace)
+    warnings = [step.summary for step in answer.trace if step.step == "warning"]
+    fields["cautions"] = [*warnings, *filter(None, [_CAUTIONS_OF_AN_ESTIMATE.get(answer.status)])]
+    if not with_trace:
+        kept = [step for step in answer.trace if step.step in _IN_BRIEF]
+        fields["trace"] = [step.model_dump(mode="json", exclude=_NOT_IN_BRIEF) for step in kept]
+    return fields
 
 
 def story_result_of(answer: Answer, *, with_trace: bool) -> dict[str, Any]:

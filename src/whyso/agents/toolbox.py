@@ -5,19 +5,22 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, Protocol
 
 from anyio import to_thread
 
-from whyso.agents import arguments, pitfalls
-from whyso.agents.results import result_of, story_result_of
+from whyso.agents import arguments, pitfalls, tables
+from whyso.agents.results import estimate_result_of, result_of, story_result_of
 from whyso.graphs import entry, story_entry
+from whyso.graphs.estimate_entry import estimate_from, table_of, table_sent
 from whyso.llm.choice import Choice
 from whyso.problem.answer import Answer
-from whyso.problem.errors import NotSetUp
+from whyso.problem.errors import InvalidInput, NotSetUp
+from whyso.problem.estimates import EstimateRequest
 from whyso.problem.methods import Method
 from whyso.problem.problem import Problem
-from whyso.problem.runs import AskRequest
+from whyso.problem.runs import AskRequest, Upload
 from whyso.problem.stories import ExplainRequest, RewriteRequest, StoryRequest
 
 _DESCRIPTIONS = tomllib.loads((files("whyso.agents") / "descriptions.toml").read_text(encoding="utf-8"))
@@ -29,6 +32,8 @@ class Service(Protocol):
     async def ask(self, request: AskRequest | StoryRequest, /) -> Answer: ...
 
     async def solve(self, problem: Problem, /) -> Answer: ...
+
+    async def estimate(self, data: Path | Upload, request: EstimateRequest, /) -> Answer: ...
 
 
 Call = Callable[[Service, Mapping[str, Any]], Awaitable[dict[str, Any]]]
@@ -49,6 +54,14 @@ class InProcess:
 
     async def solve(self, problem: Problem, /) -> Answer:
         return await to_thread.run_sync(entry.solve, problem, abandon_on_cancel=True)
+
+    async def estimate(self, data: Path | Upload, request: EstimateRequest, /) -> Answer:
+        def work() -> Answer:
+            return estimate_from(
+                table_of(data) if isinstance(data, Path) else table_sent(data.content, data.name), request
+            )
+
+        return await to_thread.run_sync(work, abandon_on_cancel=True)
 
 
 @dataclass(frozen=True)
@@ -90,13 +103,38 @@ async def _tell(kind: type[StoryRequest], service: Service, sent: Mapping[str, A
     return story_result_of(answer, with_trace=with_trace)
 
 
+async def _estimate(
+    accepted: Mapping[str, arguments.Argument], service: Service, sent: Mapping[str, Any]
+) -> dict[str, Any]:
+    fields = arguments.read(accepted, sent)
+    with_trace, data = fields.pop("trace", False), tables.table_in(fields)
+    try:
+        if isinstance(data, Path) and not fields:
+            columns = await to_thread.run_sync(tables.columns_of, data, abandon_on_cancel=True)
+            raise InvalidInput(f"{columns} Call again with the treatment, the outcome and a design.")
+        answer = await service.estimate(data, EstimateRequest.of(fields))
+    except NotSetUp as error:
+        raise NotSetUp(f"{error}\nOnly the user can set that up.") from None
+    return estimate_result_of(answer, with_trace=with_trace)
+
+
 def _tool(name: str, accepted: Mapping[str, arguments.Argument], call: Call) -> Tool:
     text = _DESCRIPTIONS[name]
     return Tool(name, text["title"], text["description"], arguments.schema(accepted, text["arguments"]), call)
 
 
-TOOLS = {"solve": _tool("solve", arguments.SOLVE, _solve), "ask": _tool("ask", arguments.ASK, _ask)}
-# Apart, because callers of `langchain_tools` unpack exactly two.
+def _estimate_tool(accepted: Mapping[str, arguments.Argument]) -> Tool:
+    return _tool("estimate", accepted, partial(_estimate, accepted))
+
+
+TOOLS = {
+    "solve": _tool("solve", arguments.SOLVE, _solve),
+    "ask": _tool("ask", arguments.ASK, _ask),
+    "estimate": _estimate_tool(arguments.ESTIMATE_FROM_A_FILE),
+}
+# For callers who may not read this machine's files.
+TOOLS_WITHOUT_PATHS = TOOLS | {"estimate": _estimate_tool(arguments.ESTIMATE)}
+# Only MCP has these.
 STORY_TOOLS: dict[str, Tool] = {
     kind.task: _tool(kind.task, arguments.of_story(kind), partial(_tell, kind))
     for kind in (ExplainRequest, RewriteRequest)

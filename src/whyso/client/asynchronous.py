@@ -4,7 +4,7 @@ import asyncio
 import json
 import os
 import re
-from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, Self, TypedDict, TypeVar, Unpack
 
@@ -12,11 +12,13 @@ import httpx2
 from pydantic import BaseModel, ValidationError
 
 from whyso.client.errors import ServiceError, error_in, not_whyso
+from whyso.client.uploads import upload_of
 from whyso.problem.answer import Answer, Step
 from whyso.problem.errors import InvalidInput
+from whyso.problem.estimates import Effect, EstimateRequest
 from whyso.problem.methods import Form, Method
 from whyso.problem.problem import Problem
-from whyso.problem.runs import Run, RunList
+from whyso.problem.runs import Run, RunList, Upload
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 # Longer than a question's default budget, so that the service is the one to say that time ran out.
@@ -47,6 +49,25 @@ class StoryOptions(TypedDict, total=False):
     model: str | None
 
 
+class EstimateOptions(TypedDict, total=False):
+    """As in `whyso.estimate`."""
+
+    graph: str | Sequence[str]
+    unobserved: str | Sequence[str]
+    adjust: str | Sequence[str]
+    instrument: str | None
+    randomized: bool
+    effect: Effect | None
+    treated: str | float | None
+    control: str | float | None
+    event: str | float | None
+    categorical: str | Sequence[str]
+    outcome_range: tuple[float, float] | None
+    query: str | None
+    assume: str | Sequence[str]
+    seed: int
+
+
 class AsyncClient:
     """Calls a running `whyso serve`.
 
@@ -61,13 +82,23 @@ class AsyncClient:
             raise InvalidInput("The API key holds a line break or a character outside ASCII.")
         self._http = httpx2.AsyncClient(
             base_url=_web_address(url),
-            headers={"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {}),
+            headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=httpx2.Timeout(timeout, connect=min(timeout or _CONNECT_SECONDS, _CONNECT_SECONDS)),
         )
 
-    async def ask(self, question: str, **options: Unpack[AskOptions]) -> Answer:
-        """Answer a question written in English. Giving up on the call stops its calls to the model."""
-        return _read(Answer, await self._send("POST", "v1/ask", {"question": question, **options}))
+    async def ask(self, question: str, *, data: Any = None, **options: Unpack[AskOptions]) -> Answer:
+        """Answer a question written in English, about the table `data` if given. Giving up stops the model's calls."""
+        body = {"question": question, **options}
+        if data is not None:
+            return await self._about_table(data, body)
+        return _read(Answer, await self._send("POST", "v1/ask", body))
+
+    async def estimate(
+        self, data: Any, treatment: str | None = None, outcome: str | None = None, **options: Unpack[EstimateOptions]
+    ) -> Answer:
+        """The effect of one column on another. `data` is a path or a DataFrame, and all its columns are uploaded."""
+        request = EstimateRequest.of({"treatment": treatment, "outcome": outcome, **options})
+        return await self._about_table(data, request.model_dump(exclude_defaults=True))
 
     async def solve(self, problem: Problem | Mapping[str, Any]) -> Answer:
         """Solve a problem written in the notation."""
@@ -149,6 +180,9 @@ class AsyncClient:
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
+    async def _about_table(self, data: Any, body: Mapping[str, Any]) -> Answer:
+        return _read(Answer, await self._send("POST", "v1/estimate", body, await asyncio.to_thread(upload_of, data)))
+
     async def _poll(self, run_id: str) -> Answer | float | None:
         """The answer, or else how long a busy service asked to be left alone."""
         try:
@@ -159,19 +193,26 @@ class AsyncClient:
             return error.retry_after
         return found if isinstance(found, Answer) else None
 
-    async def _send(self, verb: str, path: str, body: Mapping[str, Any] | None = None) -> httpx2.Response:
-        async with self._open(verb, path, body) as response:
+    async def _send(
+        self, verb: str, path: str, body: Mapping[str, Any] | None = None, upload: Upload | None = None
+    ) -> httpx2.Response:
+        async with self._open(verb, path, body, upload) as response:
             await response.aread()
         return response
 
     @asynccontextmanager
-    async def _open(self, verb: str, path: str, body: Mapping[str, Any] | None) -> AsyncIterator[httpx2.Response]:
+    async def _open(
+        self, verb: str, path: str, body: Mapping[str, Any] | None, upload: Upload | None = None
+    ) -> AsyncIterator[httpx2.Response]:
         """A successful response, not yet read."""
         # As ASCII, so that text which is not valid Unicode gets the service's refusal and no encoding error.
         content = None if body is None else json.dumps(body)
+        payload: dict[str, Any] = {"content": content, "headers": {"Content-Type": "application/json"}}
+        if upload:
+            payload = {"data": {"json": content}, "files": {"file": (upload.name, upload.content)}}
         place = self._http.base_url.netloc.decode()
         try:
-            async with self._http.stream(verb, path, content=content) as response:
+            async with self._http.stream(verb, path, **payload) as response:
                 if not response.is_success:
                     raise error_in(await response.aread(), response)
                 yield response

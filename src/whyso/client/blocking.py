@@ -52,6 +52,7 @@ class Client:
 
     ask = _waited_for(AsyncClient.ask)
     solve = _waited_for(AsyncClient.solve)
+    estimate = _waited_for(AsyncClient.estimate)
     explain = _waited_for(AsyncClient.explain)
     rewrite = _waited_for(AsyncClient.rewrite)
     stream = _iterated(AsyncClient.stream)

@@ -1,5 +1,6 @@
 """What the HTTP service and its clients send each other, besides a Problem and an Answer."""
 
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
@@ -9,7 +10,7 @@ from whyso.problem import limits
 from whyso.problem.answer import Status, Verdict
 from whyso.problem.methods import Method
 
-Kind = Literal["ask", "solve", "explain", "rewrite"]
+Kind = Literal["ask", "solve", "explain", "rewrite", "estimate"]
 State = Literal["queued", "running", "done", "failed", "cancelled"]
 
 
@@ -29,6 +30,22 @@ class AskRequest(BaseModel):
     background: bool = Field(default=False, description="Return at once with a run to poll.")
 
 
+@dataclass(frozen=True)
+class Upload:
+    """A table's file. `name` is the sender's word for it, and no path."""
+
+    name: str
+    content: bytes = field(repr=False)
+
+
+class ColumnList(BaseModel):
+    """What a table holds."""
+
+    columns: list[str]
+    rows: int
+    notes: list[str] = Field(description="What was done to read it, such as skipping a title.")
+
+
 class Run(BaseModel):
     """A stored request, and how far it has come."""
 
@@ -39,7 +56,7 @@ class Run(BaseModel):
     method: str = Field(description="The method asked for or, once the run is done, the one that answered.")
     status: Status | None = Field(default=None, description="The answer's, once the run is done.")
     answer: Verdict | None = None
-    title: str = Field(description="The start of the question, query or premise.")
+    title: str = Field(description="The start of the question, query or premise, or an estimate's two columns.")
 
 
 class RunList(BaseModel):
@@ -69,6 +86,7 @@ class MethodList(BaseModel):
     default: str
     methods: list[MethodOffered]
     models: list[str]
+    upload_bytes: int | None = Field(description="The limit on an upload. Null where the server cannot read tables.")
 
 
 class Error(BaseModel):

@@ -20,23 +20,16 @@ from whyso.server.evaluations.working import working_on_evaluations
 from whyso.server.guards import guard
 from whyso.server.openapi import documented_app
 from whyso.server.page.routes import add_page
-from whyso.server.run_routes import TheService, accepted, described
+from whyso.server.run_routes import TheService, accepted, described, sent
 from whyso.server.service import Service
 from whyso.server.settings import ServerSettings
-from whyso.server.streaming import stream
+from whyso.server.streaming import EVENTS, stream
+from whyso.server.tables import routes as table_routes
 from whyso.server.waiting import while_connected
 
 _ERRORS = {413: "Past a size limit", 422: "A malformed request or notation"}
 _ERRORS_OF_ASK = {409: "The run was cancelled", 502: "The model failed"}
-_EVENT = {
-    "type": "object",
-    "description": "With `stream`: `run`, each `step`, then `answer` or `error`.",
-    "properties": {"event": {"enum": ["run", "step", "answer", "error"]}, "data": {"type": "string"}},
-}
-_OTHER_FORMS = {
-    200: {"content": {"text/event-stream": {"schema": _EVENT}}},
-    202: {"model": Run, "description": "With `background`"},
-}
+_OTHER_FORMS: dict[int | str, Any] = {200: EVENTS, 202: {"model": Run, "description": "With `background`"}}
 _RESPONSES_OF_ASK = described(_ERRORS | _ERRORS_OF_ASK) | _OTHER_FORMS
 
 _router = APIRouter()
@@ -49,6 +42,7 @@ def create_app(method: Method = "auto", model: str | None = None, settings: Serv
     app.state.service = Service(method, settings)
     app.state.shelf = Shelf(settings)
     app.include_router(_router)
+    app.include_router(table_routes.router)
     app.include_router(run_routes.router)
     app.include_router(evaluation_routes.router)
     app.include_router(metrics.router)
@@ -77,7 +71,7 @@ async def ask(request: Request, service: TheService) -> Response:
 @_router.post("/v1/solve", **_described(Problem, described(_ERRORS)))
 async def solve(request: Request, service: TheService) -> Response:
     """Solve a problem written in the notation."""
-    return _sent(await service.solve(await parsed(Problem.of, request)))
+    return sent(await service.solve(await parsed(Problem.of, request)))
 
 
 @_router.post("/v1/explain", **_described(ExplainRequest, _RESPONSES_OF_ASK))
@@ -110,8 +104,4 @@ async def _answered(asked: AskRequest | StoryRequest, request: Request, service:
         return accepted(await service.submit(service.order(asked)))
     if asked.stream:
         return await stream(service, service.order(asked))
-    return _sent(await while_connected(request, service.ask(asked)))
-
-
-def _sent(answer: Answer) -> Response:
-    return Response(answer.model_dump_json(), media_type="application/json")
+    return sent(await while_connected(request, service.ask(asked)))

@@ -24,12 +24,12 @@ def body_schema(body: type[BaseModel]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": content}}
 
 
-def validated(kind: type[Sent], example: str) -> Callable[[Any], Sent]:
+def validated(kind: type[Sent], example: str, *, strict: bool | None = None) -> Callable[[Any], Sent]:
     """A reader for `parsed`."""
 
     def read(document: Any) -> Sent:
         try:
-            return kind.model_validate(document)
+            return kind.model_validate(document, strict=strict)
         except ValidationError as error:
             fault = error.errors()[0]
             if not fault["loc"]:

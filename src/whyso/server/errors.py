@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.types import Scope
 
+from whyso.graphs.estimate_entry import NO_EXTRA
 from whyso.llm.choice import NO_MODEL
 from whyso.problem.errors import (
     InvalidInput,
@@ -62,8 +63,8 @@ def refusal_of(error: BaseException) -> Refusal:
         case ModelFailed():
             _log.warning("%s", message := without_internals(error))  # The provider may have quoted the question.
             return Refusal(502, "model_failed", message)
-        case NotSetUp() if str(error) == NO_MODEL:
-            return Refusal(503, "not_set_up", NO_MODEL)
+        case NotSetUp() if str(error) in (NO_MODEL, NO_EXTRA):
+            return Refusal(503, "not_set_up", str(error))
         case NotSetUp():  # Its message names the server's folders and addresses, and nothing of the request.
             _log.warning("%s", str(error))
             lack = "the Docker sandbox" if isinstance(error, NoSandbox) else "something"

@@ -9,6 +9,7 @@ from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from pathlib import Path
 from typing import cast
 from uuid import uuid4
 
@@ -25,13 +26,15 @@ from starlette.types import Message
 from whyso.agents.mcp_server import mcp_server
 from whyso.problem.answer import Answer
 from whyso.problem.errors import NotSetUp, WhysoError
+from whyso.problem.estimates import EstimateRequest
 from whyso.problem.problem import Problem
-from whyso.problem.runs import AskRequest
+from whyso.problem.runs import AskRequest, Upload
 from whyso.problem.stories import StoryRequest
 from whyso.server.errors import Refusal, refusal_of
 from whyso.server.run_routes import cancel_run
 from whyso.server.service import Service, answer_of
 from whyso.server.store import records
+from whyso.server.store.records import Order
 from whyso.server.waiting import while_connected
 
 
@@ -43,19 +46,34 @@ class _Served:
     call_id: RequestId | None
 
     async def ask(self, request: AskRequest | StoryRequest, /) -> Answer:
-        return await self._attend(self._ask_cancellably(request))
+        return await self._attend(self._ask(request))
 
     async def solve(self, problem: Problem, /) -> Answer:
-        return await self._attend(self.caller.app.state.service.solve(problem))
+        return await self._attend(self._service.solve(problem))
 
-    async def _ask_cancellably(self, request: AskRequest | StoryRequest) -> Answer:
+    async def estimate(self, data: Path | Upload, request: EstimateRequest, /) -> Answer:
+        if isinstance(data, Path):
+            raise WhysoError("This server opens no file.")
+        return await self._attend(self._estimate(data, request))
+
+    @property
+    def _service(self) -> Service:
         service: Service = self.caller.app.state.service
-        order, run_id = service.order(request), _run_id(self.caller, self.call_id)
-        if order.model is not None and run_id is not None:
-            # A client that uses a call's id twice still gets its answer.
-            earlier = await service.database.run(records.find, run_id)
-            return await answer_of(await service.start(order if earlier else replace(order, id=run_id)))
-        return await service.ask(request)
+        return service
+
+    async def _ask(self, request: AskRequest | StoryRequest) -> Answer:
+        order = self._service.order(request)
+        return await (self._service.ask(request) if order.model is None else self._cancellably(order))
+
+    async def _estimate(self, upload: Upload, request: EstimateRequest) -> Answer:
+        return await self._cancellably(self._service.table_order(upload, request))
+
+    async def _cancellably(self, order: Order) -> Answer:
+        run_id = _run_id(self.caller, self.call_id)
+        # A client that uses a call's id twice still gets its answer.
+        if run_id is not None and not await self._service.database.run(records.find, run_id):
+            order = replace(order, id=run_id)
+        return await answer_of(await self._service.start(order))
 
     async def _attend(self, work: Awaitable[Answer]) -> Answer:
         try:

@@ -90,6 +90,10 @@ async def delete_run(service: TheService, run_id: RunId) -> None:
     service.worker.stop(run_id)
 
 
+def sent(answer: Answer) -> Response:
+    return Response(answer.model_dump_json(), media_type="application/json")
+
+
 def accepted(run: Run) -> Response:
     """The response for a run that has no answer yet."""
     headers = {"Location": f"/v1/runs/{run.id}", "Retry-After": "1"}

@@ -3,16 +3,19 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from uuid import uuid4
 
 from whyso.graphs import entry
+from whyso.graphs.estimate_entry import has_extra, require_extra
 from whyso.graphs.story_entry import story_model
 from whyso.problem.answer import Answer
 from whyso.problem.errors import InvalidInput
+from whyso.problem.estimates import EstimateRequest
 from whyso.problem.methods import METHODS, Method
 from whyso.problem.problem import Problem
-from whyso.problem.runs import AskRequest, MethodList, MethodOffered, Run
+from whyso.problem.runs import AskRequest, MethodList, MethodOffered, Run, Upload
 from whyso.problem.stories import StoryRequest
 from whyso.server.answering import answer_to
 from whyso.server.errors import Refusal, refusal_of
@@ -23,6 +26,7 @@ from whyso.server.store import leases, records
 from whyso.server.store.database import Database, StoreUnavailable
 from whyso.server.store.leases import Lease
 from whyso.server.store.records import Order
+from whyso.server.tables.working import Tables
 from whyso.server.worker import Worker
 
 # Questions that wait for a model may not fill every place, or `solve` and `cancel` would be refused too.
@@ -38,6 +42,7 @@ class Service:
         self.database = Database(url.get_secret_value() if url else None, settings.home)
         self._solvers = Solvers(settings.solver_processes)
         self.worker = Worker(self.database, self._solvers, settings)
+        self.tables = Tables(settings.table_threads)
         self._waiting = 0
 
     @asynccontextmanager
@@ -77,10 +82,17 @@ class Service:
         model = entry.admit(asked.question, method, asked.model or self._settings.model)
         return Order(uuid4().hex, "ask", asked.model_dump(exclude_unset=True), method, str(model) if model else None)
 
+    def table_order(self, upload: Upload, asked: EstimateRequest | AskRequest) -> Order:
+        """The same for a table. It is for `start` alone."""
+        body = {"file": upload.name, **asked.model_dump(exclude_unset=True)}
+        order = self.order(asked) if isinstance(asked, AskRequest) else Order(uuid4().hex, "estimate", {}, "estimate")
+        require_extra()
+        return replace(order, kind="estimate", body=body, upload=upload)
+
     async def start(self, order: Order) -> asyncio.Task[Answer]:
         """Store the run as running, and begin it. The caller cancels the task if its client leaves."""
         if self._waiting >= max(1, int(self._settings.concurrent_requests * _SHARE_THAT_MAY_WAIT)):
-            raise _busy("Too many questions are waiting for the model.")
+            raise _busy("Too many questions are waiting for the model or for their turn.")
         self._waiting += 1
         try:
             lease = await self.database.run(leases.begin, order, self._settings.lease_seconds)
@@ -102,7 +114,8 @@ class Service:
     def methods(self) -> MethodList:
         models = list(self._settings.models)
         offered = [MethodOffered(name=name, available=bool(models) or name in ("auto", "builtin")) for name in METHODS]
-        return MethodList(default=self._method, methods=offered, models=models)
+        upload_bytes = self._settings.upload_bytes if has_extra() else None
+        return MethodList(default=self._method, methods=offered, models=models, upload_bytes=upload_bytes)
 
     async def _stored(self, order: Order, answer: Answer) -> Answer:
         await self.database.run(records.add_done, order, answer)
@@ -113,8 +126,11 @@ class Service:
         self._waiting -= 1
 
     async def _see_through(self, lease: Lease) -> Answer:
+        order = lease.order
         try:
-            answer = await answer_to(lease.order, self._solvers)
+            answer = await (
+                self.tables.answer(order, order.upload) if order.upload else answer_to(order, self._solvers)
+            )
             if not await self.database.run(leases.finish, lease, answer):
                 raise cancelled()
         except asyncio.CancelledError:

@@ -34,6 +34,9 @@ class ServerSettings(FromEnvironment):
     allowed_origins: CommaSeparated = ()
     concurrent_requests: int = Field(default=256, ge=1)
     body_bytes: int = Field(default=limits.PROBLEM_BYTES, ge=1, le=limits.PROBLEM_BYTES)
+    upload_bytes: int = Field(default=100_000_000, ge=1, le=limits.TABLE_BYTES)
+    concurrent_uploads: int = Field(default=8, ge=1)
+    table_threads: int = Field(default=2, ge=1, le=60)
     client_seconds: float = Field(default=30, gt=0, le=_DAY)
     shutdown_seconds: int = Field(default=25, ge=0, le=_DAY)
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"

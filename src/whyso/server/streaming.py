@@ -19,6 +19,13 @@ from whyso.server.waiting import while_connected
 # Proxies close a connection that stays silent, and a model may think for minutes.
 KEEP_ALIVE_SECONDS = 15.0
 _UNBUFFERED = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+_EVENT = {
+    "type": "object",
+    "description": "With `stream`: `run`, each `step`, then `answer` or `error`.",
+    "properties": {"event": {"enum": ["run", "step", "answer", "error"]}, "data": {"type": "string"}},
+}
+# For the OpenAPI document.
+EVENTS = {"content": {"text/event-stream": {"schema": _EVENT}}}
 
 _Steps = asyncio.Queue[Step | None]
 

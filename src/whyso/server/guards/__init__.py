@@ -6,7 +6,7 @@ from starlette.middleware.cors import CORSMiddleware
 
 from whyso.server.errors import handle_errors
 from whyso.server.guards.access import KeyCheck, SiteCheck
-from whyso.server.guards.admission import BodyLimit, InFlightLimit
+from whyso.server.guards.admission import BodyLimit, InFlightLimit, UploadLimit
 from whyso.server.guards.recording import Recording
 from whyso.server.guards.shaping import ErrorShaping
 from whyso.server.settings import ServerSettings
@@ -28,6 +28,10 @@ def guard(app: FastAPI, settings: ServerSettings) -> None:
         guards += [cors, Middleware(ErrorShaping)]
     if settings.api_key is not None:
         guards.append(Middleware(KeyCheck, settings.api_key))
-    guards += [Middleware(InFlightLimit, settings.concurrent_requests), Middleware(BodyLimit, settings)]
+    guards += [
+        Middleware(InFlightLimit, settings.concurrent_requests),
+        Middleware(UploadLimit, settings.concurrent_uploads),
+        Middleware(BodyLimit, settings),
+    ]
     app.user_middleware[:0] = guards
     handle_errors(app)

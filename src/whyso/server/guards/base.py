@@ -7,6 +7,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from whyso.server import metrics
 
+ESTIMATE_PATH, COLUMNS_PATH = "/v1/estimate", "/v1/columns"
 _OPEN_PATHS = ("/", "/healthz", "/openapi.json", "/docs")
 _OPEN_FOLDERS = ("/static/", "/docs/")
 
@@ -32,6 +33,11 @@ def is_open(path: str) -> bool:
 def is_limited(path: str) -> bool:
     """Whether a request takes a place. A full server must still show that it is up, and that it is full."""
     return not is_open(path) and path != metrics.PATH
+
+
+def is_upload(path: str) -> bool:
+    """Whether the body is a table, which has limits of its own."""
+    return path in (ESTIMATE_PATH, COLUMNS_PATH)
 
 
 def is_address(name: str) -> bool:

@@ -8,12 +8,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
 from whyso.problem.answer import Answer
-from whyso.problem.runs import Kind, Run, RunList, RunRequest
+from whyso.problem.runs import Kind, Run, RunList, RunRequest, Upload
 from whyso.server.store.dialects import now
 from whyso.server.store.tables import calls, checkpoints, runs
 
 _TITLE_CHARACTERS = 120
-_TITLED_BY: dict[Kind, str] = {"ask": "question", "solve": "query", "explain": "premise", "rewrite": "premise"}
+_TITLED_BY = ("question", "query", "premise")
 _EXPIRED_AT_ONCE = 500
 _SUMMARY = [runs.c[name] for name in ("id", "state", "created", "kind", "method", "status", "verdict", "title_json")]
 
@@ -27,9 +27,12 @@ class Order:
     body: dict[str, Any]
     method: str
     model: str | None = None
+    upload: Upload | None = None
+    """Never stored, so only the process that received it can answer."""
 
     def columns(self) -> dict[str, Any]:
-        words = self.body[_TITLED_BY[self.kind]].split()
+        titles = [self.body[name] for name in _TITLED_BY if self.body.get(name) is not None]
+        words = (titles[0] if titles else f"{self.body['treatment']} -> {self.body['outcome']}").split()
         return {
             "id": self.id,
             "kind": self.kind,

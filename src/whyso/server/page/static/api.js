@@ -14,6 +14,7 @@ const runPath = (id) => `v1/runs/${encodeURIComponent(id)}`;
 
 export const methods = () => json("v1/methods");
 export const solve = (problem, signal) => json("v1/solve", { body: problem, signal });
+export const columnsOf = (file, signal) => json("v1/columns", { body: formOf({ file }), signal });
 export const requestOf = (id, signal) => json(`${runPath(id)}/request`, { signal });
 export const cancel = (id) => json(`${runPath(id)}/cancel`, { method: "POST" });
 
@@ -23,15 +24,24 @@ export async function answerOf(id, signal) {
   return response.status === 202 ? null : response.json();
 }
 
-/** Yields `[name, data]` for each event, up to and including the answer. `kind` is ask, explain or rewrite. */
+/** Yields `[name, data]` for each event, up to and including the answer. `kind` names the route. */
 export async function* ask(kind, request, signal) {
-  const response = await send(`v1/${kind}`, { body: { ...request, stream: true }, signal });
+  const fields = { ...request, stream: true };
+  const response = await send(`v1/${kind}`, { body: kind === "estimate" ? formOf(fields) : fields, signal });
   for await (const [name, data] of events(response)) {
     if (name === "error") throw new Refusal(data.error.code, data.error.message);
     yield [name, data];
     if (name === "answer") return;
   }
   throw lost();
+}
+
+/** As JSON, because a form's own fields would split a name at its commas and change its line breaks. */
+function formOf({ file, ...fields }) {
+  const form = new FormData();
+  form.append("json", JSON.stringify(fields));
+  form.append("file", file);
+  return form;
 }
 
 // EventSource can neither POST nor send a key.
@@ -56,13 +66,14 @@ async function json(path, options) {
 }
 
 async function send(path, { body, signal, method = body ? "POST" : "GET" } = {}) {
+  const isJson = body && !(body instanceof FormData);
   for (;;) {
     const key = storedKey();
     const headers = {
-      ...(body && { "Content-Type": "application/json" }),
+      ...(isJson && { "Content-Type": "application/json" }),
       ...(key && { Authorization: `Bearer ${key}` }),
     };
-    const response = await fetch(path, { method, headers, signal, body: body && JSON.stringify(body) }).catch(() => {
+    const response = await fetch(path, { method, headers, signal, body: isJson ? JSON.stringify(body) : body }).catch(() => {
       throw lost();
     });
     if (response.ok) return response;

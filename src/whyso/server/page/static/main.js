@@ -5,12 +5,13 @@ import * as api from "./api.js";
 import { onProblem, showFault, showProblem } from "./forms/editor.js";
 import { hasMethods, offerMethods, onQuestion, showQuestion } from "./forms/question.js";
 import { offerStoryModels, onStory, showStory } from "./forms/story.js";
+import { offerTables, onTable, resendTable, showTable } from "./forms/table.js";
 import { showTab } from "./forms/tabs.js";
 import { failureView, Progress, welcomeView } from "./notices.js";
 import { announce, present, working } from "./result.js";
 
 const POLL_MILLISECONDS = 1000;
-const TABS = { ask: "ask", solve: "edit", explain: "story", rewrite: "story" };
+const TABS = { ask: "ask", solve: "edit", estimate: "table", explain: "story", rewrite: "story" };
 const FAULTS_OF_A_PROBLEM = ["invalid_input", "limit_exceeded"];
 // After these the run itself may be fine, so trying again fetches it and does not pay for another.
 const FAULTS_OF_FETCHING = [
@@ -37,13 +38,15 @@ async function loadMethods() {
   const offered = await api.methods();
   offerMethods(offered);
   offerStoryModels(offered.models);
+  offerTables(offered);
 }
 
 function remember(id, state = null) {
   history.pushState(state, "", `?run=${encodeURIComponent(id)}`);
 }
 
-function wordsOf({ question, premise, ending, counterfactual }) {
+function wordsOf({ question, premise, ending, counterfactual, treatment, outcome, query }) {
+  if (treatment || query) return query ?? `The effect of ${treatment} on ${outcome}`;
   return question ?? (premise && (counterfactual ? `${premise} ${counterfactual} …` : `${premise} … ${ending}`));
 }
 
@@ -57,7 +60,7 @@ function showAnswer(answer, { question, focus }) {
 async function ask(request, kind = "ask") {
   const signal = begin();
   const progress = new Progress(begin);
-  const fail = (error) => progress.end(failureView(error, () => ask(request, kind)));
+  const fail = (error) => progress.end(failureView(error, kind === "estimate" ? resendTable : () => ask(request, kind)));
   signal.onabort = () => fail({ code: "cancelled" });
   progress.show({ focus: true });
   try {
@@ -111,8 +114,10 @@ async function open() {
     showTab(TABS[kind]);
     if (kind === "ask") showQuestion(body);
     if (TABS[kind] === "story") showStory(kind, body);
+    if (kind === "estimate") showTable(body);
     showProblem(kind === "solve" ? body : {});
-    if (kind !== "solve") retry = () => ask({ ...body, background: undefined }, kind);
+    if (kind === "estimate") retry = resendTable;
+    else if (kind !== "solve") retry = () => ask({ ...body, background: undefined }, kind);
     showAnswer(await finished(id, signal), { question: wordsOf(body), focus: true });
   } catch (error) {
     if (!signal.aborted) present(failureView(error, FAULTS_OF_FETCHING.includes(error.code) ? open : retry));
@@ -138,6 +143,7 @@ async function finished(id, signal) {
 
 onQuestion(ask);
 onProblem(solve);
+onTable(ask);
 onStory(ask);
 addEventListener("popstate", open);
 open();

@@ -5,6 +5,7 @@ import { graphView } from "../figures/graph.js";
 import { numberLineView } from "../figures/number-line.js";
 import { card, counted, disclosure, lines } from "../parts.js";
 import { diffView } from "./diff.js";
+import { estimateViews } from "./estimate.js";
 import { programView } from "./program.js";
 import { sourcesView } from "./sources.js";
 import { stepView } from "./steps.js";
@@ -29,6 +30,7 @@ export function answerView(answer, context) {
   const [levels, programs] = [ofKind("keep"), ofKind("run")];
   const grounds = [
     figures.length > 0 && html("div.figures", figures),
+    ...estimateViews(trace),
     sourcesView(answer),
     ofKind("diff").map(diffView)[0],
     problem && calculationView(trace),

@@ -16,6 +16,8 @@ const IN_NOTATION = [
   "clash",
   "rounding",
   "graph",
+  "balance",
+  "overlap",
 ];
 const ALWAYS_SHOWN = ["step", "summary", "details", "text", "prompt", "reply", "changes"];
 // These say all that `details` does, and in full.

@@ -1,9 +1,10 @@
 // The first card: the result, how far to trust it, and what it assumes or lacks.
 
 import { html } from "../dom.js";
+import { unadjustedIn } from "../figures/number-line.js";
 import { startEditing, supplyFacts } from "../forms/editor.js";
 import { isProbability } from "../notation.js";
-import { written } from "../numbers.js";
+import { written, writtenRange } from "../numbers.js";
 import { badge, clipped, counted, lines } from "../parts.js";
 import { announce } from "../result.js";
 import { isDisputed, standingsOf } from "./standing.js";
@@ -14,6 +15,7 @@ const LONGEST_QUESTION = 240;
 const MOST_SETS_IN_A_HEADLINE = 3;
 
 const isStory = ({ method, text }) => method in STORIES && Boolean(text);
+const warningsOf = ({ trace }) => trace.filter(({ step }) => step === "warning").map(({ summary }) => summary);
 
 export function verdictView(answer, { question, inherited }) {
   const standings = standingsOf(answer, inherited);
@@ -26,7 +28,9 @@ export function verdictView(answer, { question, inherited }) {
     { "data-tone": standings[0].tone, "aria-label": "Verdict" },
     askedView(answer, question),
     html("h2", { "data-spoken": spoken }, result, proviso && html("span.proviso", `, ${proviso}`)),
+    besideView(answer),
     html("ul.standings", standings.map(standing)),
+    noteView("Warnings", warningsOf(answer), "div.note.warnings"),
     noteView("What was assumed", answer.assumptions),
     noteView("Assumed before your edits, and still built in unless you changed it", inherited),
     isStory(answer) && html("p.story", answer.text),
@@ -42,6 +46,17 @@ function askedView({ trace, problem }, question) {
   if (!words) return problem && html("p.asked.notation", clipped(problem.query, LONGEST_QUESTION));
   // A story's question is at its end.
   return html("p.asked", words.length > LONGEST_QUESTION ? words.slice(-LONGEST_QUESTION).replace(/^\S*/, "…") : words);
+}
+
+function besideView({ interval, trace }) {
+  const [plain, rows] = [unadjustedIn(trace), trace.find((step) => step.step === "rows")];
+  if (!interval || !rows) return null;
+  const figures = [
+    ["95% interval", writtenRange(interval)],
+    plain != null && ["Unadjusted difference", written(plain)],
+    ["Rows used", `${rows.used.toLocaleString("en")} of ${rows.rows.toLocaleString("en")}`],
+  ];
+  return html("dl.beside", figures.filter(Boolean).map(([name, text]) => html("div", html("dt", name), html("dd", text))));
 }
 
 function resultOf({ method, status, answer, value, sets, text }) {
@@ -75,15 +90,16 @@ function provisoOf(answer, inherited) {
 
 function explanationOf(answer) {
   const { explanation, assumptions, problem } = answer;
-  // The story's text and the assumptions stand just above.
+  // The story's text, the assumptions and the warnings stand just above.
   if (isStory(answer)) return explanation.split(`"${answer.text}" `).at(-1);
   const opening = `Assumed: ${assumptions.join(" ")} `;
-  const text = explanation.startsWith(opening) ? explanation.slice(opening.length) : explanation;
+  const rest = explanation.startsWith(opening) ? explanation.slice(opening.length) : explanation;
+  const text = warningsOf(answer).reduce((left, warning) => left.replace(` ${warning}`, ""), rest);
   return problem ? text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? html("code", part) : part)) : text;
 }
 
-function noteView(title, sentences) {
-  return sentences.length > 0 && html("div.note", html("h3.eyebrow", title), lines(sentences, { notation: false }));
+function noteView(title, sentences, selector = "div.note") {
+  return sentences.length > 0 && html(selector, html("h3.eyebrow", title), lines(sentences, { notation: false }));
 }
 
 function missingView({ missing, problem }) {

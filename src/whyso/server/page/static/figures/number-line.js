@@ -1,13 +1,12 @@
-// The value, its bounds and its interval on one scale. Positions are percentages, so text keeps its size at any width.
+// The value, its bounds and its interval on one scale.
 
 import { html, svg } from "../dom.js";
 import { comparisonIn } from "../notation.js";
 import { written, writtenRange } from "../numbers.js";
 import { card, clipped } from "../parts.js";
+import { scaleOver } from "./scale.js";
 
-const MOST_TICK_GAPS = 5;
 const LONGEST_QUANTITY = 120;
-const INSET_PERCENT = 7;
 
 export function numberLineView(answer, inherited) {
   const rows = rowsOf(answer, answer.assumptions.length + inherited.length > 0);
@@ -15,9 +14,7 @@ export function numberLineView(answer, inherited) {
   const query = answer.problem?.query;
   const { left = query, threshold } = comparisonIn(query ?? "");
   const marks = [threshold, ...rows.flatMap(({ range, point }) => [...range, point])].filter((mark) => mark != null);
-  const ticks = ticksOver(marks);
-  const share = (value) => (value - ticks[0]) / (ticks.at(-1) - ticks[0]);
-  const at = (value) => `${INSET_PERCENT + (100 - 2 * INSET_PERCENT) * share(value)}%`;
+  const { at, axis } = scaleOver([0, ...marks]); // 0 gives the scale its sense.
   const rule =
     threshold != null && (() => svg("line.threshold", { x1: at(threshold), x2: at(threshold), y1: "15%", y2: "100%" }));
   const rowView = (row) =>
@@ -32,21 +29,17 @@ export function numberLineView(answer, inherited) {
         shapesOf(row, at),
       ),
     );
-  const tickView = (tick) =>
-    svg("g", svg("line", { x1: at(tick), x2: at(tick), y2: 5 }), svg("text", { x: at(tick), y: 19 }, tickText(tick)));
   return card(
     "Number line",
     left && html("p.notation.aside", clipped(left, LONGEST_QUANTITY)),
-    html(
-      "div.ranges",
-      rows.map(rowView),
-      svg("svg.axis", { "aria-hidden": "true" }, svg("line", { x2: "100%" }), ticks.map(tickView)),
-    ),
+    html("div.ranges", rows.map(rowView), axis),
     html("p.key", rule && html("span.threshold", `Compared with ${written(threshold, marks)}`)),
   );
 }
 
-function rowsOf({ value, bounds, sharp, strict_bounds: strictBounds, interval }, assumed) {
+export const unadjustedIn = (trace) => trace.findLast((step) => step.step === "estimate")?.unadjusted;
+
+function rowsOf({ value, bounds, sharp, strict_bounds: strictBounds, interval, trace }, assumed) {
   const rows = [];
   if (bounds) {
     const isPoint = bounds[0] != null && bounds[0] === bounds[1];
@@ -59,7 +52,10 @@ function rowsOf({ value, bounds, sharp, strict_bounds: strictBounds, interval },
     });
   }
   if (strictBounds) rows.push({ kind: "stated", label: "With nothing assumed", range: strictBounds });
-  if (interval) rows.push({ kind: "estimate", label: "Estimate and 95% interval", range: interval, point: value });
+  const plain = unadjustedIn(trace);
+  const kind = plain == null ? "estimate" : "effect";
+  if (interval) rows.push({ kind, label: "Estimate and 95% interval", range: interval, point: value });
+  if (interval && plain != null) rows.push({ kind: "estimate", label: "Unadjusted difference", range: [plain, plain] });
   return rows;
 }
 
@@ -84,21 +80,4 @@ function shapesOf({ range: [low, high], point }, at) {
     cap(high, x2, 1),
     point != null && dot(point),
   ];
-}
-
-/** Round numbers that cover the marks and 0, which gives the scale its sense. */
-function ticksOver(marks) {
-  let [low, high] = [Math.min(0, ...marks), Math.max(0, ...marks)];
-  if (low === high) [low, high] = [-1, 1];
-  const least = high / MOST_TICK_GAPS - low / MOST_TICK_GAPS;
-  const power = 10 ** Math.floor(Math.log10(least));
-  const gap = power * [1, 2, 2.5, 5, 10].find((multiple) => multiple * power >= least * (1 - 1e-9));
-  const [first, last] = [Math.floor(low / gap + 1e-9), Math.ceil(high / gap - 1e-9)];
-  return Array.from({ length: last - first + 1 }, (_, index) => (first + index) * gap);
-}
-
-function tickText(tick) {
-  const round = Number(tick.toPrecision(3));
-  const isExtreme = round !== 0 && (Math.abs(round) < 1e-3 || Math.abs(round) >= 1e5);
-  return (isExtreme ? round.toExponential() : String(round)).replace(/^-/, "−");
 }

@@ -2,7 +2,7 @@
 
 import { byId } from "../dom.js";
 
-const tabs = [byId("ask-tab"), byId("edit-tab"), byId("story-tab")];
+const tabs = ["ask-tab", "edit-tab", "table-tab", "story-tab"].map(byId);
 
 export function showTab(name) {
   for (const tab of tabs) {
