@@ -19,7 +19,7 @@ from running import PROBLEM, QUESTION, ROOT, WHYSO, run, serving, started
 
 import whyso
 from whyso.agents.mcp_server import mcp_server
-from whyso.agents.toolbox import TOOLS, InProcess
+from whyso.agents.toolbox import TOOLS, TOOLS_WITHOUT_PATHS, InProcess
 from whyso.graphs import entry
 
 pytestmark = pytest.mark.agents
@@ -105,12 +105,12 @@ async def signalled(semaphore):
     return await asyncio.to_thread(semaphore.acquire, timeout=PATIENCE)
 
 
-def test_a_whole_conversation(connect, model):
+def test_a_whole_conversation(connect, model, request):
     async def converse():
         async with connect() as client:
             listed = {tool.name: tool for tool in (await client.list_tools()).tools}
             assert list(listed) == ["solve", "ask", "estimate", "explain", "rewrite"]
-            for name, tool in TOOLS.items():
+            for name, tool in (TOOLS if "stdio" in request.node.name else TOOLS_WITHOUT_PATHS).items():
                 assert (listed[name].description, listed[name].input_schema) == (tool.description, tool.schema)
                 assert listed[name].output_schema and listed[name].annotations.read_only_hint
 
@@ -125,7 +125,7 @@ def test_a_whole_conversation(connect, model):
             for arguments, advice in [(None, "`query` is missing"), (SOUND | {"query": "do(desk)"}, "after the bar")]:
                 refused = await client.call_tool("solve", arguments)
                 assert refused.is_error and advice in refused.content[0].text
-            with pytest.raises(MCPError, match="solve, ask, explain, rewrite"):
+            with pytest.raises(MCPError, match="solve, ask, estimate, explain, rewrite"):
                 await client.call_tool("guess", {})
 
             model.say("# He ran.\n# end")

@@ -43,12 +43,21 @@ checks.negative_data_rejection.enabled = false
 include-path-regex = "^/v1/evaluations"
 generation.max-examples = 5
 phases.coverage.enabled = false
+
+# A form has only text, so a number is as good as a string. Without the extra, a sound form is rightly a 503.
+[[operations]]
+include-path-regex = "^/v1/(estimate|columns)"
+generation.max-examples = 15
+checks.negative_data_rejection.enabled = false
+checks.not_a_server_error.expected-statuses = ["2xx", "4xx", "503"]
 """
 
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    settings = ServerSettings.read(api_key=KEY, body_bytes=5000, home=tmp_path_factory.mktemp("home"))
+    settings = ServerSettings.read(
+        api_key=KEY, body_bytes=5000, upload_bytes=5000, home=tmp_path_factory.mktemp("home")
+    )
     with TestClient(create_app(settings=settings)) as client:
         yield client
 
@@ -62,7 +71,7 @@ def operations(client):
 def test_the_examples_do_what_they_say(client):
     results = {}
     for _, path, operation in operations(client):
-        if "requestBody" in operation:
+        if "application/json" in operation.get("requestBody", {}).get("content", {}):
             for name, example in operation["requestBody"]["content"]["application/json"]["examples"].items():
                 response = client.post(path, json=example["value"], headers=BEARER)
                 result = json.loads(response.text.rpartition("event: answer\ndata: ")[2])

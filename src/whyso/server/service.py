@@ -68,7 +68,7 @@ class Service:
         order = Order(answer.id, "solve", problem.model_dump(exclude_unset=True), answer.method)
         return await self._stored(order, answer)
 
-    def order(self, asked: AskRequest | StoryRequest) -> Order:
+    def order(self, asked: AskRequest | StoryRequest, *, with_data: bool = False) -> Order:
         """Raises whatever can be refused at once."""
         if asked.stream and asked.background:
             raise InvalidInput("A request can have `stream` or `background`, but not both.")
@@ -79,13 +79,15 @@ class Service:
             named = str(story_model(asked.model or self._settings.model))
             return Order(uuid4().hex, asked.task, asked.model_dump(exclude_unset=True), asked.task, named)
         method = asked.method or self._method
-        model = entry.admit(asked.question, method, asked.model or self._settings.model)
+        model = entry.admit(asked.question, method, asked.model or self._settings.model, with_data=with_data)
         return Order(uuid4().hex, "ask", asked.model_dump(exclude_unset=True), method, str(model) if model else None)
 
     def table_order(self, upload: Upload, asked: EstimateRequest | AskRequest) -> Order:
         """The same for a table. It is for `start` alone."""
         body = {"file": upload.name, **asked.model_dump(exclude_unset=True)}
-        order = self.order(asked) if isinstance(asked, AskRequest) else Order(uuid4().hex, "estimate", {}, "estimate")
+        order = Order(uuid4().hex, "estimate", body, "estimate")
+        if isinstance(asked, AskRequest):
+            order = self.order(asked, with_data=True)
         require_extra()
         return replace(order, kind="estimate", body=body, upload=upload)
 
