@@ -1,6 +1,7 @@
 """A path or a DataFrame, as a file to upload."""
 
 from os import PathLike
+from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,12 @@ from whyso.problem.runs import Upload
 def upload_of(data: Any) -> Upload:
     """A path needs no extra here, because the service reads the file."""
     if isinstance(data, str | PathLike):
-        return _of_file(Path(data))
+        return _of_file(Path(expanduser(data)))
     if not hasattr(data, "to_parquet"):
         raise InvalidInput(f"The table must be a path or a pandas DataFrame, not {type(data).__name__}.")
     try:
         # Unlike CSV, this keeps each column's type, the order of its categories and every digit.
-        return Upload("table.parquet", data.rename(columns=str).to_parquet(index=False))
+        return Upload("table.parquet", data.rename(columns=str).to_parquet(index=any(data.index.names)))
     except ImportError:
         raise NotSetUp("Sending a DataFrame needs pyarrow. Install it, or give the path of a file.") from None
     except (ValueError, TypeError, NotImplementedError, OverflowError) as error:
