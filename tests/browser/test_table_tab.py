@@ -1,7 +1,5 @@
 """The Table tab, from choosing a file to the plots."""
 
-import csv
-import io
 import os
 
 import pytest
@@ -26,12 +24,9 @@ def select(page, **choices):
         page.get_by_role("combobox", name=label.capitalize(), exact=True).select_option(value)
 
 
-def training_with_odd_cells():
-    header, *rows = csv.reader((ROOT / "examples/training.csv").read_text().splitlines())
-    header[header.index("age")] = MARKUP
-    rows[0][header.index("score")] = ""
-    csv.writer(text := io.StringIO()).writerows([header, *rows])
-    return text.getvalue().encode()
+def training_with_an_odd_name():
+    quoted = MARKUP.replace('"', '""')
+    return (ROOT / "examples/training.csv").read_text().replace("age", f'"{quoted}"', 1).encode()
 
 
 @needs_the_extra
@@ -39,7 +34,7 @@ def test_a_file_becomes_an_estimate_with_its_checks(page, url):
     page.goto(url)
     choose_file(page, "empty.csv", b"")
     expect(page.get_by_role("alert").filter(has_text="empty.csv")).to_be_visible()
-    choose_file(page, "training.csv", training_with_odd_cells())
+    choose_file(page, "training.csv", training_with_an_odd_name())
     expect(page.get_by_text("600 rows and 6 columns.")).to_be_visible()
     select(page, design="adjust", treatment="trained", outcome="score")
     button(page, "Estimate").click()
@@ -54,8 +49,8 @@ def test_a_file_becomes_an_estimate_with_its_checks(page, url):
     assert answer["interval"][0] < 5 < answer["interval"][1]
     expect(headline(page)).to_contain_text(f"{answer['value']:.4g}")
     for name, words in [
-        ("Verdict", "599 of 600"),
-        ("Number line", "Unadjusted difference"),
+        ("Verdict", "594 of 600"),
+        ("Number line", "Unadjusted"),
         ("Balance", MARKUP),
         ("Checks", "Sensitivity"),
         ("Rows and design", "score is missing"),
@@ -74,7 +69,7 @@ def test_a_file_becomes_an_estimate_with_its_checks(page, url):
     expect(region(page, "Balance")).to_be_visible()
 
     # The ticks of another design must not go along.
-    choose_file(page, "training.csv", training_with_odd_cells())
+    choose_file(page, "training.csv", training_with_an_odd_name())
     expect(page.get_by_text("600 rows and 6 columns.")).to_be_visible()
     select(page, design="graph")
     field(page, "Graph of the columns").fill("trained -> score\ntrained <-> score")

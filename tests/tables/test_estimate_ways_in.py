@@ -6,15 +6,12 @@ import json
 import httpx2
 import pandas as pd
 import pytest
-from fastapi.testclient import TestClient
 from mcp import Client
 from running import ROOT, serving
 
 import whyso
 from whyso.agents.mcp_server import mcp_server
 from whyso.agents.toolbox import InProcess
-from whyso.server.app import create_app
-from whyso.server.settings import ServerSettings
 
 pytestmark = pytest.mark.xdist_group("ways in")
 

@@ -15,7 +15,8 @@ const DATA = new Map([
 export function estimateViews(trace) {
   const ofKind = (...kinds) => trace.filter((step) => kinds.includes(step.step));
   if (!ofKind("rows").length) return [];
-  const plots = [...ofKind("balance").map(balanceView), ...ofKind("overlap").map(overlapView)];
+  const plotted = (kind, view) => ofKind(kind).map(untitled).map(view);
+  const plots = [...plotted("balance", balanceView), ...plotted("overlap", overlapView)];
   const [data, checks] = [ofKind(...DATA.keys()), ofKind("refute", "sensitivity")];
   return [
     plots.length > 0 && html("div.figures.plots", plots),
@@ -23,6 +24,11 @@ export function estimateViews(trace) {
     card("Rows and design", html("dl.calculation", data.map((step) => rowView(DATA.get(step.step), step)))),
     ...ofKind("script").map(scriptView),
   ];
+}
+
+/** The card's title already says "Balance" or "Overlap". */
+function untitled(step) {
+  return { ...step, summary: step.summary.replace(/^(?:Balance|Overlap): (.)/, (_, first) => first.toUpperCase()) };
 }
 
 function rowView(name, { summary, details }) {

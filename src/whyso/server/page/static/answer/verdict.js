@@ -53,7 +53,7 @@ function besideView({ interval, trace }) {
   if (!interval || !rows) return null;
   const figures = [
     ["95% interval", writtenRange(interval)],
-    plain != null && ["Unadjusted difference", written(plain)],
+    plain != null && ["Unadjusted", written(plain)],
     ["Rows used", `${rows.used.toLocaleString("en")} of ${rows.rows.toLocaleString("en")}`],
   ];
   return html("dl.beside", figures.filter(Boolean).map(([name, text]) => html("div", html("dt", name), html("dd", text))));

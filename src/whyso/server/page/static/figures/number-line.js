@@ -55,7 +55,7 @@ function rowsOf({ value, bounds, sharp, strict_bounds: strictBounds, interval, t
   const plain = unadjustedIn(trace);
   const kind = plain == null ? "estimate" : "effect";
   if (interval) rows.push({ kind, label: "Estimate and 95% interval", range: interval, point: value });
-  if (interval && plain != null) rows.push({ kind: "estimate", label: "Unadjusted difference", range: [plain, plain] });
+  if (interval && plain != null) rows.push({ kind: "estimate", label: "Unadjusted", range: [plain, plain] });
   return rows;
 }
 

@@ -8,7 +8,8 @@ import { onSubmit } from "./submitting.js";
 
 const METHODS = ["auto", "builtin", "formalize", "causal-pot"];
 // The fields that each design has, besides the file.
-const OF_COLUMNS = ["treatment", "outcome", "effect", "treated", "control", "event", "categorical", "outcome_range"];
+const OPTIONS = ["effect", "treated", "control", "event", "categorical", "outcome_range"];
+const OF_COLUMNS = ["treatment", "outcome", ...OPTIONS];
 const DESIGNS = {
   "": ["treatment", "outcome"],
   adjust: [...OF_COLUMNS, "adjust"],
@@ -123,6 +124,8 @@ function showDesign() {
   const taken = ROLES.filter((role) => shown.includes(role)).map((role) => control(role).value);
   for (const box of TICKED.flatMap(boxes)) box.parentElement.hidden = box.disabled = taken.includes(box.value);
   control("more").hidden = !shown.includes("effect");
+  // An option that changes the answer should not be out of sight.
+  if ([...OPTIONS, "query"].some((name) => valueOf(name).length)) control("more").open = true;
   control("choices").hidden = control("choices").disabled = !columns.length && !control("question").value;
   control("design-hint").textContent = HINTS[design.value];
 }
