@@ -16,7 +16,7 @@ NO_DESIGN = (
     "A causal graph or a design is needed: draw the graph, or name the treatment and the outcome and say which "
     "columns to adjust for, which is an instrument, or that the treatment was randomized."
 )
-MORE_ROWS = "More rows could settle it."
+NO_FIT = "Fewer assumptions or fewer columns could give a single value, and more rows would narrow the range."
 _MOST_NAMED = 3
 
 
@@ -26,7 +26,7 @@ def what_would_settle(problem: ParsedProblem, result: Result, conditionals: Cond
     if result.undefined:
         return ["Rows are needed that meet the query's condition, and that make whatever it divides by more than 0."]
     if result.within_chance:
-        return [MORE_ROWS]
+        return ["More rows could settle it."]
     terms = list(probabilities(problem.query))
     reasons = _empty_cells(problem, terms, conditionals)
     with suppress(OutOfTime):

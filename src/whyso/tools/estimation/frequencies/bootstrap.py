@@ -12,18 +12,19 @@ import numpy as np
 
 from whyso.engine.bounder import Effort
 from whyso.engine.intervals import Interval, inverse, is_point, plus, times
-from whyso.engine.stops import OutOfTime
+from whyso.engine.stops import OutOfTime, TooLarge
 from whyso.problem.linear import linear
 from whyso.problem.syntax import End, Probability, Quantity
 from whyso.tables.column import Floats
 from whyso.tools.estimation.frequencies.calculator import Calculator
+from whyso.tools.estimation.frequencies.estimands import MOST_NUMBERS
 
 _SMALL_COUNT = 10
 _MOST_DRAWS = 3999
-_MOST_NUMBERS = 4_000_000  # draws times shares
 # With these numbers of draws, 2.5% of the gaps between them is a whole number.
 _DRAWS = (999, 399, 199, 119, 79, 39)
-_USUAL_TICKS, _MOST_TICKS = 60_000, 250_000  # of the engine's work, for a round
+_USUAL_TICKS, _MOST_TICKS = 90_000, 200_000  # of the engine's work
+FEW_DRAWS = 199  # more than the usual work is spent to reach this many
 _EFFORTS: tuple[Effort, ...] = ("rough", "points", "quick", "bounds")
 
 
@@ -40,88 +41,101 @@ class Spread:
 
 def spread(calculator: Calculator, quantities: Sequence[Quantity], bounds: Floats, seed: int) -> Spread:
     """`bounds` are the quantities' low and high ends on the table itself."""
-    conditionals, random = calculator.conditionals, np.random.default_rng(seed)
+    bootstrap = _Bootstrap(calculator, quantities, bounds, seed)
+    found = bootstrap.found
+    least, most = np.full_like(bounds, -inf), np.full_like(bounds, inf)
+    try:
+        with np.errstate(all="ignore"):
+            least, most = bootstrap.limits()
+    except (OutOfTime, TooLarge) as error:
+        found.draws, found.out_of_time = 0, isinstance(error, OutOfTime)
     allowed = np.array([_allowed(quantity) for quantity in quantities], dtype=float)
-    found = Spread([], _MOST_DRAWS, smoothed=bool(conditionals.counts.min() < _SMALL_COUNT))
-    least, most = bounds.copy(), bounds.copy()
-    for added in range(1 + found.smoothed):
-        if added and all(is_point((low, high)) for low, high in bounds):
-            # A condition that no row meets has next to no weight here, and a guess at it is far quicker than bounds.
-            everything = np.ones_like(calculator.stated)
-            calculator = Calculator(calculator.problem, conditionals, everything, calculator.meter)
-        try:
-            with np.errstate(all="ignore"):
-                ranges = _round(calculator, quantities, bounds, added, random, found)
-                low, high = _limits(ranges, bounds)
-        except OutOfTime:
-            found.draws, found.out_of_time = 0, True
-        if not found.draws:
-            least, most = np.full_like(bounds, -inf), np.full_like(bounds, inf)
-            break
-        least, most = np.minimum(least, low), np.maximum(most, high)
-    least, most = (side.clip(allowed[:, :1], allowed[:, 1:]).tolist() for side in (least, most))
-    found.ends = [((low[0], high[0]), (low[1], high[1])) for low, high in zip(least, most, strict=True)]
+    lows, highs = (side.clip(allowed[:, :1], allowed[:, 1:]).tolist() for side in (least, most))
+    found.ends = [((low[0], high[0]), (low[1], high[1])) for low, high in zip(lows, highs, strict=True)]
     return found
 
 
-def _round(
-    calculator: Calculator,
-    quantities: Sequence[Quantity],
-    bounds: Floats,
-    added: int,
-    random: np.random.Generator,
-    found: Spread,
-) -> Floats:
-    """The quantities' ranges in each draw."""
-    conditionals = calculator.conditionals
-    centre = conditionals.normalised(conditionals.counts + added)
-    # With one row fewer, Dirichlet's variance is that of a count.
-    weights = centre * np.maximum(conditionals.totals - 1, 1)
-    count = min(_MOST_DRAWS, _MOST_NUMBERS // len(centre))
-    draws = conditionals.normalised(random.gamma(weights, size=(count, len(centre))) + 1e-9 * centre)
-    equalities = calculator.equalities(centre)
-    draws = equalities.nearly_met(draws, equalities.met(centre))
-    is_estimate = all(is_point((low, high)) for low, high in bounds)
-    ranges = calculator.by_formula(quantities, draws) if is_estimate else None
-    if ranges is None:
-        effort, count = _plan(calculator, quantities, draws[:2], found)
-        ranges = np.array([calculator.extended(quantities, shares, effort) for shares in draws[:count]])
-    found.draws = min(found.draws, len(ranges))
-    return ranges
+class _Bootstrap:
+    def __init__(self, calculator: Calculator, quantities: Sequence[Quantity], bounds: Floats, seed: int) -> None:
+        self._calculator, self._quantities, self._bounds = calculator, quantities, bounds
+        self._conditionals = calculator.conditionals
+        self._random = np.random.default_rng(seed)
+        self._is_point = all(is_point((low, high)) for low, high in bounds)
+        self.found = Spread([], _MOST_DRAWS, smoothed=bool(self._conditionals.counts.min() < _SMALL_COUNT))
 
+    def limits(self) -> tuple[Floats, Floats]:
+        """Raises TooLarge where too few draws can be afforded."""
+        calculator, least, most, estimands = self._calculator, self._bounds, self._bounds, None
+        for added in range(1 + self.found.smoothed):
+            if added and self._is_point and not estimands:
+                # A condition that no row meets has next to no weight here, and a guess is far quicker than bounds.
+                everything = np.ones_like(calculator.stated)
+                calculator = Calculator(calculator.problem, self._conditionals, everything, calculator.meter)
+            centre, draws = self._draws(calculator, added)
+            estimands = estimands if added else calculator.estimands(self._quantities, draws[:3])
+            ranges = estimands.ranges(centre, draws) if estimands else self._by_engine(calculator, draws)
+            self.found.draws = min(self.found.draws, len(ranges))
+            low, high = _limits(ranges, self._bounds, is_smoothed=bool(added))
+            least, most = np.minimum(least, low), np.maximum(most, high)
+        return least, most
 
-def _plan(calculator: Calculator, quantities: Sequence[Quantity], trials: Floats, found: Spread) -> tuple[Effort, int]:
-    """The least effort that gives the narrowest bounds that can be afforded, and how many draws it allows."""
-    best: tuple[Effort, int] = "rough", 0
-    narrowest = None
-    for effort in _EFFORTS:
-        before = calculator.meter.ticks
-        ranges = np.array([calculator.extended(quantities, shares, effort) for shares in trials])
-        ticks = (calculator.meter.ticks - before) / len(trials)
-        if narrowest is None or not np.allclose(ranges, narrowest, 1e-6, 1e-9, equal_nan=True):
-            usual = [count for count in _DRAWS if count * ticks <= (_USUAL_TICKS if count > 199 else _MOST_TICKS)]
-            if not usual:
-                found.coarse = True
+    def _draws(self, calculator: Calculator, added: int) -> tuple[Floats, Floats]:
+        """The shares with so many rows added to each cell, and draws around them."""
+        conditionals = self._conditionals
+        centre = conditionals.normalised(conditionals.counts + added)
+        # With one row fewer, Dirichlet's variance is that of a count.
+        weights = centre * np.maximum(conditionals.totals - 1, 1)
+        count = min(_MOST_DRAWS, MOST_NUMBERS // len(centre))
+        draws = conditionals.normalised(self._random.gamma(weights, size=(count, len(centre))) + 1e-9 * centre)
+        equalities = calculator.equalities(centre)
+        centre = equalities.met(centre)
+        return centre, equalities.nearly_met(draws, centre)
+
+    def _by_engine(self, calculator: Calculator, draws: Floats) -> Floats:
+        if self._is_point and (ranges := calculator.by_formula(self._quantities, draws)) is not None:
+            return ranges
+        effort, count = self._plan(calculator, draws[:2])
+        return np.array([calculator.extended(self._quantities, shares, effort) for shares in draws[:count]])
+
+    def _plan(self, calculator: Calculator, trials: Floats) -> tuple[Effort, int]:
+        """The least effort that gives the narrowest bounds that can be afforded, and how many draws it allows."""
+        meter, rounds = calculator.meter, 1 + self.found.smoothed
+        best, narrowest = None, None
+        for effort in _EFFORTS:
+            before, meter.most = meter.ticks, meter.ticks + len(trials) * _MOST_TICKS // (rounds * _DRAWS[-1])
+            try:
+                ranges = np.array([calculator.extended(self._quantities, shares, effort) for shares in trials])
+            except OutOfTime:
+                self.found.coarse |= narrowest is None or not self._is_as_narrow(narrowest)
                 break
-            best, narrowest = (effort, usual[0]), ranges
-        if np.allclose(ranges[..., 0], ranges[..., 1], 1e-9, 0):
-            break
-    return best
+            finally:
+                meter.most = inf
+            ticks = rounds * (meter.ticks - before) / len(trials)
+            if narrowest is None or not np.allclose(ranges, narrowest, 1e-6, 1e-9, equal_nan=True):
+                counts = (n for n in _DRAWS if n * ticks <= (_USUAL_TICKS if n > FEW_DRAWS else _MOST_TICKS))
+                best, narrowest = (effort, next(counts, _DRAWS[-1])), ranges
+            if np.allclose(ranges[..., 0], ranges[..., 1], 1e-9, 0):
+                break
+        meter.left()
+        if best is None:
+            raise TooLarge
+        return best
+
+    def _is_as_narrow(self, ranges: Floats) -> bool:
+        return bool((np.diff(ranges).mean(axis=0) <= 1.1 * np.diff(self._bounds)).all())
 
 
-def _limits(ranges: Floats, bounds: Floats) -> tuple[Floats, Floats]:
+def _limits(ranges: Floats, bounds: Floats, is_smoothed: bool) -> tuple[Floats, Floats]:
     """The draws' 2.5% and 97.5% points, both as they fall and as moved to centre on the estimate.
 
-    Added rows and the kinks of a bound both pull the draws to one side. Many cells can pull them far, and then only a
-    part of that is kept.
+    The kinks of a bound pull the draws to one side, and so do added rows. Rows added to many cells pull them far, and
+    only a part of that is kept.
     """
-    if not len(ranges):
-        return bounds, bounds
     rank = (len(ranges) + 1) // 40 - 1
     low = np.sort(np.where(np.isnan(ranges), -inf, ranges), axis=0)[rank]
     high = np.sort(np.where(np.isnan(ranges), inf, ranges), axis=0)[-1 - rank]
     pull = np.nan_to_num(np.median(ranges, axis=0) - bounds, posinf=0, neginf=0)
-    room = np.nan_to_num((high - low) / 5, nan=inf)
+    room = np.nan_to_num((high - low) / 5, nan=inf) if is_smoothed else inf
     kept = pull.clip(-room, room)
     return low - pull + np.minimum(kept, 0), high - pull + np.maximum(kept, 0)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 
 import numpy as np
 
@@ -16,7 +17,9 @@ from whyso.problem.syntax import Assumption, ParsedProblem, Probability, Quantit
 from whyso.tables.column import Floats
 from whyso.tools.estimation.frequencies.conditionals import Conditionals, Mask
 from whyso.tools.estimation.frequencies.equalities import Equalities
+from whyso.tools.estimation.frequencies.estimands import Estimands
 from whyso.tools.estimation.frequencies.mechanisms import Mechanisms
+from whyso.tools.estimation.frequencies.monotonic import rewritten
 
 _PARTS_OF_THE_WAY = (1 / 8, 1 / 128, 1 / 8192)
 
@@ -25,9 +28,12 @@ class Meter(Deadline):
     """Counts how often the engine looks at the clock: a measure of work that is the same on every machine."""
 
     ticks = 0
+    most = inf
 
     def left(self) -> float:
         self.ticks += 1
+        if self.ticks > self.most:
+            raise OutOfTime
         return super().left()
 
 
@@ -41,7 +47,7 @@ class Calculator:
         self.meter = meter
         self._at_inside: dict[object, Floats] = {}
 
-    def with_facts(self, shares: Floats) -> ParsedProblem:
+    def _with_facts(self, shares: Floats) -> ParsedProblem:
         facts = self.conditionals.facts(shares, self.stated)
         return replace(self.problem, statements=(*facts, *self.problem.statements))
 
@@ -52,13 +58,13 @@ class Calculator:
     def equalities(self, shares: Floats) -> Equalities:
         """Those that the engine meets on its way to the query."""
         equivalents = []
-        with suppress(Conflict, Undefined):
-            bounder = self._bounder(shares, "rough")
-            with suppress(Conflict, Undefined):
-                for term in self._model.asked if any(self.conditionals.graph.siblings.values()) else ():
-                    measure(term, bounder)
-            evaluator = bounder.evaluator if bounder.table_knowledge else None
-            equivalents = evaluator.equivalents if evaluator else []
+        if any(self.conditionals.graph.siblings.values()):
+            with suppress(Conflict, Undefined, OutOfTime):
+                bounder = self._bounder(shares, "rough")
+                with suppress(Conflict, Undefined):
+                    for term in self._model.asked:
+                        measure(term, bounder)
+                equivalents = bounder.evaluator.equivalents if bounder.table_knowledge and bounder.evaluator else []
         return Equalities(self.conditionals, equivalents)
 
     def ranges(self, quantities: Sequence[Quantity], shares: Floats, effort: Effort) -> Floats:
@@ -85,6 +91,19 @@ class Calculator:
                     return self._at_inside[key] + (near - self._at_inside[key]) / part
         return np.full((len(quantities), 2), np.nan)
 
+    def estimands(self, quantities: Sequence[Quantity], trials: Floats) -> Estimands | None:
+        """Formulas that the graph gives, or that the engine bears out on the first of the trials to fit a model."""
+        found = Estimands.of(self.conditionals, quantities, self.meter)
+        if found or not self.problem.statements:
+            return found
+        found = Estimands.of(self.conditionals, list(map(rewritten, quantities)), self.meter)
+        for index in range(len(trials) + 1) if found else ():
+            with suppress(Conflict, Undefined):
+                shares = trials[index] if index < len(trials) else self._inside
+                exact = self.ranges(quantities, shares, "points")
+                return found if found and np.allclose(found.ranges(shares, shares[None]), exact, 1e-6, 1e-7) else None
+        return None
+
     def by_formula(self, quantities: Sequence[Quantity], draws: Floats) -> Floats | None:
         """The ranges for all draws at once, where each quantity has a closed formula that the engine bears out."""
         entry_of: dict[Probability | None, int] = {p: i for i, p in enumerate(self.conditionals.entries)}
@@ -107,7 +126,7 @@ class Calculator:
 
     @lazy
     def _model(self) -> Model:
-        problem = self.with_facts(self.conditionals.counted)
+        problem = self._with_facts(self.conditionals.counted)
         return Model(problem, problem.statements, probabilities(problem.query), self.meter)
 
     @lazy

@@ -5,7 +5,7 @@ Any shares of these make a distribution that has the graph's independences, whic
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 from math import prod
 
 import numpy as np
@@ -18,6 +18,7 @@ from whyso.tools.estimation.frequencies.states import Integers
 
 Mask = NDArray[np.bool_]
 _GRID = 10**12
+_ONE = Fraction(1)
 
 
 def blanket(graph: Graph[str], variable: str) -> list[str]:
@@ -48,6 +49,7 @@ class Conditionals:
                 self.entries += [Probability(frozenset({outcome}), condition) for outcome in outcomes]
         self._starts, self._entry_of_cell = np.array(starts), np.array(entry_of_cell)
         self._lengths = np.diff([*starts, len(self.entries)])
+        self.rows = [range(*ends) for ends in pairwise([*starts, len(self.entries)])]  # one for each condition
         self.counts = self._summed(self.cells)
         self.totals = self.total(self.counts)
         self.seen: Mask = self.totals > 0
@@ -79,11 +81,12 @@ class Conditionals:
         as_counted = self.seen & (self.total(np.abs(shares - self.counted)) < 1 / _GRID)
         rounded = np.maximum(np.rint(shares * _GRID), shares > 0)
         amounts = np.where(as_counted, self.counts, rounded).astype(np.int64).tolist()
-        for start, length in zip(self._starts.tolist(), self._lengths.tolist(), strict=True):
-            if stated[start]:
-                whole = sum(amounts[start : start + length])
-                for entry in range(start + 1, start + length):
-                    yield Fact.that(self.entries[entry], Fraction(amounts[entry], whole))
+        for row in (row for row in self.rows if stated[row.start]):
+            whole = sum(amounts[row.start : row.stop])
+            for entry in row[1:]:
+                event, given = self.entries[entry]
+                # The engine builds formulas only from facts that have a text.
+                yield Fact(((_ONE, event),), given, "=", Fraction(amounts[entry], whole), text="a share")
 
     def _summed(self, joint: Floats | Integers) -> Floats:
         weights = np.tile(joint, len(self._entry_of_cell))

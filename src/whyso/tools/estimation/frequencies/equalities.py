@@ -5,15 +5,14 @@ formula by its precision.
 """
 
 from collections.abc import Sequence
-from math import prod
 
 import numpy as np
 from scipy.special import chdtrc
 
-from whyso.engine.estimand import Atom, Either, Polynomial, Quotient
-from whyso.problem.syntax import Event, Probability
+from whyso.engine.estimand import Polynomial
 from whyso.tables.column import Floats
 from whyso.tools.estimation.frequencies.conditionals import Conditionals
+from whyso.tools.estimation.frequencies.estimands import Batch
 
 _STEP = 1e-5
 _ROUNDS = 30
@@ -63,29 +62,6 @@ class Equalities:
         return tilts, slopes.T @ tilts
 
     def _gaps(self, shares: Floats) -> Floats:
-        joint, states = self._conditionals.joint(shares), self._conditionals.states
-        known: dict[Atom, Floats] = {}
-
-        def mass(event: Event) -> Floats:
-            inside = prod((states[p.variable] == state for p, state in event), start=np.ones(joint.shape[-1]))
-            return np.asarray(joint @ inside)
-
-        def value(atom: Atom) -> Floats:
-            match atom:
-                case Probability(event, given):
-                    return _ratio(mass(event | given), mass(given))
-                case Quotient(top, bottom):
-                    return _ratio(total(top), total(bottom))
-                case Either(options):
-                    return total(options[0])
-            return np.zeros(joint.shape[:-1])  # a formula with a known value has such a factor only beside a 0
-
-        def total(polynomial: Polynomial) -> Floats:
-            known.update({atom: value(atom) for monomial in polynomial for atom in monomial if atom not in known})
-            return np.zeros(joint.shape[:-1]) + sum(prod(known[atom] for atom in part) for part in polynomial)
-
-        return np.stack([total(other) - total(first) for first, *rest in self._equivalents for other in rest], -1)
-
-
-def _ratio(top: Floats, bottom: Floats) -> Floats:
-    return top / np.where(bottom > 0, bottom, 1)
+        batch = Batch(self._conditionals, np.atleast_2d(shares))
+        gaps = [batch.total(other) - batch.total(first) for first, *rest in self._equivalents for other in rest]
+        return np.stack(gaps, -1).reshape(*shares.shape[:-1], -1)

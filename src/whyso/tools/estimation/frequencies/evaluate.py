@@ -16,8 +16,8 @@ from whyso.problem.printing import Printer, number
 from whyso.problem.syntax import Assumption, Comparison, End, GraphQuestion, Logic, Probability, Query, probabilities
 from whyso.tables.table import Table
 from whyso.tools.estimation.diagram import Diagram
-from whyso.tools.estimation.frequencies.advice import MORE_ROWS, NO_DESIGN, what_would_settle
-from whyso.tools.estimation.frequencies.bootstrap import Spread, spread
+from whyso.tools.estimation.frequencies.advice import NO_DESIGN, NO_FIT, what_would_settle
+from whyso.tools.estimation.frequencies.bootstrap import FEW_DRAWS, Spread, spread
 from whyso.tools.estimation.frequencies.calculator import Calculator, Meter
 from whyso.tools.estimation.frequencies.conditionals import Conditionals
 from whyso.tools.estimation.frequencies.fitting import Fit, fitted
@@ -31,8 +31,7 @@ from whyso.tools.wording import MOST_LISTED, extent, listed
 
 __all__ = ["evaluate", "is_discrete"]
 
-_SECONDS = 40
-_FEW_DRAWS = 199
+_SECONDS = 60
 
 
 def evaluate(table: Table, request: EstimateRequest, diagram: Diagram | None, announce: Callable[..., None]) -> Answer:
@@ -43,9 +42,8 @@ def evaluate(table: Table, request: EstimateRequest, diagram: Diagram | None, an
     assumed = [speller.read(line, f"Assumption {n}", Parser.assumption) for n, line in enumerate(request.assume, 1)]
     terms = list(probabilities(query))
     hidden = diagram.unobserved if diagram else frozenset()
-    is_causal = _asks_about_graph(query) or any(
-        p.setting or p.variable in hidden for t in terms for p in t.potentials()
-    )
+    unseen = any(p.setting or p.variable in hidden for term in terms for p in term.potentials())
+    is_causal = unseen or _asks_about_graph(query)
     if not is_causal:
         diagram, assumed = _any_dependence(terms), []
     elif diagram is None:
@@ -94,7 +92,9 @@ def _any_dependence(terms: list[Probability]) -> Diagram:
 
 def _framed(answer: Answer, first: list[Step], assumptions: list[str], warnings: list[str]) -> Answer:
     answer.method, answer.assumptions = "estimate", assumptions
-    answer.explanation = " ".join([opening(assumptions) + answer.explanation, *warnings])
+    answer.explanation = " ".join(
+        [opening(assumptions) + answer.explanation.replace("These facts", "These data", 1), *warnings]
+    )
     answer.trace = [*first, *answer.trace, *(Step(step="warning", summary=warning) for warning in warnings)]
     return answer
 
@@ -113,6 +113,8 @@ def _frequencies_step(fit: Fit, conditionals: Conditionals, is_causal: bool) -> 
         for i in moved
         if all(state for _, state in conditionals.entries[i].event)
     ]
+    if fit.calculator:
+        summary += " They do not fit the assumptions exactly, and the result needs none, so those were set aside."
     if details:
         summary += " They fit no model exactly, so the nearest that do were used. These moved most."
     return Step(step="frequencies", summary=summary, details=details[:MOST_LISTED])
@@ -138,14 +140,14 @@ def _answer(fit: Fit, calculator: Calculator, seed: int) -> Answer:
     bounds = {quantity: found.interval for quantity, found in result.measures.items()}
     if fit.shares is None or not bounds:
         return _from_ranges(fit, calculator)
-    found = spread(calculator, list(bounds), np.array(list(bounds.values()), dtype=float), seed)
+    found = spread(fit.calculator or calculator, list(bounds), np.array(list(bounds.values()), dtype=float), seed)
     ends = dict(zip(bounds, found.ends, strict=True))
     result.intervals = {quantity: (low[0], high[1]) for quantity, (low, high) in ends.items()}
     decide_on_intervals(query, result)
     reported = query.left if isinstance(query, Comparison) else query
     if isinstance(reported, End) and result.value is not None:
         result.interval = ends[reported.of][reported.side == "upper"]
-    missing = what_would_settle(fit.parsed, result, calculator.conditionals)
+    missing = what_would_settle(calculator.problem, result, calculator.conditionals)
     answer = worded(fit.problem, fit.parsed, result, missing)
     printer, caveat = Printer(fit.parsed.states), _caveat(found)
     lines = [f"{printer.quantity(quantity)} {extent(ends)}" for quantity, ends in result.intervals.items()]
@@ -161,10 +163,12 @@ def _from_ranges(fit: Fit, calculator: Calculator) -> Answer:
     """Bounds over ranges that hold the true shares 95% of the time are an interval already."""
     result = fit.result
     if not result.measures:
-        return worded(fit.problem, fit.parsed, result, what_would_settle(fit.parsed, result, calculator.conditionals))
+        return worded(
+            fit.problem, fit.parsed, result, what_would_settle(calculator.problem, result, calculator.conditionals)
+        )
     result = replace(result, interval=result.bounds, value=None, sharp=False)
     result.status = "undetermined" if result.holds is None else "solved"
-    answer = worded(fit.problem, fit.parsed, result, [MORE_ROWS] * (result.holds is None))
+    answer = worded(fit.problem, fit.parsed, result, [NO_FIT] * (result.holds is None))
     answer.explanation += (
         " The frequencies do not fit the graph and the assumptions exactly, so each was used as a range, "
         "which gives a cautious interval and no single value."
@@ -186,8 +190,5 @@ def _caveat(found: Spread) -> str:
         return f"{cause}, so the interval is only the range that any such quantity has."
     if found.coarse:
         return "This query takes long to solve, so the bootstrap used looser bounds and the interval may be too wide."
-    if found.draws < _FEW_DRAWS:
-        return (
-            f"This query takes long to solve, so the interval rests on only {found.draws} draws and its ends are rough."
-        )
-    return ""
+    few = f"This query takes long to solve, so the interval rests on {found.draws} draws and is rough."
+    return few if found.draws < FEW_DRAWS else ""

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import ceil, floor
 
 import numpy as np
 from scipy.special import betaincinv
 
+from whyso.engine.conflicts import check_within_rounding
+from whyso.engine.intervals import is_point
+from whyso.engine.model import Model
 from whyso.engine.result import Result
 from whyso.engine.solve import solve as run_engine
-from whyso.engine.stops import OutOfTime
+from whyso.engine.stops import Conflict, Deadline, OutOfTime
 from whyso.problem import limits
 from whyso.problem.parse import parse
 from whyso.problem.printing import Printer
 from whyso.problem.problem import Problem
-from whyso.problem.syntax import ParsedProblem
+from whyso.problem.syntax import ParsedProblem, Probability, probabilities
 from whyso.tables.column import Floats
 from whyso.tools.estimation.frequencies.calculator import Calculator
 from whyso.tools.estimation.frequencies.independences import LEVEL, p_text
@@ -34,30 +37,55 @@ class Fit:
     result: Result
     shares: Floats | None = None
     warnings: list[str] = field(default_factory=list)
+    calculator: Calculator | None = None  # one without the assumptions, where they were set aside
 
 
 def fitted(outline: Problem, calculator: Calculator) -> Fit:
     """`outline` has no facts. The result is inconsistent only where chance is no excuse."""
     conditionals, printer = calculator.conditionals, Printer(calculator.problem.states)
-    warnings = []
-    with suppress(OutOfTime):
-        equalities = calculator.equalities(conditionals.counted)
-        if (chance := equalities.p_value()) < LEVEL:
-            warnings.append(
-                "The data reject the graph, so the result may be wrong: it gives several formulas for the same "
-                f"quantity, and in the table they differ ({p_text(chance)})."
-            )
-        for shares in map(equalities.met, _candidates(calculator)):
-            facts = conditionals.facts(shares, calculator.stated)
-            fit = _solved(outline, [f"{printer.probability(fact.terms()[0])} = {fact.value}" for fact in facts])
-            if fit.result.status != "inconsistent":
-                return Fit(fit.problem, fit.parsed, fit.result, shares, warnings)
-    fit = _solved(outline, _ranges(calculator, LEVEL, printer))
-    if fit.result.status == "inconsistent":
-        return fit
-    narrower = _solved(outline, _ranges(calculator, 0.05, printer))
-    fit = fit if narrower.result.status == "inconsistent" else narrower
-    return Fit(fit.problem, fit.parsed, fit.result, None, warnings)
+    equalities = calculator.equalities(conditionals.counted)
+    warnings: list[str] = []
+
+    def at(shares: Floats, outline: Problem = outline) -> Fit:
+        facts = conditionals.facts(shares := equalities.met(shares), calculator.stated)
+        lines = [f"{printer.probability(fact.terms()[0])} = {fact.value}" for fact in facts]
+        return replace(_solved(outline, lines), shares=shares, warnings=warnings)
+
+    if (chance := equalities.p_value()) < LEVEL:
+        warnings.append(
+            "The data reject the graph, so the result may be wrong: it gives several formulas for the same "
+            f"quantity, and in the table they differ ({p_text(chance)})."
+        )
+    counted = at(conditionals.counted)
+    if counted.result.status != "inconsistent" or _is_beyond_chance(outline, calculator, printer):
+        return counted
+    if (chance := calculator.mechanisms.p_value()) < LEVEL:
+        warnings.append(
+            f"The data reject {'the assumptions in this' if outline.assume else 'the'} graph, so the result may be "
+            f"wrong: even the nearest causal model fits them badly ({p_text(chance)})."
+        )
+    for fit in map(at, _nearest(calculator)):
+        if fit.result.status != "inconsistent":
+            return fit
+    fit = at(conditionals.counted, outline.model_copy(update={"assume": []})) if outline.assume else counted
+    if fit.result.measures and all(is_point(found.interval) for found in fit.result.measures.values()):
+        bare = replace(calculator.problem, statements=())
+        return replace(fit, calculator=Calculator(bare, conditionals, calculator.stated, calculator.meter))
+    fit = _solved(outline, _ranges(calculator, 0.05, printer))
+    fit = _solved(outline, _ranges(calculator, LEVEL, printer)) if fit.result.status == "inconsistent" else fit
+    return replace(fit, warnings=warnings)
+
+
+def _is_beyond_chance(outline: Problem, calculator: Calculator, printer: Printer) -> bool:
+    """Whether the engine proves that no shares within sampling error fit."""
+    problem = parse(outline.model_copy(update={"facts": _ranges(calculator, LEVEL, printer)}))
+    asked = [Probability(term.event | term.given) for term in probabilities(problem.query)]
+    try:
+        with suppress(OutOfTime):
+            check_within_rounding(Model(problem, problem.statements, asked, Deadline(limits.SOLVE_SECONDS)))
+    except Conflict:
+        return True
+    return False
 
 
 def _solved(outline: Problem, facts: list[str]) -> Fit:
@@ -66,9 +94,8 @@ def _solved(outline: Problem, facts: list[str]) -> Fit:
     return Fit(problem, parsed, run_engine(parsed, limits.SOLVE_SECONDS, find_missing=False))
 
 
-def _candidates(calculator: Calculator) -> Iterator[Floats]:
+def _nearest(calculator: Calculator) -> Iterator[Floats]:
     conditionals = calculator.conditionals
-    yield conditionals.counted
     low, high = _box(calculator, LEVEL)
     # Rounding may push shares that lie on the very edge over it.
     for inward in 0.0, _NEGLIGIBLE / 10:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from math import prod
 
 import numpy as np
+from scipy.special import chdtrc, xlogy
 
 from whyso.problem.syntax import Assumption
 from whyso.tables.column import Floats
@@ -41,6 +42,18 @@ class Mechanisms:
         parts = (weights @ self._likelihoods(tables, members) for members, weights in self._districts)
         return self._conditionals.shares(np.asarray(prod(parts)))
 
+    def p_value(self) -> float:
+        """Of the likelihood-ratio test that the population is such a model."""
+        for assumption in self._monotonic:
+            others = self._graph.without({(assumption.cause, effect := assumption.treated[0].variable)})
+            if effect in others.descendants([assumption.cause]):
+                return 1.0  # the fit asks more than the assumption does: that the direct effect be monotonic too
+        counts, counted, fitted = self._conditionals.counts, self._conditionals.counted, self.shares(0)
+        deviance = 2 * xlogy(counts, counted / (fitted + _TINY)).sum()
+        # An inequality that binds moves two rows, so at least four shares.
+        moved = (self._conditionals.seen & (np.abs(fitted - counted) > 1e-5)).sum()
+        return float(chdtrc(max(1, moved / 4), max(deviance, 0)))
+
     def _fit(self, members: list[str]) -> Floats:
         cells, random = self._conditionals.cells, np.random.default_rng(0)
         hidden = _HIDDEN_STATES if len(members) > 1 else 1
@@ -54,7 +67,7 @@ class Mechanisms:
             weights = expected.sum(1) / cells.sum()
             for name in members:
                 counts = np.bincount(slots[name], expected.ravel()).reshape(self._tables[name].shape)
-                self._tables[name] = self._allowed(name, counts + _TINY)
+                self._tables[name] = self._allowed(name, counts.astype(float) + _TINY)
         return weights
 
     def _likelihoods(self, tables: dict[str, Floats], members: list[str]) -> Floats:
@@ -62,7 +75,7 @@ class Mechanisms:
 
     def _allowed(self, name: str, counts: Floats) -> Floats:
         """The counts as shares, with two conditions pooled wherever a monotonic effect would point the wrong way."""
-        counts = counts.astype(float)
+        counts = counts.copy()
         for treated, untreated, event in self._contrasts(name) * len(self._monotonic):
             sides = counts[treated], counts[untreated]
             hits, totals = [side[..., event].copy() for side in sides], [side.sum(-1) for side in sides]
@@ -88,7 +101,7 @@ class Mechanisms:
         for assumption in self._monotonic:
             (treated, event), (untreated, _) = assumption.treated, assumption.untreated
             if treated.variable == name:
-                before = [slice(None)] * (1 + self._graph.parents[name].index(assumption.cause))
+                before: list[slice | int] = [slice(None)] * (1 + self._graph.parents[name].index(assumption.cause))
                 on, off = (next(s for _, s in side.setting if isinstance(s, int)) for side in (treated, untreated))
                 found.append(((*before, on), (*before, off), event))
         return found

@@ -19,7 +19,7 @@ from whyso.tools.wording import listed
 Integers = NDArray[np.int64]
 MOST_CELLS = 4096
 _MOST_NUMBERS = 20  # a column with more different numbers is a measurement
-_NO_AND_YES = (("0", "false", "no", "f", "n"), ("1", "true", "yes", "t", "y"))
+_NO_AND_YES = (("0", "1"), ("false", "true"), ("no", "yes"), ("n", "y"))
 
 
 @dataclass(frozen=True)
@@ -37,16 +37,10 @@ class Variable:
         return np.where(np.isnan(values), -1, order[found])
 
     def state(self, word: str) -> int | None:
-        """The state that a user means. In a column of yes and no, any word for either will do."""
+        """The state that a user means, who may write 1 for yes."""
         if word in self.states:
             return self.states.index(word)
-        if (value := self.column.value(word)) in self.values:
-            return self.values.index(value)
-        lowered = [state.lower() for state in self.states]
-        answers = all(any(state in words for words in _NO_AND_YES) for state in lowered)
-        same = next((words for words in _NO_AND_YES if answers and word.lower() in words), (word.lower(),))
-        found = [position for position, state in enumerate(lowered) if state in same]
-        return found[0] if len(found) == 1 else None
+        return self.values.index(value) if (value := self.column.value(word)) in self.values else None
 
 
 class Variables:
@@ -129,7 +123,7 @@ def _variable(column: Column) -> Variable:
     if len(values) > 1:
         return Variable(column, tuple(states), tuple(values))
     # That every row has one value does not make another impossible.
-    for no, yes in zip(*_NO_AND_YES, strict=True):
+    for no, yes in _NO_AND_YES:
         if states[0].lower() == no:
             return Variable(column, (states[0], yes), (values[0], np.nan))
         if states[0].lower() == yes:
