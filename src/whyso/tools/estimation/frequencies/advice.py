@@ -16,6 +16,7 @@ NO_DESIGN = (
     "A causal graph or a design is needed: draw the graph, or name the treatment and the outcome and say which "
     "columns to adjust for, which is an instrument, or that the treatment was randomized."
 )
+NO_GRAPH = "A causal graph is needed for this query."
 NO_FIT = "Fewer assumptions or fewer columns could give a single value, and more rows would narrow the range."
 _MOST_NAMED = 3
 
@@ -31,9 +32,9 @@ def what_would_settle(problem: ParsedProblem, result: Result, conditionals: Cond
     reasons = _empty_cells(problem, terms, conditionals)
     with suppress(OutOfTime):
         reasons = _unidentified(problem, terms, conditionals.graph) + reasons
-    if result.limits or not reasons:
+    if result.limits:
         reasons.append("The problem is too large for the engine to narrow the bounds further. Use fewer values.")
-    return reasons
+    return reasons or ["The engine found no narrower bounds, and nothing that would settle it."]
 
 
 def _unidentified(problem: ParsedProblem, terms: list[Probability], graph: Graph[str]) -> list[str]:

@@ -13,10 +13,20 @@ from whyso.problem.grammar import Parser
 from whyso.problem.graph import Graph
 from whyso.problem.parse import parse
 from whyso.problem.printing import Printer, number
-from whyso.problem.syntax import Assumption, Comparison, End, GraphQuestion, Logic, Probability, Query, probabilities
+from whyso.problem.syntax import (
+    Assumption,
+    Comparison,
+    End,
+    GraphQuestion,
+    Logic,
+    Probability,
+    Query,
+    probabilities,
+    shorthands,
+)
 from whyso.tables.table import Table
 from whyso.tools.estimation.diagram import Diagram
-from whyso.tools.estimation.frequencies.advice import NO_DESIGN, NO_FIT, what_would_settle
+from whyso.tools.estimation.frequencies.advice import NO_DESIGN, NO_FIT, NO_GRAPH, what_would_settle
 from whyso.tools.estimation.frequencies.bootstrap import FEW_DRAWS, Spread, spread
 from whyso.tools.estimation.frequencies.calculator import Calculator, Meter
 from whyso.tools.estimation.frequencies.conditionals import Conditionals
@@ -47,8 +57,9 @@ def evaluate(table: Table, request: EstimateRequest, diagram: Diagram | None, an
     if not is_causal:
         diagram, assumed = _any_dependence(terms), []
     elif diagram is None:
-        explanation = f"A table alone does not show what causes what. {NO_DESIGN}"
-        return Answer(method="estimate", status="undetermined", missing=[NO_DESIGN], explanation=explanation)
+        return _unsettled("A table alone does not show what causes what.", NO_DESIGN)
+    elif not request.graph and _goes_beyond_design(query, [assumption for _, assumption in assumed], request):
+        return _unsettled(f"The design speaks only of the total effect of {request.treatment}.", NO_GRAPH)
     elif outside := sorted(speller.used - set(diagram.graph.nodes)):
         raise InvalidInput(f"The graph or design says nothing of {listed(outside)}. Give a graph that includes it.")
 
@@ -80,6 +91,18 @@ def evaluate(table: Table, request: EstimateRequest, diagram: Diagram | None, an
 
 def _asks_about_graph(query: Query) -> bool:
     return any(map(_asks_about_graph, query.parts)) if isinstance(query, Logic) else isinstance(query, GraphQuestion)
+
+
+def _goes_beyond_design(query: Query, assumptions: list[Assumption], request: EstimateRequest) -> bool:
+    """A design's graph orders the covariates arbitrarily and has no mediators, so it answers little else."""
+    causes = {name for term in probabilities(query) for p in term.potentials() for name in p.names() - {p.variable}}
+    causes |= {assumption.cause for assumption in assumptions}
+    splits_effect = any(shorthand.kind in ("NDE", "NIE") for shorthand in shorthands(query))
+    return splits_effect or _asks_about_graph(query) or not causes <= {request.treatment, request.instrument}
+
+
+def _unsettled(reason: str, need: str) -> Answer:
+    return Answer(method="estimate", status="undetermined", missing=[need], explanation=f"{reason} {need}")
 
 
 def _any_dependence(terms: list[Probability]) -> Diagram:
@@ -114,7 +137,7 @@ def _frequencies_step(fit: Fit, conditionals: Conditionals, is_causal: bool) -> 
         if all(state for _, state in conditionals.entries[i].event)
     ]
     if fit.calculator:
-        summary += " They do not fit the assumptions exactly, and the result needs none, so those were set aside."
+        summary += " An assumption that they do not fit exactly, and that the result can do without, was set aside."
     if details:
         summary += " They fit no model exactly, so the nearest that do were used. These moved most."
     return Step(step="frequencies", summary=summary, details=details[:MOST_LISTED])

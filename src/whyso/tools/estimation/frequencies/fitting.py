@@ -19,7 +19,7 @@ from whyso.problem import limits
 from whyso.problem.parse import parse
 from whyso.problem.printing import Printer
 from whyso.problem.problem import Problem
-from whyso.problem.syntax import ParsedProblem, Probability, probabilities
+from whyso.problem.syntax import Assumption, ParsedProblem, Probability, probabilities
 from whyso.tables.column import Floats
 from whyso.tools.estimation.frequencies.calculator import Calculator
 from whyso.tools.estimation.frequencies.independences import LEVEL, p_text
@@ -37,7 +37,7 @@ class Fit:
     result: Result
     shares: Floats | None = None
     warnings: list[str] = field(default_factory=list)
-    calculator: Calculator | None = None  # one without the assumptions, where they were set aside
+    calculator: Calculator | None = None  # one with fewer assumptions, where some were set aside
 
 
 def fitted(outline: Problem, calculator: Calculator) -> Fit:
@@ -46,7 +46,7 @@ def fitted(outline: Problem, calculator: Calculator) -> Fit:
     equalities = calculator.equalities(conditionals.counted)
     warnings: list[str] = []
 
-    def at(shares: Floats, outline: Problem = outline) -> Fit:
+    def at(shares: Floats) -> Fit:
         facts = conditionals.facts(shares := equalities.met(shares), calculator.stated)
         lines = [f"{printer.probability(fact.terms()[0])} = {fact.value}" for fact in facts]
         return replace(_solved(outline, lines), shares=shares, warnings=warnings)
@@ -67,13 +67,23 @@ def fitted(outline: Problem, calculator: Calculator) -> Fit:
     for fit in map(at, _nearest(calculator)):
         if fit.result.status != "inconsistent":
             return fit
-    fit = at(conditionals.counted, outline.model_copy(update={"assume": []})) if outline.assume else counted
-    if fit.result.measures and all(is_point(found.interval) for found in fit.result.measures.values()):
-        bare = replace(calculator.problem, statements=())
-        return replace(fit, calculator=Calculator(bare, conditionals, calculator.stated, calculator.meter))
+    if outline.assume and (fit := _with_fewer_assumptions(outline, calculator)).shares is not None:
+        found = fit.result.measures.values()
+        if found and all(is_point(measure.interval) for measure in found):
+            return replace(fit, warnings=list(dict.fromkeys(warnings + fit.warnings)))
     fit = _solved(outline, _ranges(calculator, 0.05, printer))
     fit = _solved(outline, _ranges(calculator, LEVEL, printer)) if fit.result.status == "inconsistent" else fit
     return replace(fit, warnings=warnings)
+
+
+def _with_fewer_assumptions(outline: Problem, calculator: Calculator) -> Fit:
+    """Constant effects go first, since a sample all but never has them."""
+    monotonic = [s for s in calculator.problem.statements if isinstance(s, Assumption) and s.kind == "monotonic"]
+    kept = monotonic if len(monotonic) < len(outline.assume) else []
+    problem = replace(calculator.problem, statements=tuple(kept))
+    fewer = Calculator(problem, calculator.conditionals, calculator.stated, calculator.meter)
+    fit = fitted(outline.model_copy(update={"assume": [assumption.text for assumption in kept]}), fewer)
+    return replace(fit, calculator=fit.calculator or fewer)
 
 
 def _is_beyond_chance(outline: Problem, calculator: Calculator, printer: Printer) -> bool:
