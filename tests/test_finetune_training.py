@@ -189,3 +189,31 @@ def test_a_gpus_settings_learn_as_32_bits_do(tiny, tmp_path, monkeypatch, kind):
     assert mixed["losses"] != exact["losses"]
     assert mixed["loss_before"] - loss_of(tmp_path / "mixed") == pytest.approx(fall, rel=0.1)
     assert loaded(tmp_path / "mixed")[0].dtype == torch.float32
+
+
+def test_float16_steps_that_overflow_are_rare_and_counted(tiny, tmp_path, monkeypatch):
+    """A GPU's loss scaler, on the processor. The embeddings' gradient is made to peak, and held in float16."""
+    import torch
+
+    from whyso.finetuning import training
+
+    class Scaling(training.Trainer):
+        def __init__(self, model, *arguments, **rest):
+            super().__init__(model, *arguments, **rest)
+            self.accelerator.scaler = scaler = torch.amp.GradScaler("cpu")
+            self.accelerator.unscale_gradients = lambda: scaler.unscale_(self.optimizer.optimizer)
+            model.get_input_embeddings().weight.register_hook(
+                lambda gradient: (gradient / gradient.abs().max() * peak * scaler.get_scale()).half().float()
+            )
+
+    monkeypatch.setattr(training, "Trainer", Scaling)
+    peak = 3  # As in SmolLM2-135M.
+    usual = train(tiny, tmp_path / "usual")
+    assert usual["overflowed_steps"] == 0 and usual["loss_after"] < usual["loss_before"]
+
+    peak = 200
+    steep = train(tiny, tmp_path / "steep", "--epochs", 4)
+    assert steep["overflowed_steps"] == 2 and steep["loss_after"] < steep["loss_before"]
+    with pytest.raises(WhysoError, match="overflowed at every step"):
+        train(tiny, tmp_path / "none", "--epochs", 2)
+    assert not (tmp_path / "none/config.json").exists()

@@ -27,6 +27,7 @@ class Training(BaseModel):
     truncated: int
     too_long: int
     steps: int
+    overflowed_steps: int = 0
     resumed_from_step: int
     device: str
     precision: str

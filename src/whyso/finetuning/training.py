@@ -18,6 +18,8 @@ from whyso.finetuning.tokens import Tokens, encode, padded
 from whyso.problem.errors import InvalidInput, WhysoError
 
 _EXAMPLES_MEASURED = 32
+# At torch's 65,536, any gradient above 1 overflows float16, and a short run loses its first steps or all of them.
+_FIRST_LOSS_SCALE = 1024.0
 
 
 def train(
@@ -50,6 +52,13 @@ def train(
         loss_after = _finite(_loss(base, trainer.model, measured))
     except torch.OutOfMemoryError:
         raise WhysoError("The GPU ran out of memory. Lower --micro-batch-size, or use --lora.") from None
+    logged = [entry for entry in trainer.state.log_history if "loss" in entry]
+    overflowed_steps = sum(map(_overflowed, logged))
+    if overflowed_steps == steps:
+        raise WhysoError(
+            "The gradients overflowed at every step, so nothing was learned and no model was saved. "
+            "In another --out, try --precision float32."
+        )
     with folder.model_draft() as draft:
         base.save(trainer.model, draft)
     return Training(
@@ -57,12 +66,13 @@ def train(
         truncated=sum(row.truncated for row in rows),
         too_long=len(examples) - len(rows),
         steps=trainer.state.global_step,
+        overflowed_steps=overflowed_steps,
         resumed_from_step=progress.resumed_from_step,
         device=base.device,
         precision=base.precision,
         loss_before=loss_before,
         loss_after=loss_after,
-        losses=[entry["loss"] for entry in trainer.state.log_history if "loss" in entry],
+        losses=[entry["loss"] for entry in logged],
     )
 
 
@@ -101,6 +111,8 @@ def _trainer(base: Pretrained, rows: list[Tokens], steps: int, seed: int, output
         callbacks=[progress],
     )
     trainer.remove_callback(PrinterCallback)
+    if scaler := trainer.accelerator.scaler:
+        scaler.load_state_dict(scaler.state_dict() | {"scale": _FIRST_LOSS_SCALE})
     return trainer
 
 
@@ -118,6 +130,11 @@ def _loss(base: Pretrained, model: Any, rows: Sequence[Tokens]) -> float:
             inputs = {name: tensor.to(base.device) for name, tensor in _tensors([row]).items()}
             total += float(model(**inputs).loss) * len(row.output)
     return total / sum(len(row.output) for row in rows)
+
+
+def _overflowed(logged: dict[str, float]) -> bool:
+    """In float16 such a step is skipped. With a fused optimizer, the Trainer does not notice."""
+    return not math.isfinite(logged["grad_norm"])
 
 
 def _finite(loss: float) -> float:
@@ -151,7 +168,8 @@ class _Progress(TrainerCallback):
 
     def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:
         if "loss" in logs:
-            self._say(f"Step {state.global_step:,} of {state.max_steps:,}: loss {_finite(logs['loss']):.4f}")
+            note = ", but the gradients overflowed and nothing was learned" if _overflowed(logs) else ""
+            self._say(f"Step {state.global_step:,} of {state.max_steps:,}: loss {_finite(logs['loss']):.4f}{note}")
 
     def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self._folder.keep_checkpoint(Path(args.output_dir, f"checkpoint-{state.global_step}"), state.global_step)
