@@ -76,6 +76,11 @@ def test_a_file_becomes_an_estimate_with_its_checks(page, url):
     button(page, "Estimate").click()
     expect(headline(page)).to_have_text("Not settled")
 
+    select(page, design="question")
+    field(page, "Question about the table").fill("Does trained raise the score? Use invited as an instrument.")
+    button(page, "Estimate").click()
+    expect(headline(page)).to_contain_text("Yes, by estimate")
+
 
 def test_warnings_and_failed_checks_stand_out_and_plots_are_to_scale(page, url):
     covariates = [{"name": "mild", "before": 0.2, "after": 0}, {"name": "stubborn", "before": -0.4, "after": -0.2}]

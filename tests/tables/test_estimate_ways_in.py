@@ -2,11 +2,14 @@
 
 import asyncio
 import json
+import re
+import subprocess
 
 import httpx2
 import pandas as pd
 import pytest
 from mcp import Client
+from model_server import HANG, PATIENCE, ModelServer
 from running import ROOT, serving
 
 import whyso
@@ -21,8 +24,14 @@ ASKED = {"treatment": "trained", "outcome": "score", "adjust": ["age", "site"]}
 
 
 @pytest.fixture(scope="module")
-def url():
-    with serving() as address:
+def model():
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def url(model):
+    with serving({"OPENAI_BASE_URL": model.url, "WHYSO_MODEL": "mock"}) as address:
         yield address
 
 
@@ -62,6 +71,28 @@ def test_an_upload_is_answered_streamed_and_stored(url, expected):
                 assert http.post(path, files={"file": ("a.xlsx", content)}, data=sent).status_code == 422
         # A file's name is never taken for a path on the server.
         assert http.post("/v1/columns", files={"file": (str(TRAINING), b"a,b\n1,2\n")}).json()["columns"] == ["a", "b"]
+
+
+def test_the_documented_upload_works(url, expected):
+    command = re.search(r"curl [^`]*/v1/estimate[^`]*", (ROOT / "docs/http.md").read_text())[0]
+    printed = subprocess.check_output(["bash", "-c", command.replace("http://127.0.0.1:8000", url)], cwd=ROOT)
+    assert figures(json.loads(printed)) == figures(expected)
+
+
+def test_a_question_may_stand_for_the_fields_and_leaving_stops_its_model(url, model, expected):
+    question = "Does training raise the score, adjusting for age and site?"
+    with whyso.Client(url) as client:
+        for method in ("builtin", "auto"):
+            answer = client.ask(question, data=TRAINING, method=method, strict=True)
+            assert (answer.answer, answer.value) == ("yes", expected.value)
+        assert (next(client.runs()).kind, next(client.runs()).title) == ("estimate", question)
+    assert not model.requests
+
+    model.say(HANG)
+    form = {"question": question, "method": "formalize", "model": "mock", "stream": "true"}
+    with httpx2.stream("POST", f"{url}/v1/estimate", files=FILE, data=form, timeout=120):
+        assert model.hanging.acquire(timeout=PATIENCE)
+    assert model.abandoned.acquire(timeout=PATIENCE)
 
 
 def test_the_client_sends_a_path_or_a_frame(url, expected):

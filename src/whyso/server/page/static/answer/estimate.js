@@ -28,7 +28,7 @@ export function estimateViews(trace) {
 
 /** The card's title already says "Balance" or "Overlap". */
 function untitled(step) {
-  return { ...step, summary: step.summary.replace(/^(?:Balance|Overlap): (.)/, (_, first) => first.toUpperCase()) };
+  return { ...step, summary: step.summary.replace(/^(?:Balance|Overlap): /, "") };
 }
 
 function rowView(name, { summary, details }) {

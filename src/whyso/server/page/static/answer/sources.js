@@ -6,7 +6,7 @@ import { card, disclosure, lines } from "../parts.js";
 
 export function sourcesView({ trace, problem }) {
   const read = trace.filter(({ step, text, details }) => SOURCED.includes(step) && (text || details.length));
-  if (!read.length) return problem && statedView(problem);
+  if (!read.length) return problem && statedView(problem, trace);
   const glossary = trace.find((step) => step.step === "variables");
   const heads = ["The words", "Read as"].map((head) => html("th", { scope: "col" }, head));
   return card(
@@ -43,6 +43,7 @@ function addedRow(problem, read) {
   );
 }
 
-function statedView({ facts, assume }) {
-  return facts.length + assume.length > 0 && card("What was stated", lines([...facts, ...assume]));
+function statedView({ facts, assume }, trace) {
+  const title = trace.some(({ step }) => step === "rows") ? "What the engine was given" : "What was stated";
+  return facts.length + assume.length > 0 && card(title, lines([...facts, ...assume]));
 }

@@ -48,10 +48,11 @@ function askedView({ trace, problem }, question) {
   return html("p.asked", words.length > LONGEST_QUESTION ? words.slice(-LONGEST_QUESTION).replace(/^\S*/, "…") : words);
 }
 
-function besideView({ interval, trace }) {
+function besideView({ answer, value, interval, trace }) {
   const [plain, rows] = [unadjustedIn(trace), trace.find((step) => step.step === "rows")];
   if (!interval || !rows) return null;
   const figures = [
+    answer && value != null && ["Estimate", written(value)], // The headline says only yes or no.
     ["95% interval", writtenRange(interval)],
     plain != null && ["Unadjusted", written(plain)],
     ["Rows used", `${rows.used.toLocaleString("en")} of ${rows.rows.toLocaleString("en")}`],

@@ -54,7 +54,8 @@ function rowsOf({ value, bounds, sharp, strict_bounds: strictBounds, interval, t
   if (strictBounds) rows.push({ kind: "stated", label: "With nothing assumed", range: strictBounds });
   const plain = unadjustedIn(trace);
   const kind = plain == null ? "estimate" : "effect";
-  if (interval) rows.push({ kind, label: "Estimate and 95% interval", range: interval, point: value });
+  const label = value == null ? "95% interval" : "Estimate and 95% interval";
+  if (interval) rows.push({ kind, label, range: interval, point: value });
   if (interval && plain != null) rows.push({ kind: "estimate", label: "Unadjusted", range: [plain, plain] });
   return rows;
 }

@@ -24,7 +24,7 @@ const HINTS = {
   randomized: "Chance alone decided who was treated.",
   instrument: "It moves the treatment, and reaches the outcome in no other way.",
   graph: "whyso works out from the graph what to adjust for.",
-  question: "Say what affects what, and ask. A model sees the columns' names and summaries.",
+  question: "Name the design, and ask. Any model sees the columns' names and summaries, not the rows.",
 };
 const ROLES = ["treatment", "outcome", "instrument"];
 const TICKED = ["adjust", "categorical"];
