@@ -73,6 +73,11 @@ def in_short(question, table):
     return "; ".join(filter(None, parts))
 
 
+def test_a_column_may_share_its_name_with_the_words_of_the_question():
+    question = "Treatment was randomized. What is the average treatment effect of the treatment on y among the treated?"
+    assert in_short(question, made_up({"treat": [0, 1], "y": 0})) == "treat > y; randomized; att"
+
+
 @pytest.mark.parametrize("name", COLUMNS)
 def test_each_question_is_read_as_labelled(name):
     table = made_up(COLUMNS[name])

@@ -21,7 +21,7 @@ def verdict_on(claim: Claim, answer: Answer) -> Verdict | None:
 
 def judged(reading: Reading, answer: Answer) -> tuple[Verdict | None, str]:
     """The verdict on a yes/no question, and a sentence about it."""
-    if not (reading.claim and reading.has_design) or answer.status == "inconsistent":
+    if not (reading.claim and reading.has_design) or answer.status in ("inconsistent", "unreadable"):
         return answer.answer, ""
     if reading.no_verdict and answer.status != "solved":
         return None, f"{reading.no_verdict} So there is no yes or no." if answer.value is not None else ""

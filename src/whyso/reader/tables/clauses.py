@@ -104,11 +104,10 @@ _CLAUSES = {
             to {name:THING} [or ({other:THING} | not)]""",
     ],
     "stratified": ["{name:SUBJECTS} {IS} {RANDOMIZED} within [each] {names:LIST}"],
-    "treatment randomized": ["[the] treatment [assignment] {IS} {RANDOMIZED}"],
     "experiment": [
         """[in | from | (this | it | {DATA}) ({IS} [from] | come~ from) | (we | i) (ran | did)]
             [a | an | this | our] {TRIAL}""",
-        "([the] {PEOPLE} | assignment | {DATA}) {IS} {RANDOMIZED}",
+        "([the] ({PEOPLE} | treatment [assignment]) | assignment | {DATA}) {IS} {RANDOMIZED}",
     ],
     "not randomized": [
         "{name:SUBJECTS} ({ISNT} {RANDOMIZED} | {IS} (voluntary | optional | self-selected))",

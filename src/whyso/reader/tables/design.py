@@ -114,6 +114,8 @@ def _from_graph(known: Known, cause: str, effect: str, covariates: list[str]) ->
     loose = [name for name in known.adjust if not (known.drawn and name in stated.nodes)]
     added = [edge for edge in product(loose, (cause, effect)) if edge not in (*edges, *known.absent)]
     graph = _graph([*edges, *added], known.links, cause, effect)
+    if cause in graph.descendants([effect]) and not known.drawn:
+        return Design(lacking=f"The question says that {effect} affects {cause}, and the two may affect each other.")
     # A path in arrows is the whole story. In words, it rules out a direct effect only if it says so.
     joined = known.drawn and effect in graph.descendants([cause])
     if not (joined or (cause, effect) in (*edges, *known.absent) or cause in graph.descendants([effect])):

@@ -1,7 +1,7 @@
 """Splits a sentence into clauses in every way that it can be, and accepts it only if there is just one."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, groupby
 from typing import NamedTuple
 
 from whyso.reader.tables.clauses import CLAUSES, QUESTIONS, STATEMENTS
@@ -37,11 +37,12 @@ def clauses_of(text: str, sentence: list[Token], columns: Columns) -> list[Claus
     mentions = columns.mentions(text, sentence)
     parses: set[Parse] = set()
     furthest = 0
-    for kept in _choices(mentions, sentence):
-        found, reached = _parses(sentence, kept)
-        parses |= {parse for parse in found if _is_sound(parse, is_asked)}
-        furthest = max(furthest, reached)
-        if parses and kept == mentions:
+    for _, equally_many in groupby(_choices(mentions, sentence), key=len):
+        for kept in equally_many:
+            found, reached = _parses(sentence, kept)
+            parses |= {parse for parse in found if _is_sound(parse, is_asked)}
+            furthest = max(furthest, reached)
+        if parses:
             break
     if not parses:
         raise Unplaced(_why_not(text, sentence, mentions, furthest, columns))
@@ -61,7 +62,7 @@ def quoted(words: str) -> str:
 
 
 def _choices(mentions: list[Mention], sentence: Sequence[Token]) -> Iterator[list[Mention]]:
-    """A column may be called `treatment` or `change`, and the sentence may use the same word for its own ends."""
+    """The most mentions first. A column may be called `change`, and the sentence may also need that word itself."""
     contested = [m for m in mentions if all(is_grammar(token.word) for token in sentence[m.first : m.last])]
     for count in range(len(contested) + 1 if len(contested) <= _MOST_CONTESTED else 1):
         for dropped in combinations(contested, count):
@@ -93,6 +94,10 @@ def _parses(sentence: Sequence[Token], mentions: Sequence[Mention]) -> tuple[set
 
 def _is_sound(parse: Parse, is_asked: bool) -> bool:
     """Whether its statements are stated. In "does A raise B, and C raise D?" the second half is not."""
+    for kind, slots in parse:
+        name = dict(slots)["name"].removeprefix("the ") if kind in ("named", "unmeasured") else ""
+        if any(map(is_grammar, name.split())):  # "There is hidden confounding" names nothing.
+            return False
     kinds = [kind for kind, _ in parse]
     question = next((position for position, kind in enumerate(kinds) if kind in QUESTIONS), None)
     if question is None:

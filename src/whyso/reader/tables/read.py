@@ -10,7 +10,7 @@ from whyso.reader.tables.clauses import QUESTIONS
 from whyso.reader.tables.columns import Columns
 from whyso.reader.tables.composing import composed, in_query
 from whyso.reader.tables.parsing import Clause, clauses_of, quoted
-from whyso.reader.tables.patterns import is_grammar, phrase
+from whyso.reader.tables.patterns import phrase
 from whyso.reader.tables.reading import Asked, Claim, Direction, Known, Reading, State, Unplaced
 from whyso.reader.tables.tokens import QUERY, parts_of, sentences_of
 
@@ -37,7 +37,7 @@ _SUMMARIES = {
     **dict.fromkeys(["affects", "only through", "through", "arrows"], "what affects what"),
     **dict.fromkeys(["hidden", "named", "unmeasured"], "what was not measured"),
     **dict.fromkeys(["confounds", "unconfounded", "nothing else"], "what confounds the effect"),
-    **dict.fromkeys(["randomized", "stratified", "treatment randomized", "experiment"], "what was randomized"),
+    **dict.fromkeys(["randomized", "stratified", "experiment"], "what was randomized"),
     "not randomized": "what was not randomized",
     "versus": "what to compare with",
     "adjust": "what to adjust for",
@@ -150,8 +150,6 @@ class _Notes:
                 known.links += combinations(pair, 2)
             case "named":
                 name = " ".join(word for word in slots["name"] if word != "the")
-                if any(map(is_grammar, name.split())):
-                    raise Unplaced(f"The words {quoted(clause.text)} could not be placed.")
                 known.unobserved.append(name)
                 known.edges += product([name], named("effects") or self._both(clause))
             case "unmeasured":
@@ -166,8 +164,6 @@ class _Notes:
                 if named("name") != self._both(clause)[:1]:
                     raise Unplaced(f"{quoted(clause.text)} is not about the treatment. {_DRAW}")
                 known.confounders += named("names")
-            case "treatment randomized":
-                known.randomized += self._both(clause)[:1]
             case "experiment":
                 known.experiment = True
             case "not randomized":
