@@ -95,7 +95,7 @@ def test_what_is_not_identified_gets_sharp_bounds_and_a_reason():
     necessity = ask(confounded.table(), "PN(X -> Y)", BACK_DOOR)
     assert (necessity.status, necessity.value, necessity.sharp) == ("undetermined", None, True)
     assert necessity.interval[0] < necessity.bounds[0] == pytest.approx(NECESSITY)
-    assert "monotonic(X -> Y)" in necessity.missing[0]
+    assert "monotonic(X=1 -> Y=1)" in necessity.missing[0]
     # Balke and Pearl's bounds for the vitamin A trial.
     vitamin = ask(counted("ZXY", [74, 11514, 0, 0, 34, 2385, 12, 9663]), "ATE(X -> Y)", INSTRUMENT)
     assert vitamin.bounds == pytest.approx([-0.1946, 0.0054], abs=1e-4)
@@ -168,6 +168,9 @@ def test_a_table_as_people_have_it():
     turned = ask(table, "ATE(took -> well)", graph, treatment="took", outcome="well", treated="no")
     assert turned.value == -answer.value and "Took=No" in step(turned, "coding").summary
     assert ask(table, 'P(well | "age group"=18–39, took=0)').value == 0.2
+    assert ask(table.assign(size=clean.C.map({0: "a", 1: "a)"})), "P(well | size, took)").value == 0.8
+    with pytest.raises(whyso.InvalidInput, match="plainer name"):
+        ask(table.rename(columns={"Took": "not"}), 'P("not")')
     assert evaluate.is_discrete(open_table(table), ["Took", "Well"])
     assert not evaluate.is_discrete(open_table(table), ["Took", "weight"])
     for query, more, fault in [

@@ -6,7 +6,7 @@ from whyso.engine.result import Result
 from whyso.engine.stops import Deadline, OutOfTime
 from whyso.problem import limits
 from whyso.problem.graph import Graph
-from whyso.problem.printing import Printer, name
+from whyso.problem.printing import Printer
 from whyso.problem.syntax import Event, ParsedProblem, Probability, probabilities, shorthands
 from whyso.tools.estimation.frequencies.conditionals import Conditionals
 from whyso.tools.estimation.frequencies.relevance import identified, names_in, single_worlds
@@ -17,6 +17,7 @@ NO_DESIGN = (
     "columns to adjust for, which is an instrument, or that the treatment was randomized."
 )
 NO_GRAPH = "A causal graph is needed for this query."
+NO_ROWS = "Rows are needed that meet its condition, and that keep whatever it divides by from being 0."
 NO_FIT = "Fewer assumptions or fewer columns could give a single value, and more rows would narrow the range."
 _MOST_NAMED = 3
 
@@ -24,8 +25,6 @@ _MOST_NAMED = 3
 def what_would_settle(problem: ParsedProblem, result: Result, conditionals: Conditionals) -> list[str]:
     if result.status != "undetermined":
         return []
-    if result.undefined:
-        return ["Rows are needed that meet the query's condition, and that make whatever it divides by more than 0."]
     if result.within_chance:
         return ["More rows could settle it."]
     terms = list(probabilities(problem.query))
@@ -58,8 +57,9 @@ def _unidentified(problem: ParsedProblem, terms: list[Probability], graph: Graph
         )
     unconfounded = Graph(graph.parents, dict.fromkeys(graph.nodes, frozenset[str]()))
     if not reasons or not (problem.statements or identified(terms, unconfounded, deadline).issuperset(terms)):
-        pairs = ((s.cause[0].variable, s.effect[0].variable) for s in shorthands(problem.query) if not s.mediators)
-        cause, effect = map(name, next(pairs, ("cause", "effect")))
+        written = Printer(problem.states).outcomes
+        pairs = ((written([s.cause]), written([s.effect])) for s in shorthands(problem.query) if not s.mediators)
+        cause, effect = next(pairs, ("cause", "effect"))
         reasons.append(
             "It compares what would happen to one unit in different worlds, and a row shows only one. "
             f"That takes a further assumption, such as monotonic({cause} -> {effect})."

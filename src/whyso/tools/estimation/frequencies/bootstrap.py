@@ -14,12 +14,13 @@ from whyso.engine.bounder import Effort
 from whyso.engine.intervals import Interval, inverse, is_point, plus, times
 from whyso.engine.stops import OutOfTime, TooLarge
 from whyso.problem.linear import linear
-from whyso.problem.syntax import End, Probability, Quantity
+from whyso.problem.syntax import End, Probability, Quantity, divisors
 from whyso.tables.column import Floats
 from whyso.tools.estimation.frequencies.calculator import Calculator
 from whyso.tools.estimation.frequencies.estimands import MOST_NUMBERS
 
 _SMALL_COUNT = 10
+_RATIO_LEEWAY = 0.2  # a ratio's draws are skewed, so centring them alone would cut off its likely side
 _MOST_DRAWS = 3999
 # With these numbers of draws, 2.5% of the gaps between them is a whole number.
 _DRAWS = (999, 399, 199, 119, 79, 39)
@@ -66,6 +67,7 @@ class _Bootstrap:
     def limits(self) -> tuple[Floats, Floats]:
         """Raises TooLarge where too few draws can be afforded."""
         calculator, least, most, estimands = self._calculator, self._bounds, self._bounds, None
+        leeway = np.array([[_RATIO_LEEWAY * bool([*divisors(quantity)])] for quantity in self._quantities])
         for added in range(1 + self.found.smoothed):
             if added and self._is_point and not estimands:
                 # A condition that no row meets has next to no weight here, and a guess is far quicker than bounds.
@@ -75,7 +77,7 @@ class _Bootstrap:
             estimands = estimands if added else calculator.estimands(self._quantities, draws[:3])
             ranges = estimands.ranges(centre, draws) if estimands else self._by_engine(calculator, draws)
             self.found.draws = min(self.found.draws, len(ranges))
-            low, high = _limits(ranges, self._bounds, is_smoothed=bool(added))
+            low, high = _limits(ranges, self._bounds, leeway if added else inf)
             least, most = np.minimum(least, low), np.maximum(most, high)
         return least, most
 
@@ -84,9 +86,9 @@ class _Bootstrap:
         conditionals = self._conditionals
         centre = conditionals.normalised(conditionals.counts + added)
         # With one row fewer, Dirichlet's variance is that of a count.
-        weights = centre * np.maximum(conditionals.totals - 1, 1)
+        weights = centre * np.maximum(np.abs(conditionals.totals - 1), 0.25)
         count = min(_MOST_DRAWS, MOST_NUMBERS // len(centre))
-        draws = conditionals.normalised(self._random.gamma(weights, size=(count, len(centre))) + 1e-9 * centre)
+        draws = conditionals.normalised(self._random.gamma(weights, size=(count, len(centre))) + 1e-12 * centre)
         equalities = calculator.equalities(centre)
         centre = equalities.met(centre)
         return centre, equalities.nearly_met(draws, centre)
@@ -125,17 +127,17 @@ class _Bootstrap:
         return bool((np.diff(ranges).mean(axis=0) <= 1.1 * np.diff(self._bounds)).all())
 
 
-def _limits(ranges: Floats, bounds: Floats, is_smoothed: bool) -> tuple[Floats, Floats]:
+def _limits(ranges: Floats, bounds: Floats, leeway: Floats | float) -> tuple[Floats, Floats]:
     """The draws' 2.5% and 97.5% points, both as they fall and as moved to centre on the estimate.
 
-    The kinks of a bound pull the draws to one side, and so do added rows. Rows added to many cells pull them far, and
-    only a part of that is kept.
+    The kinks of a bound pull the draws to one side, and so do added rows. `leeway` is how much of that pull is
+    kept, as a share of the interval's width.
     """
     rank = (len(ranges) + 1) // 40 - 1
     low = np.sort(np.where(np.isnan(ranges), -inf, ranges), axis=0)[rank]
     high = np.sort(np.where(np.isnan(ranges), inf, ranges), axis=0)[-1 - rank]
     pull = np.nan_to_num(np.median(ranges, axis=0) - bounds, posinf=0, neginf=0)
-    room = np.nan_to_num((high - low) / 5, nan=inf) if is_smoothed else inf
+    room = np.nan_to_num((high - low) * leeway, nan=inf)
     kept = pull.clip(-room, room)
     return low - pull + np.minimum(kept, 0), high - pull + np.maximum(kept, 0)
 

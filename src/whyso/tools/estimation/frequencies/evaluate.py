@@ -26,7 +26,7 @@ from whyso.problem.syntax import (
 )
 from whyso.tables.table import Table
 from whyso.tools.estimation.diagram import Diagram
-from whyso.tools.estimation.frequencies.advice import NO_DESIGN, NO_FIT, NO_GRAPH, what_would_settle
+from whyso.tools.estimation.frequencies.advice import NO_DESIGN, NO_FIT, NO_GRAPH, NO_ROWS, what_would_settle
 from whyso.tools.estimation.frequencies.bootstrap import FEW_DRAWS, Spread, spread
 from whyso.tools.estimation.frequencies.calculator import Calculator, Meter
 from whyso.tools.estimation.frequencies.conditionals import Conditionals
@@ -157,6 +157,10 @@ def _inconsistent(fit: Fit) -> Answer:
 
 def _answer(fit: Fit, calculator: Calculator, seed: int) -> Answer:
     result, query = fit.result, fit.parsed.query
+    if result.undefined:
+        answer = worded(fit.problem, fit.parsed, result, [NO_ROWS])
+        answer.explanation = f"The query has no value in this table. {NO_ROWS}"
+        return answer
     by_graph = all(bound.way == "cancels" for found in result.measures.values() for bound in found.bounds)
     if by_graph and result.status == "solved" and result.measures:
         return worded(fit.problem, fit.parsed, result, [])

@@ -42,7 +42,7 @@ class Fit:
 
 def fitted(outline: Problem, calculator: Calculator) -> Fit:
     """`outline` has no facts. The result is inconsistent only where chance is no excuse."""
-    conditionals, printer = calculator.conditionals, Printer(calculator.problem.states)
+    conditionals, printer = calculator.conditionals, _printer(calculator.problem)
     equalities = calculator.equalities(conditionals.counted)
     warnings: list[str] = []
 
@@ -96,6 +96,15 @@ def _is_beyond_chance(outline: Problem, calculator: Calculator, printer: Printer
     except Conflict:
         return True
     return False
+
+
+def _printer(problem: ParsedProblem) -> Printer:
+    """It quotes states that could be read as running on into the rest of a fact."""
+    spelt = dict(problem.states)
+    for name, states in problem.states.items():
+        if (characters := set("".join(states))) & set(",|)") and '"' not in characters:
+            spelt[name] = tuple(f'"{state}"' for state in states)
+    return Printer(spelt)
 
 
 def _solved(outline: Problem, facts: list[str]) -> Fit:

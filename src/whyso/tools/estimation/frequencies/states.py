@@ -66,6 +66,9 @@ class Variables:
 
     def check(self, names: Sequence[str]) -> None:
         """Raises InvalidInput, naming the column at fault, unless these can be counted together."""
+        for name in names:
+            if '"' in name or name.lower() == "not" or Scanner(name, "A column's name").text != name:
+                raise InvalidInput(f"The notation cannot name the column {name!r}. Give it a plainer name.")
         sizes = {name: len(self[name].states) for name in names}
         if (cells := prod(sizes.values())) > MOST_CELLS:
             largest = max(sizes, key=sizes.__getitem__)
@@ -120,6 +123,8 @@ def _variable(column: Column) -> Variable:
         raise InvalidInput(f"The column {column.name} is empty.")
     # As the notation reads them, which straightens dashes and quotes.
     states = [Scanner(column.label(value), f"A value of {column.name}").text.strip() for value in values]
+    if len(set(states)) < len(states):
+        raise InvalidInput(f"{column.name} has values that differ only in a dash or a quote. Write each one way.")
     if len(values) > 1:
         return Variable(column, tuple(states), tuple(values))
     # That every row has one value does not make another impossible.
