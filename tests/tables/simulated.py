@@ -60,6 +60,12 @@ def dosed(random, n, effect="ate", binary=False, curved=False):
     return table(t=t, y=y, a=a, b=b), {"adjust": ["a", "b"], "effect": effect}, mean_effect(slopes, t, effect)
 
 
+def skewed_dose(random, n):
+    a = random.normal(size=n)
+    t = random.gamma(3, np.exp(0.3 * a))
+    return table(t=t, y=np.log(t + 2) + a + random.normal(size=n), a=a), {"adjust": ["a"]}, float(np.mean(1 / (t + 2)))
+
+
 def encouraged(random, n, covariate=False, one_sided=False):
     """Compliers gain and the others lose, so the average effect has the other sign."""
     a = random.normal(size=n)
@@ -116,6 +122,7 @@ DESIGNS = {
     "dose, on the treated": partial(dosed, effect="att"),
     "dose, two-valued outcome": partial(dosed, binary=True),
     "dose, curved": partial(dosed, curved=True),
+    "dose, skewed": skewed_dose,
     "instrument, two-valued": encouraged,
     "instrument, two-valued, with a covariate": partial(encouraged, covariate=True),
     "instrument, one-sided, on the treated": partial(encouraged, covariate=True, one_sided=True),

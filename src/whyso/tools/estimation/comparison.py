@@ -18,6 +18,7 @@ from whyso.tools.wording import listed
 _MOST_ALONE, _MOST_ALONE_IN_CATEGORIES = 0.10, 0.02
 # A mediator is meant to differ between the arms.
 _MOST_ALONE_IN_MEDIATORS = 0.5
+_FEW_ROWS = 10
 _LEAST_LEFT, _LITTLE_LEFT = 0.01, 0.1
 
 
@@ -70,6 +71,18 @@ class Comparison:
         elif recipes.residual(self.values, X).var() < _LEAST_LEFT * self.values.var():
             reason = f"The mediator all but fixes {self.cause.name}, so their effects cannot be told apart."
             raise Unanswerable(reason, f"Rows that are alike in the mediator and differ in {self.cause.name}.")
+
+    def require_doses(self, target: np.ndarray) -> None:
+        """A category in which every row has the same dose says nothing of its own slope."""
+        coded = dict.fromkeys(factor.column for term in self.plain for factor in term if factor.kind == "is")
+        for column in (self.terms.columns[name] for name in coded):
+            for level in np.unique(column.values).tolist():
+                rows = column.values == level
+                enough = max(_FEW_ROWS, _MOST_ALONE_IN_CATEGORIES * target.sum())
+                if target[rows].sum() > enough and np.ptp(self.values[rows]) == 0:
+                    where, name = f"{column.name} = {column.label(level)}", self.cause.name
+                    reason = f"There is no overlap: every row with {where} has the same {name}."
+                    raise Unanswerable(reason, f"Rows with {where} that differ in {name}, or a table without them.")
 
     def linear(self, X: Floats) -> None:
         """Checks a comparison by regression on X."""

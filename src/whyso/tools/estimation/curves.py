@@ -44,13 +44,35 @@ class Search:
     def for_number(self, number: Floats, given: Sequence[Term] = (), also: Sequence[Term] = ()) -> None:
         self._select(self._rows, number[self._rows], np.ones(len(self._rows)), given, [*also, *self._candidates])
 
+    def for_average_slope(self, dose: Factor, target: np.ndarray, candidates: Sequence[Term]) -> None:
+        """A regression weighs most the rows whose dose varies most. Adds the terms on which that would mislead."""
+        rows, share = self._rows, target[self._rows] / max(target[self._rows].mean(), 1e-9)
+        standard, shapes = self._terms.values((dose,), rows), self._terms.matrix(candidates, rows)[:, 1:]
+        slopes = np.column_stack([self._terms.slope(term, dose, rows) for term in candidates]) * share[:, None]
+        shapes -= np.outer(standard, slopes.mean(axis=0))
+        for _ in range(self._most(len(rows), len(self._plain) + len(self.found))):
+            held = self._terms.matrix([*self._plain, *(term for term in self.found if term not in candidates)], rows)
+            held = np.column_stack([held, shapes[:, [term in self.found for term in candidates]]])
+            own, left = residual(standard, held), residual(shapes, np.column_stack([held, standard]))
+            if own.var() < 1e-9:
+                return
+            # With the right weights, the coefficient would be 0 on each of the shapes, as its average slope is.
+            errors = own @ shapes / (own @ own)
+            noise = ((own[:, None] * left / own.var() - slopes) ** 2).mean(axis=0) / len(rows)
+            evidence = errors**2 / noise * (left.var(axis=0) > 1e-7 * shapes.var(axis=0))
+            if not evidence.max() > _LEAST_EVIDENCE:
+                return
+            self.found.append(candidates[int(evidence.argmax())])
+
+    def _most(self, rows: int, held: int) -> int:
+        room = max(self._terms.room() - len(self._plain), _MOST_FOR_A_MODEL) - len(self.found)
+        return min(_MOST_FOR_A_MODEL, room, rows // _ROWS_FOR_A_TERM - held // 2)
+
     def _select(
         self, rows: np.ndarray, response: Floats, weight: Floats, given: Sequence[Term], candidates: list[Term]
     ) -> None:
         held = [*self._plain, *self.found, *given]
-        room = max(self._terms.room() - len(self._plain), _MOST_FOR_A_MODEL) - len(self.found)
-        most = min(_MOST_FOR_A_MODEL, room, len(rows) // _ROWS_FOR_A_TERM - len(held) // 2)
-        if most <= 0 or not candidates:
+        if (most := self._most(len(rows), len(held))) <= 0 or not candidates:
             return
         known = self._terms.matrix(held, rows) * weight[:, None]
         tried = self._terms.matrix(candidates, rows)[:, 1:] * weight[:, None]

@@ -85,14 +85,18 @@ def _by_slope(sample: Sample, comparison: Comparison, units: str) -> Fit:
     t, y, terms, dose = comparison.values, sample.outcome.values(), comparison.terms, Factor(sample.treatment.name)
     comparison.search.for_number(t)
     bends = [(dose, dose), (dose, dose, dose)]
-    comparison.search.for_number(y, [(dose,)], [*bends, *((dose, *term) for term in comparison.plain)])
-    used, target = comparison.used, _asked_about(t, units)
+    varying, target = [*bends, *((dose, *term) for term in comparison.plain)], _asked_about(t, units)
+    comparison.require_doses(target)
+    comparison.search.for_number(y, [(dose,)], varying)
+    is_bent = any(term in bends for term in comparison.used)
+    comparison.search.for_average_slope(dose, target, varying)
+    used = comparison.used
     comparison.linear(terms.matrix([term for term in used if dose not in term]))
     # Each term that holds the treatment is given an average slope of 0, so the treatment's own is the average slope.
     X, shifts, slopes = terms.matrix(used), {}, {}
     for place, term in enumerate(used, 1):
         if dose in term:
-            slope = terms.values(term[1:]) * term.count(dose) / t.std()
+            slope = terms.slope(term, dose) / t.std()
             shifts[place] = float(slope[target].mean())
             slopes[place] = slope - shifts[place]
             X[:, place] -= shifts[place] * t
@@ -112,7 +116,7 @@ def _by_slope(sample: Sample, comparison: Comparison, units: str) -> Fit:
         X,
         shifts=shifts,
     )
-    if any(term in bends for term in used):
+    if is_bent:
         fit.warnings.append(f"The effect changes with {dose.column} itself, so the average slope does not hold far.")
     return fit
 

@@ -55,6 +55,10 @@ class Terms:
     def values(self, term: Term, rows: np.ndarray | slice = slice(None)) -> Floats:
         return np.asarray(reduce(np.multiply, (self._factor(factor, rows) for factor in term)), dtype=float)
 
+    def slope(self, term: Term, dose: Factor, rows: np.ndarray | slice = slice(None)) -> Floats:
+        """For a standard deviation of the dose, which is the first of the term's factors."""
+        return self.values(term[1:], rows) * term.count(dose)
+
     def label(self, term: Term) -> str:
         def word(factor: Factor) -> str:
             name, column = factor.column, self.columns[factor.column]
