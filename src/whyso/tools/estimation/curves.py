@@ -44,8 +44,10 @@ class Search:
     def for_number(self, number: Floats, given: Sequence[Term] = (), also: Sequence[Term] = ()) -> None:
         self._select(self._rows, number[self._rows], np.ones(len(self._rows)), given, [*also, *self._candidates])
 
-    def for_average_slope(self, dose: Factor, target: np.ndarray, candidates: Sequence[Term]) -> None:
+    def for_average_slope(self, dose: Factor, target: np.ndarray, varying: Sequence[Term]) -> None:
         """A regression weighs most the rows whose dose varies most. Adds the terms on which that would mislead."""
+        # Once the slope varies with a covariate, the dose's own confounding has to vary with it too.
+        candidates = [*varying, *(term for term in self._candidates if len(set(term)) > 1)]
         rows, share = self._rows, target[self._rows] / max(target[self._rows].mean(), 1e-9)
         standard, shapes = self._terms.values((dose,), rows), self._terms.matrix(candidates, rows)[:, 1:]
         slopes = np.column_stack([self._terms.slope(term, dose, rows) for term in candidates]) * share[:, None]

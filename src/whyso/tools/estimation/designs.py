@@ -84,18 +84,18 @@ def _by_slope(sample: Sample, comparison: Comparison, units: str) -> Fit:
     comparison.require_rows(0, len(comparison.plain) + 4)
     t, y, terms, dose = comparison.values, sample.outcome.values(), comparison.terms, Factor(sample.treatment.name)
     comparison.search.for_number(t)
-    bends = [(dose, dose), (dose, dose, dose)]
+    bends = terms.bends(dose)
     varying, target = [*bends, *((dose, *term) for term in comparison.plain)], _asked_about(t, units)
     comparison.require_doses(target)
     comparison.search.for_number(y, [(dose,)], varying)
     is_bent = any(term in bends for term in comparison.used)
     comparison.search.for_average_slope(dose, target, varying)
     used = comparison.used
-    comparison.linear(terms.matrix([term for term in used if dose not in term]))
+    comparison.linear(terms.matrix([term for term in used if term not in varying]))
     # Each term that holds the treatment is given an average slope of 0, so the treatment's own is the average slope.
     X, shifts, slopes = terms.matrix(used), {}, {}
     for place, term in enumerate(used, 1):
-        if dose in term:
+        if term in varying:
             slope = terms.slope(term, dose) / t.std()
             shifts[place] = float(slope[target].mean())
             slopes[place] = slope - shifts[place]

@@ -13,6 +13,8 @@ from whyso.tables.column import Column, Floats
 _MOST_CODES = 8
 _LEAST_IN_A_CODE = 10
 _CELLS_TO_SPARE = 30_000_000
+_FEW_DOSES = 30
+_KNOTS = (0.1, 0.25, 0.5, 0.75, 0.9)
 
 
 class Factor(NamedTuple):
@@ -56,8 +58,16 @@ class Terms:
         return np.asarray(reduce(np.multiply, (self._factor(factor, rows) for factor in term)), dtype=float)
 
     def slope(self, term: Term, dose: Factor, rows: np.ndarray | slice = slice(None)) -> Floats:
-        """For a standard deviation of the dose, which is the first of the term's factors."""
-        return self.values(term[1:], rows) * term.count(dose)
+        """For a standard deviation of the dose, which comes first in any term that holds it."""
+        if term[0].column == dose.column and term[0].kind == "hinge":
+            return 1.0 * (self.values(term, rows) > 0)
+        return self.values(term[1:] or term, rows) * term.count(dose)
+
+    def bends(self, dose: Factor) -> list[Term]:
+        """Ways for a dose to act other than in a straight line. A hinge needs many values on each side."""
+        seen = np.unique(self.values((dose,)))
+        knots = np.quantile(seen, _KNOTS).round(2).tolist() if len(seen) > _FEW_DOSES else []
+        return [(dose, dose), (dose, dose, dose), *((Factor(dose.column, "hinge", at),) for at in sorted(set(knots)))]
 
     def label(self, term: Term) -> str:
         def word(factor: Factor) -> str:
