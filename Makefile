@@ -18,7 +18,7 @@ get-uv = $(if $(UV),test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet uv
 install-in = $(if $(UV),$(BIN)/uv pip install --python $1/bin/python,$1/bin/python -m pip install --no-compile) --quiet
 
 .PHONY: demo install install-estimate test test-agents test-finetune test-http test-model test-page test-runs test-sandbox screenshot lint
-.PHONY: test-ray test-tables accuracy bench bench-intervals bench-model bench-sandbox constraints
+.PHONY: test-ray test-tables accuracy bench bench-intervals bench-model bench-sandbox bench-tables constraints
 .NOTPARALLEL:
 # The tests start whyso hundreds of times, and it should not be compiled each time.
 unexport PYTHONDONTWRITEBYTECODE
@@ -69,7 +69,7 @@ test-finetune: $(SERVE)/.installed
 	OMP_NUM_THREADS=1 $(SERVE)/bin/pytest -q -m finetune tests/test_finetune_training.py
 
 # The page, in the Chromium that is on the PATH.
-test-page: $(INSTALLED)
+test-page: $(ESTIMATE)
 	$(BIN)/pytest -q -m browser tests/browser
 
 screenshot: $(INSTALLED)
@@ -102,6 +102,14 @@ bench-model: $(INSTALLED)
 bench-intervals: $(INSTALLED)
 	$(BIN)/python benchmarks/interval_coverage.py
 
+# Apart from `bench`, because it needs the estimate extra and takes most of an hour.
+bench-tables: $(ESTIMATE)
+	@status=0; \
+	$(BIN)/python benchmarks/published_tables.py --data $(CLADDER) || status=1; \
+	for benchmark in estimate_speed estimate_coverage query_coverage; do \
+		OMP_NUM_THREADS=1 $(BIN)/python benchmarks/$$benchmark.py || status=1; done; \
+	exit $$status
+
 # Apart from `bench`, because it needs Docker.
 bench-sandbox: $(INSTALLED)
 	$(BIN)/python benchmarks/sandbox_speed.py
@@ -109,7 +117,7 @@ bench-sandbox: $(INSTALLED)
 # Run this with the oldest supported Python, so that the pins install on all of them.
 constraints:
 	$(PYTHON) -m venv --clear .venv-constraints
-	.venv-constraints/bin/python -m pip install --quiet --editable '.[dev]'
+	.venv-constraints/bin/python -m pip install --quiet --editable '.[dev,estimate]'
 	.venv-constraints/bin/python -m pip freeze --exclude-editable > constraints.txt
 	rm -r .venv-constraints
 

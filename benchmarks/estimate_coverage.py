@@ -49,4 +49,5 @@ if __name__ == "__main__":
     chosen = parser.parse_args()
     warnings.simplefilter("ignore")
     names = [name for name in simulated.DESIGNS if chosen.only in name]
-    sys.exit(not all([covers(name, rows, chosen.runs, chosen.seed) for rows in chosen.rows for name in names]))
+    met = [covers(name, rows, chosen.runs, chosen.seed) for rows in chosen.rows for name in names]
+    sys.exit(not all(met))

@@ -3,7 +3,7 @@
 A page's blocks run in order, in a scratch folder that holds examples/. `python` blocks share one namespace, `sh`
 blocks must exit with 0, and `json` blocks that hold a problem must solve. A block that names port 8000 gets a running
 server, and one that names port 11434 a mock model. A `<!-- not run: reason -->`
-line before a block skips it.
+line before a block skips it. Blocks that name the example table need an extra, so `make test-tables` runs them.
 """
 
 import json
@@ -26,6 +26,8 @@ BLOCK = re.compile(
 )
 DOCUMENTED_SERVER = re.compile(r"(http://)?(127\.0\.0\.1|localhost):8000")
 DOCUMENTED_MODEL = "http://localhost:11434/v1"
+TABLE = "examples/training.csv"
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 @pytest.fixture(scope="module")
@@ -48,8 +50,18 @@ def run_example(language: str, code: str, namespace: dict) -> None:
         assert done.returncode == 0, done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
-def test_examples_run(page, tmp_path, monkeypatch, request):
+@pytest.mark.parametrize(
+    ("page", "with_table"),
+    [
+        *(pytest.param(page, False, id=page.name) for page in PAGES),
+        *(
+            pytest.param(page, True, id=f"{page.name}, tables", marks=pytest.mark.tables)
+            for page in PAGES
+            if TABLE in page.read_text(encoding="utf-8")
+        ),
+    ],
+)
+def test_examples_run(page, with_table, tmp_path, monkeypatch, request):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     (tmp_path / ".venv").symlink_to(sys.prefix)
     monkeypatch.chdir(tmp_path)
@@ -57,7 +69,7 @@ def test_examples_run(page, tmp_path, monkeypatch, request):
     text = page.read_text(encoding="utf-8")
     namespace = {"__name__": "__main__"}
     for block in BLOCK.finditer(text):
-        if block["skipped"]:
+        if block["skipped"] or (TABLE in block["code"]) != with_table:
             continue
         code = re.sub(f"(?m)^{block['indent']}", "", block["code"])
         code = DOCUMENTED_SERVER.sub(lambda _: request.getfixturevalue("server_url"), code)

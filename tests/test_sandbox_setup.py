@@ -15,6 +15,7 @@ from running import QUESTION, without_weights
 from running import run as whyso
 
 from whyso import InvalidInput, LimitExceeded, NotSetUp, SandboxFailed
+from whyso.graphs.estimate_entry import has_extra
 from whyso.sandbox.building import image_name
 from whyso.sandbox.pool import shared_sandbox
 from whyso.sandbox.settings import SandboxSettings
@@ -122,12 +123,13 @@ def test_doctor_says_how_to_fix_each_part(model_server, tmp_path):
     model_server.say(error(401, "Wrong key \x1b[2J"))
     environment = {**without_weights(tmp_path), "WHYSO_READER_DIR": "", "WHYSO_MODEL": "tiny"}
     status, report, _ = whyso("doctor", env=environment)
-    reader, model, docker, image = report.splitlines()
+    reader, model, docker, image, tables = report.splitlines()
     assert status == 1
     assert reader.startswith("FIX Reader") and "WHYSO_READER_DIR" in reader
     assert model.startswith("FIX Model") and "OPENAI_API_KEY" in model and "\x1b" not in model
     assert docker.startswith("FIX Docker") and "DOCKER_HOST" in docker
     assert image.startswith("--  Sandbox")
+    assert tables.startswith("ok  Tables" if has_extra() else "--  Tables") and "`estimate` extra" in tables
 
 
 def test_doctor_calls_a_model_once_and_only_if_one_is_named(model_server):

@@ -28,7 +28,7 @@ def build_sandbox() -> None:
 def doctor(
     model: Annotated[str | None, typer.Option(metavar="NAME", help="The model to try. Default: WHYSO_MODEL.")] = None,
 ) -> None:
-    """Check the reader, the model, Docker and the sandbox."""
+    """Check the reader, the model, Docker, the sandbox and what tables need."""
     reader_works = _report("Reader", _check_reader)
     model_works = _report("Model", lambda: _check_model(model))
     sandbox_works = _report("Docker", _check_docker)
@@ -36,6 +36,7 @@ def doctor(
         sandbox_works = _report("Sandbox", _check_sandbox)
     else:
         _print_line("--", "Sandbox", "Its image cannot be checked without Docker.")
+    _report("Tables", _check_tables)
     if not (reader_works and model_works and sandbox_works):
         raise typer.Exit(1)
 
@@ -73,6 +74,12 @@ def _check_model(named: str | None) -> tuple[str, str]:
     settings = ModelSettings.read(cache=False, retries=0, reply_tokens=16, call_seconds=_SECONDS_FOR_THE_MODEL)
     wait_for(Chat(model, settings).reply([Message("user", "Reply with one word.")], temperature=0))
     return "ok", f"{model} replies."
+
+
+def _check_tables() -> tuple[str, str]:
+    from whyso.graphs.estimate_entry import NO_EXTRA, has_extra
+
+    return ("ok", "The `estimate` extra is installed.") if has_extra() else ("--", NO_EXTRA)
 
 
 def _check_docker() -> tuple[str, str]:

@@ -41,7 +41,9 @@ def by_instrument(sample: Sample, comparison: Comparison, request: EstimateReque
             f"The assumption constant_effect({cause.name} -> {sample.outcome.name}), or another design.",
             *comparison.steps,
         )
-    if not constant and not one_sided:
+    if constant:
+        fit.assumptions.append(f"{cause.name} has the same effect on {sample.outcome.name} in everyone.")
+    elif not one_sided:
         fit.assumptions.append(f"{lever.name} never moves {cause.name} the opposite way in anyone (no defiers).")
     return fit
 

@@ -1,5 +1,6 @@
 """Has DoWhy's refuters run the whole estimator again, on a shuffled treatment and on subsets."""
 
+import logging
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -17,6 +18,9 @@ from whyso.tools.estimation.fit import Fit
 _RUNS = 20
 _MOST_ROWS = 10_000
 _LEAST_IN_AN_ARM = 500
+
+# Its only warning is about a p-value that is not reported.
+logging.getLogger("dowhy.causal_refuter").setLevel(logging.ERROR)
 
 
 class _Rerun(CausalEstimator):  # type: ignore[misc]
