@@ -103,6 +103,25 @@ def test_what_is_not_identified_gets_sharp_bounds_and_a_reason():
     assert "hidden common cause" in vitamin.missing[0]
 
 
+@pytest.mark.parametrize(
+    ("query", "graph", "advice"),
+    [
+        ("LATE(X -> Y by Z)", INSTRUMENT, "monotonic(Z=1 -> X=1)"),
+        ("PNS(dose=2 vs 1 -> Y)", "dose -> Y", "monotonic(dose=2 vs 1 -> Y=1)"),
+    ],
+)
+def test_the_assumption_that_is_advised_settles_the_query(query, graph, advice):
+    table = urged.table().eval("dose = X + Z")
+    assert advice in ask(table, query, graph).missing[0]
+    assert ask(table, query, graph, assume=advice).status == "estimated"
+
+
+@pytest.mark.parametrize(("option", "role"), [("treated", "treatment"), ("control", "treatment"), ("event", "outcome")])
+def test_a_value_without_its_column_is_refused(option, role):
+    with pytest.raises(whyso.InvalidInput, match=f"no {role} is named"):
+        ask(confounded.table(), "ATE(X -> Y)", BACK_DOOR, **{option: "0"})
+
+
 def test_an_empty_cell_gives_bounds_unless_the_query_does_without_it():
     table = counted("CXY", [30, 10, 20, 20, 10, 10, 0, 0])
     average = ask(table, "ATE(X -> Y)", BACK_DOOR)

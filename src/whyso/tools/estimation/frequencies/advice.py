@@ -7,8 +7,9 @@ from whyso.engine.stops import Deadline, OutOfTime
 from whyso.problem import limits
 from whyso.problem.graph import Graph
 from whyso.problem.printing import Printer
-from whyso.problem.syntax import Event, ParsedProblem, Probability, probabilities, shorthands
+from whyso.problem.syntax import Event, Outcome, ParsedProblem, Probability, probabilities, shorthands
 from whyso.tools.estimation.frequencies.conditionals import Conditionals
+from whyso.tools.estimation.frequencies.monotonic import instrument_arms
 from whyso.tools.estimation.frequencies.relevance import identified, names_in, single_worlds
 from whyso.tools.wording import listed
 
@@ -42,11 +43,12 @@ def _unidentified(problem: ParsedProblem, terms: list[Probability], graph: Graph
         return [f"The table would need to measure {listed(hidden)}."]
     if not (terms := list(set(terms) - identified(terms, graph, deadline))):
         return []
-    if not problem.statements and any(shorthand.kind == "LATE" for shorthand in shorthands(problem.query)):
-        return [
-            "More rows would not settle it. It takes the assumption that the instrument turns nobody away from the "
-            "treatment: monotonic(instrument -> treatment)."
-        ]
+    for shorthand in shorthands(problem.query):
+        if not problem.statements and (arms := instrument_arms(shorthand)):
+            return [
+                "More rows would not settle it. It takes the assumption that the instrument turns nobody away from "
+                f"the treatment: {_monotonic(problem, *arms, shorthand.cause)}."
+            ]
     parts, reasons = single_worlds(terms), []
     potentials = {p for part in parts - identified(parts, graph, deadline) for p in part.potentials()}
     causes = sorted({cause for p in potentials for cause, state in p.setting if isinstance(state, int)})
@@ -57,14 +59,19 @@ def _unidentified(problem: ParsedProblem, terms: list[Probability], graph: Graph
         )
     unconfounded = Graph(graph.parents, dict.fromkeys(graph.nodes, frozenset[str]()))
     if not reasons or not (problem.statements or identified(terms, unconfounded, deadline).issuperset(terms)):
-        written = Printer(problem.states).outcomes
-        pairs = ((written([s.cause]), written([s.effect])) for s in shorthands(problem.query) if not s.mediators)
-        cause, effect = next(pairs, ("cause", "effect"))
+        own = (_monotonic(problem, s.cause, s.baseline, s.effect) for s in shorthands(problem.query) if not s.mediators)
         reasons.append(
             "It compares what would happen to one unit in different worlds, and a row shows only one. "
-            f"That takes a further assumption, such as monotonic({cause} -> {effect})."
+            f"That takes a further assumption, such as {next(own, 'monotonic(cause -> effect)')}."
         )
     return reasons
+
+
+def _monotonic(problem: ParsedProblem, cause: Outcome, baseline: Outcome, effect: Outcome) -> str:
+    """The assumption as the user can pass it back."""
+    written, states = Printer(problem.states).outcomes, problem.states[cause[0].variable]
+    versus = f" vs {states[baseline[1]]}" * (len(states) > 2)
+    return f"monotonic({written([cause])}{versus} -> {written([effect])})"
 
 
 def _empty_cells(problem: ParsedProblem, terms: list[Probability], conditionals: Conditionals) -> list[str]:

@@ -46,6 +46,7 @@ _SECONDS = 60
 
 def evaluate(table: Table, request: EstimateRequest, diagram: Diagram | None, announce: Callable[..., None]) -> Answer:
     """Raises InvalidInput for a malformed query, and where a column that it needs is not discrete."""
+    _refuse_values_of_no_column(request)
     variables = Variables(table, request)
     speller = Speller(variables, diagram)
     text, query = speller.read(request.query or "", "The query", Parser.query)
@@ -87,6 +88,16 @@ def evaluate(table: Table, request: EstimateRequest, diagram: Diagram | None, an
     except OverflowError:
         raise LimitExceeded("A number in this calculation grows past 1e308, which is the limit.") from None
     return _framed(answer, first, [*diagram.assumptions, *rows.assumptions()], warnings + fit.warnings)
+
+
+def _refuse_values_of_no_column(request: EstimateRequest) -> None:
+    roles = ("treatment", request.treatment, request.treated), ("treatment", request.treatment, request.control)
+    for role, column, value in (*roles, ("outcome", request.outcome, request.event)):
+        if value is not None and not column:
+            raise InvalidInput(
+                f"{value!r} is given as a value of the {role}, but no {role} is named. "
+                f"Name it, or put the value in the query, as in column={value}."
+            )
 
 
 def _asks_about_graph(query: Query) -> bool:

@@ -42,14 +42,18 @@ def _meaning(shorthand: Shorthand) -> Quantity:
         case "PS":
             spared = less(chance(baseline), chance(effect, baseline))
             return over(less(chance(treated, baseline), chance(effect, baseline)), spared)
-        case "LATE":
-            compliers = next(probabilities(shorthand)).given - group
-            levers = {state: (Potential(name), to) for p, state in compliers for name, to in p.setting}
-            match levers.get(cause[1]), levers.get(baseline[1]):
-                case (lever, int(on)), (_, int(off)):
-                    top, bottom = (
-                        less(chance(under(outcome, (lever, on))), chance(under(outcome, (lever, off))))
-                        for outcome in (effect, cause)
-                    )
-                    return over(top, bottom)
+        case "LATE" if arms := instrument_arms(shorthand):
+            top, bottom = (less(*(chance(under(outcome, arm)) for arm in arms)) for outcome in (effect, cause))
+            return over(top, bottom)
     return shorthand.meaning
+
+
+def instrument_arms(shorthand: Shorthand) -> tuple[Outcome, Outcome] | None:
+    """For an effect among compliers, the instrument's state that urges the cause and the one that does not."""
+    if shorthand.kind == "LATE":
+        compliers = next(probabilities(shorthand)).given - shorthand.group
+        levers = {state: (Potential(name), to) for p, state in compliers for name, to in p.setting}
+        match levers.get(shorthand.cause[1]), levers.get(shorthand.baseline[1]):
+            case (lever, int(on)), (_, int(off)):
+                return (lever, on), (lever, off)
+    return None
