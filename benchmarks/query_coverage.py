@@ -12,6 +12,7 @@ import whyso
 
 LEAST, MOST = 0.92, 0.98
 POPULATION = 2_000_000
+SEEDS_PER_RUN = 1_000_000
 Chances = dict[str, Callable[..., Any]]
 
 
@@ -137,10 +138,15 @@ def covers(design: Design, truth: float, seed: int) -> bool:
 def main() -> bool:
     parser = arguments(__doc__, data=False)
     parser.add_argument("--samples", type=int, default=500, help="how many tables to draw for each design")
-    samples, passed = parser.parse_args().samples, []
+    parser.add_argument("--seed", type=int, default=1, help="runs with different seeds share no table")
+    parser.add_argument("--only", default="", help="run only the designs whose names hold this text")
+    options, passed = parser.parse_args(), []
+    samples, first = options.samples, options.seed * SEEDS_PER_RUN
     for name, design in DESIGNS.items():
+        if options.only not in name:
+            continue
         truth = design.truth(Units(design.chances, POPULATION, np.random.default_rng(0)))
-        share = sum(covers(design, truth, seed) for seed in range(1, samples + 1)) / samples
+        share = sum(covers(design, truth, first + index) for index in range(samples)) / samples
         target = f"{LEAST:.0%} to {design.most:.0%}"
         passed.append(check(name, f"{share:.1%} of {samples}", target, LEAST <= share <= design.most))
     return all(passed)
