@@ -60,7 +60,7 @@ class Terms:
     def slope(self, term: Term, dose: Factor, rows: np.ndarray | slice = slice(None)) -> Floats:
         """For a standard deviation of the dose, which comes first in any term that holds it."""
         if term[0].column == dose.column and term[0].kind == "hinge":
-            return 1.0 * (self.values(term, rows) > 0)
+            return (self.values(term, rows) > 0).astype(float)
         return self.values(term[1:] or term, rows) * term.count(dose)
 
     def bends(self, dose: Factor) -> list[Term]:
