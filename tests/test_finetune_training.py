@@ -1,5 +1,6 @@
-"""Real training on the processor. `make test-finetune` installs torch and runs these."""
+"""Real training, on the processor and on any GPU. `make test-finetune` installs torch and runs these."""
 
+import gc
 import json
 import multiprocessing
 import os
@@ -217,3 +218,45 @@ def test_float16_steps_that_overflow_are_rare_and_counted(tiny, tmp_path, monkey
     with pytest.raises(WhysoError, match="overflowed at every step"):
         train(tiny, tmp_path / "none", "--epochs", 2)
     assert not (tmp_path / "none/config.json").exists()
+
+
+@pytest.fixture
+def gpu():
+    import torch
+
+    if not torch.cuda.is_available():
+        pytest.skip("It needs a GPU.")
+    yield torch.cuda
+    torch.cuda.set_per_process_memory_fraction(1.0)
+
+
+@pytest.mark.parametrize("precision", ["auto", "float16", "float32"])
+@pytest.mark.parametrize("kind", [[], ["--lora"]], ids=["full", "lora"])
+def test_on_a_gpu_it_learns_as_on_the_processor(gpu, tiny, tmp_path, kind, precision):
+    options = [*kind, "--epochs", 5, "--learning-rate", 0.003]
+    exact = train(tiny, tmp_path / "cpu", *options)
+    found = train(tiny, tmp_path / "gpu", *options, "--device", "auto", "--precision", precision)
+    assert (found["device"], found["precision"]) == ("cuda", precision.replace("auto", "bfloat16"))
+    fall = exact["loss_before"] - exact["loss_after"]
+    assert found["loss_before"] - loss_of(tmp_path / "gpu") == pytest.approx(fall, rel=0.15)
+
+
+@pytest.mark.parametrize("precision", ["bfloat16", "float16"])
+def test_on_a_gpu_a_stopped_run_goes_on(gpu, tiny, tmp_path, monkeypatch, precision):
+    from whyso.finetuning.folder import Folder
+
+    options = ["--device", "cuda", "--precision", precision, "--epochs", 5, "--checkpoint-seconds", 0]
+    expected, keep = train(tiny, tmp_path / "whole", *options), Folder.keep_checkpoint
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(Folder, "keep_checkpoint", lambda self, path, step: (keep(self, path, step), 1 / (step - 2)))
+        train(tiny, tmp_path / "cut", *options)
+    resumed = train(tiny, tmp_path / "cut", *options)
+    assert resumed["resumed_from_step"] == 2 and resumed["losses"] == pytest.approx(expected["losses"], rel=1e-3)
+
+
+def test_on_a_gpu_too_little_memory_is_explained(gpu, tiny, tmp_path):
+    gc.collect()
+    gpu.empty_cache()
+    gpu.set_per_process_memory_fraction(1e-6)
+    with pytest.raises(WhysoError, match="ran out of memory"):
+        train(tiny, tmp_path, "--device", "cuda")
