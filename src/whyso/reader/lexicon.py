@@ -96,7 +96,7 @@ EXCLUSIVE = """
     open | close closed shut
     full charged | empty flat
     whole intact | broken damaged cracked
-    work working | broken faulty
+    work working | broken faulty fail
     male man men boy | female woman women girl
     young younger junior | old older elderly senior
     child children | adult
@@ -214,6 +214,7 @@ _IRREGULAR = word_set("""
     ring/rang/rung sing/sang/sung sink/sank/sunk begin/began/begun meet/met catch/caught teach/taught fight/fought
     think/thought seek/sought find/found hold/held feed/fed lead/led send/sent spend/spent build/built lend/lent
     burn/burnt learn/learnt feel/felt tell/told stand/stood bite/bit/bitten hide/hid/hidden shoot/shot strike/struck
+    bleed/bled breed/bred light/lit swell/swollen tear/tore/torn draw/drew/drawn withdraw/withdrew/withdrawn
     stick/stuck dig/dug forget/forgot/forgotten undergo/underwent/undergone show/shown die/dying child/children
     man/men woman/women foot/feet tooth/teeth mouse/mice wife/wives knife/knives leaf/leaves
     scarf/scarves calf/calves wolf/wolves thief/thieves loaf/loaves shelf/shelves

@@ -12,7 +12,7 @@ from whyso.reader.prose.faults import NotUnderstood
 
 _MOST_VARIABLES = 60
 _LONGEST_NAME = 6
-_ALSO_NOUNS = word_set("offer report record grant contract strike drink ride fall leave hit")
+_ALSO_NOUNS = word_set("offer report record grant contract strike drink ride fall leave hit quality size length")
 _NO_LEVELS = word_set("under over always often enough most many lot average")
 _LIGHT_MARKS = word_set("day night live lives lived living child adult site office city")
 
@@ -29,6 +29,7 @@ class Concept:
     states: list[str] = field(default_factory=list)  # the word for each, where there are more than two
     described: bool = False  # a probability or a rule speaks of its states
     ranked: bool = True  # whether its bare name tells which state is meant
+    company: set[str] = field(default_factory=set)  # stems of the general words that the facts use beside its own
     merged: "Concept | None" = None
 
     def own(self, word: str) -> str | None:
@@ -41,7 +42,7 @@ class Concept:
     def side_by_meaning(self, word: str) -> tuple[str, int] | None:
         """Its word that this one means the same as, or the opposite of, and the side that this one is then on."""
         for mine, side in self.sides.items():
-            if (same := same_side(word, mine)) is not None:
+            if (same := vocabulary.SCALES.get((stem(mine), word), same_side(word, mine))) is not None:
                 return mine, side if same else 1 - side
         return None
 
@@ -137,8 +138,13 @@ def is_mark(word: str) -> bool:
 def related(first: str, second: str) -> bool:
     if len(first) < 3 or len(second) < 3 or "_" in first + second:
         return False
-    roots = (re.sub("iness$", "y", word).removesuffix("ness") if len(word) > 6 else word for word in (first, second))
-    return one_word(first, second) or one_word(*roots)
+    return one_word(first, second) or one_word(_root(first), _root(second))
+
+
+def _root(word: str) -> str:
+    """Of "sleepiness" and "foggy", which the stemmer leaves apart from "sleepy" and "fog"."""
+    word = re.sub(r"^(\w\w([dgmnp]))\2y$", r"\1", word)
+    return re.sub("iness$", "y", word).removesuffix("ness") if len(word) > 6 else word
 
 
 class Cast:

@@ -105,6 +105,7 @@ def _owner(place: int, words: Sequence[str], owners: list[list[Concept]]) -> Con
                 return both[0]
     word = words[place]
     whole = [concept for concept in candidates if len(_stated(concept)) == 1 and concept.own(word) in _stated(concept)]
+    whole = [concept for concept in whole if not concept.weak] or whole
     heads = [concept for concept in candidates if concept.own(word) == _stated(concept)[-1]]
     return whole[0] if len(whole) == 1 else heads[0] if len(heads) == 1 and not whole else None
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.gather import cells_of
 from whyso.reader.prose.chances.matching import match_to_the_graph
-from whyso.reader.prose.chances.screening import Screening, is_about_a_test
+from whyso.reader.prose.chances.screening import Screening, is_about_a_test, with_one_signal
 from whyso.reader.prose.chances.settings import cast_for, drop_settings
 from whyso.reader.prose.concepts import Cast, Concept
-from whyso.reader.prose.faults import blaming
+from whyso.reader.prose.faults import Declined, blaming
 from whyso.reader.prose.sentences import remarks
 from whyso.reader.prose.sentences.sorting import Sorted
 from whyso.reader.prose.spotting import mentions, spot
@@ -37,6 +37,9 @@ def story_of(parts: Sorted, figures: list[Figure]) -> Story:
     read_diagram(parts, story, supposes)
     _read_figures(parts, figures, story)
     drop_settings(story.cells, asked, story.cast)
+    _link_both(story)
+    _free_the_inputs(story)
+    _link_independent_causes(parts, story)
     match_to_the_graph(story.cells, story.pairs, [concept for _, concept in story.hidden], story.cast)
     ruled = [concept for pair in story.pairs[len(story.edges) :] for concept in pair]
     for concept in [*ruled, *(concept for cell in story.cells for concept in concepts(cell.mentions))]:
@@ -49,11 +52,42 @@ def story_of(parts: Sorted, figures: list[Figure]) -> Story:
 def _read_figures(parts: Sorted, figures: list[Figure], story: Story) -> None:
     cast = story.cast
     story.screening = Screening(parts.counted, cast) if is_about_a_test(parts.counted) else None
-    sentences = story.screening.rest if story.screening else parts.counted
+    sentences = story.screening.rest if story.screening else with_one_signal(parts.counted, cast)
     story.cells = cells_of(sentences, figures, cast, story.pairs, lambda: _named_in_a_trial(parts, cast, create=True))
     if story.screening:
         with blaming(parts.counted[0].text):
             story.cells += story.screening.cells(story.cells, figures)
+
+
+def _link_both(story: Story) -> None:
+    """In "Wealth affects both", they are the two other things that the figures are about."""
+    causes = [concept for _, concept in story.behind_both]
+    two = [own for own in dict.fromkeys(concepts(m for cell in story.cells for m in cell.mentions)) if own not in causes]
+    for sentence, cause in story.behind_both:
+        if len(two) != 2:
+            raise Declined(sentence.text, 'it is not clear which two "both" refers to')
+        story.edges += [(sentence, (cause, effect)) for effect in two]
+        two[0].graphed = two[1].graphed = True
+
+
+def _link_independent_causes(parts: Sorted, story: Story) -> None:
+    """With no graph, the two things that are said to be independent are those by which a third is given."""
+    used = {concept for cell in story.cells for concept in concepts(cell.mentions)}
+    outcomes = {event for cell in story.cells if cell.given for event in concepts(cell.events)}
+    by_two = any(len(cell.given) == 2 for cell in story.cells)
+    if parts.independent and not story.pairs and len(used) == 3 and len(outcomes) == 1 and by_two:
+        (outcome,) = outcomes
+        story.edges += [(parts.independent[0], (own, outcome)) for own in story.cast.concepts if own in used - outcomes]
+        for concept in used:
+            concept.graphed = True
+
+
+def _free_the_inputs(story: Story) -> None:
+    """Where a sentence calls the inputs of a rule independent, one is no condition of another."""
+    inputs = {cause for cause, _ in story.pairs} - {effect for _, effect in story.pairs} if story.mechanisms else set()
+    for cell in story.cells:
+        if "independent" in cell.sentence.text.lower() and inputs.issuperset(concepts(cell.mentions)):
+            cell.given = []
 
 
 def _name_the_treatment(story: Story) -> None:
@@ -74,7 +108,7 @@ def _named_in_a_trial(parts: Sorted, cast: Cast, *, create: bool) -> Concept | N
         for name in remarks.assigned(trial.line):
             if known := _named_in(name, cast):
                 return known[0]
-            if create and cast.telling(name.split()) and trial not in parts.counted:
+            if create and cast.telling(name.split()) and (trial not in parts.counted or f" of {name} " in trial.line):
                 return cast.add(name.split())
     return None
 

@@ -86,7 +86,7 @@ _CATEGORIES = stems("""
 """)
 _MEASURE = re.compile(f"{CHANCE}|{SHARE}|{LIKELY}")
 
-VERBS = stems("""
+_VERBS = word_set("""
     abandon accept achieve activate add admit adopt agree answer appear apply approve arrive ask attend attack bear beat
     become beep begin bite bleed blink block bloom blow boil book bounce break bring build burn burst buy call cancel
     carry catch change cheat check choose churn claim clear click climb close collapse come commute complain complete
@@ -101,8 +101,33 @@ VERBS = stems("""
     send set settle ship shop show sign sing sink sit skip sleep slip smoke snore solve sound speak speed spend spoil
     spray sprout stall stand start stay stop strike study submit subscribe succeed suffer survive swim switch take talk
     test thrive time train travel trigger trip try turn undergo upgrade use visit vomit vote wait wake walk want watch
-    wear wheeze wilt win work write
+    wear wheeze wilt win work write hire donate export
 """)
+VERBS = frozenset(map(stem, _VERBS))
+# A quality, the words for more of it, and those for less.
+_SCALES = """
+    size | large larger big bigger | small smaller
+    length duration | long longer | short shorter
+    age | old older elderly | young younger
+    severity | severe serious | mild
+    difficulty | hard harder difficult | easy easier
+    complexity | complex | simple
+    strength | strong | weak
+    speed | fast | slow
+    weight | heavy | light
+    price cost | expensive | cheap
+    temperature heat warmth | hot warm | cold cool
+    location | urban | rural
+    sex gender | women female | men male
+    crash outage fall collapse | down |
+"""
+SCALES = {
+    (quality, word): side == 0
+    for qualities, *ends in (line.split("|") for line in _SCALES.strip().splitlines())
+    for quality in stems(qualities)
+    for side, words in enumerate(ends)
+    for word in words.split()
+}
 # Done to a thing, these take it away.
 REMOVING = stems("""
     remove removal eliminate stop quit cancel cancellation withdraw withdrawal abandon block suppress exclude cease
@@ -122,7 +147,8 @@ def is_function(word: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def is_unit(word: str) -> bool:
-    return (stem(word) in _UNITS and not word.endswith("ed")) or word == "deceased"
+    is_derived = word.endswith(("ed", "rly", "kly", "hly", "htly")) or (stem(word) == "give" and word != "given")
+    return (stem(word) in _UNITS and not is_derived) or word in ("deceased", "particularly")
 
 
 def is_category(word: str) -> bool:
@@ -130,7 +156,7 @@ def is_category(word: str) -> bool:
 
 
 def is_light_verb(word: str) -> bool:
-    return stem(word) in _LIGHT_VERBS
+    return stem(word) in _LIGHT_VERBS and word != "worn"
 
 
 @lru_cache(maxsize=8192)
@@ -150,4 +176,5 @@ def is_past(word: str) -> bool:
 
 
 def is_verb(word: str) -> bool:
-    return word in AUXILIARIES or is_past(word) or (stem(word) in VERBS and not word.endswith(("ing", "ion", "ure")))
+    is_a_noun = word.endswith(("ing", "ion", "ure", "er", "ers")) and word.removesuffix("s") not in _VERBS
+    return word in AUXILIARIES or is_past(word) or (stem(word) in VERBS and not is_a_noun)

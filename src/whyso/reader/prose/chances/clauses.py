@@ -47,6 +47,7 @@ def clauses_of(line: str, cast: Cast) -> tuple[list[Piece], list[Clause]]:
         _fill(clause, words[start:place], words[place + 1 : end], cast, echoes=echoes)
         clauses.append(clause)
     _split_contrasted_subjects(clauses, cast)
+    _split_at_the_shared_noun(clauses)
     return pieces_of(heading, "lead", cast), clauses
 
 
@@ -165,3 +166,17 @@ def _split_contrasted_subjects(clauses: list[Clause], cast: Cast) -> None:
     for (clause, piece), subject in zip(stated, subjects, strict=True):
         at = clause.pieces.index(piece)
         clause.pieces[at : at + 1] = [own for own in grammar.split_subject(piece, len(subject)) if own.words]
+
+
+def _split_at_the_shared_noun(clauses: list[Clause]) -> None:
+    """In "night trains are late 7% of the time, day trains 3%", the second subject shows where the first ends."""
+    stated = [(clause, piece) for clause in clauses if (piece := _main_before(clause))]
+    if len(stated) != 2 or any(piece.marker == "subject" for clause, _ in stated for piece in clause.pieces):
+        return
+    (_, first), (_, second) = stated
+    noun = second.words[-1]
+    ends = [at for at, word in enumerate(first.words[:-1], 1) if vocabulary.is_plural(word) and noun in (word, "ones")]
+    if ends and ends[0] > 1 and len(second.words) > 1 and vocabulary.is_verb(first.words[ends[0]]):
+        for (clause, piece), end in zip(stated, (ends[0], len(second.words)), strict=True):
+            at = clause.pieces.index(piece)
+            clause.pieces[at : at + 1] = [own for own in grammar.split_subject(piece, end) if own.words]

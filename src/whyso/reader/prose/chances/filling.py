@@ -43,6 +43,7 @@ class Filler:
         drafts = [self._draft(sentence, clause, head) for clause in clauses]
         pointers.spell_out_combinations(drafts, clauses)
         mending.share_closing_conditions(drafts, clauses)
+        mending.share_a_noun(drafts, clauses)
         place = 0
         while place < len(drafts):
             end = place + 1
@@ -73,7 +74,15 @@ class Filler:
         head.events = [m for m in head.events if m.named and m.concept not in concepts(pair)]
         if has_a_measure and not head.events:
             head.events = self._outcome()
+        if head.given and not head.events and self._goes_on_with_a_list(head, first):
+            head.events = self.cells[-1].events
         return head
+
+    def _goes_on_with_a_list(self, head: Cell, first: Clause) -> bool:
+        """As "Without: 6% painted, 8% bare" does after "Rust with salt: 15% painted, 40% bare"."""
+        conditions = set(concepts(self.cells[-1].given)) if self.cells else set()
+        own = set(concepts(mention for piece in first.pieces for mention in mentions_in(piece, self._cast)))
+        return bool(own) and own.isdisjoint(concepts(head.given)) and own.union(concepts(head.given)) == conditions
 
     def _names_a_group(self, head: Cell, first: Clause) -> bool:
         """Whether a heading is like "Hard tasks: 50% succeed", and not like "Success: 50% on hard tasks"."""
@@ -143,7 +152,7 @@ class Filler:
         if not cell.events and not head.events and self._looks_ahead(cell, clause, later):
             cell.events = list(later[0].events)
         has_a_subject = any(piece.marker == "subject" for piece in clause.pieces)
-        has_a_subject |= any(mention.place == "before" for mention in cell.given)
+        has_a_subject |= any(m.place == "before" and not (m.named and _only_counts(m, cell)) for m in cell.given)
         self._by_subject = has_a_subject or (self._by_subject and in_sentence)
         self._resolver.resolve(cell, previous)
         said = bool(cell.events)
@@ -219,5 +228,5 @@ def _check_the_echo(clause: Clause, previous: Cell) -> None:
 
 def _only_counts(mention: Mention, cell: Cell) -> bool:
     """Whether a condition repeats the event's variable only to say what is counted."""
-    repeated = [event for event in cell.events if event.concept is mention.concept]
+    repeated = [event for event in cell.events if event.named and event.concept is mention.concept]
     return bool(repeated) and (mention.is_bare or all(event.value == mention.value for event in repeated))

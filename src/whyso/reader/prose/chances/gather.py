@@ -18,7 +18,7 @@ from whyso.reader.prose.concepts import Cast, Concept
 from whyso.reader.prose.faults import blaming
 from whyso.reader.prose.text.figures import Figure
 from whyso.reader.prose.text.layout import Sentence
-from whyso.reader.prose.vocabulary import is_function, stems
+from whyso.reader.prose.vocabulary import is_function, is_light_verb, stems
 
 _TOO_GENERAL = stems("give get take go make occur happen")
 
@@ -31,7 +31,7 @@ def cells_of(
         return []
     lines = [sentence.line for sentence in sentences]
     demote_subjects(lines, cast)
-    promote_groups(cast)
+    promote_groups(lines, edges, cast)
     name_compounds(lines, cast)
     shares, prose = _read_strata(sentences, figures, cast)
     cut = _cut(prose, cast)
@@ -77,10 +77,12 @@ def _cut(prose: list[Sentence], cast: Cast) -> list[tuple[list[Piece], list[Clau
 
 def _name_a_plain_event(first: Clause, cast: Cast) -> None:
     """The first figure has no neighbour to lean on, so even a general verb, as in "40% showed", is its event."""
-    events = [piece.words for piece in first.pieces if piece.may_be_the_event and piece.place == "after"]
+    events = [piece.words for piece in first.pieces if piece.may_be_the_event]
     if len(events) == 1 and not has_event(first.pieces, cast) and not any(c.graphed for c in cast.concepts):
         words = [word for word in events[0] if not is_function(word) and stem(word) not in _TOO_GENERAL]
-        if words and "it" not in events[0]:
+        words = words or [word for word in events[0] if events[0] == ("gave",)]
+        said_before = any(piece.may_be_the_event and piece.place != "after" for piece in first.pieces)
+        if words and "it" not in events[0] and (not said_before or is_light_verb(words[-1])):
             cast.add(words)
 
 

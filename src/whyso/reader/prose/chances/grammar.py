@@ -121,6 +121,8 @@ def _starts_a_predicate(piece: Piece, at: int, cast: Cast) -> bool:
         return piece.marker == "of" and at == 1 and is_plural(previous) and not is_plural(word)
     if is_plural(previous) or previous in _GROUPS or previous == "it":
         return not word.endswith("ing") or word in ("bring", "ring", "sing")
+    if previous == "those" and piece.marker == "of" and following and not is_past(word) and is_verb(word):
+        return True
     if previous == "one" and piece.marker in ("with", "without"):
         return True
     modifies = is_plural(following) and cast.is_unit(following)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from whyso.reader.phrases import level, stem
 from whyso.reader.prose import vocabulary
-from whyso.reader.prose.concepts import Cast, Mention, is_level, is_mark, related
+from whyso.reader.prose.concepts import Cast, Concept, Mention, is_level, is_mark, related
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.spotting import Item, mentions, spot
 
@@ -16,6 +16,12 @@ _Token = TypeVar("_Token", bound=Item)
 
 AGENT = re.compile(r"(?:ers|ors|ists|ees|ics|ants|ents|ians|als)$")
 _UNDOING = vocabulary.stems("resist resistant immune protected relieved cured rejected lose loss") - vocabulary.REMOVING
+_HAVING = {
+    "members": vocabulary.stems("join enrol enroll"),
+    "users": vocabulary.stems("use usage"),
+    "takers": vocabulary.stems("take"),
+    "recipients": vocabulary.stems("get receive"),
+}
 _OPENS_A_GROUP = ("with", "without", "no", "on", "given", "get", "got", "had", "have")  # "those with tutoring pass"
 _TOOL = r"(?:model|detector|checker|classifier|filter|scanner|test|system|monitor|tool)"
 # The subject of "our fraud model flags" names no variable: the verb does.
@@ -52,11 +58,16 @@ def demote_subjects(lines: Sequence[str], cast: Cast) -> None:
             cast.units.add(stem(noun))
 
 
-def promote_groups(cast: Cast) -> None:
-    """Beside "non-members", "members" is no mere unit: it is a state of "membership"."""
-    for noun in sorted(cast.divided):
-        akin = [concept for concept in cast.concepts if any(related(own, noun) for own in concept.anchors)]
-        if vocabulary.is_plural(noun) and not cast.owners(noun) and len(akin) == 1:
+def promote_groups(lines: Sequence[str], edges: Sequence[tuple[Concept, Concept]], cast: Cast) -> None:
+    """Beside "non-members", "members" is no mere unit: it is a state of "membership", or of "joining"."""
+    words = " ".join(lines).split()
+    for noun in sorted(word for word in set(words) if cast.is_divided(word) and vocabulary.is_plural(word)):
+        acts = _HAVING.get(noun, frozenset())
+        akin = [c for c in cast.concepts if any(related(own, noun) or stem(own) in acts for own in c.title.split())]
+        if acts and not akin:
+            spoken = {concept for word in words for concept in cast.owners(word)}
+            akin = [cause for cause in dict.fromkeys(cause for cause, _ in edges) if cause not in spoken]
+        if not cast.owners(noun) and len(akin) == 1:
             akin[0].sides[noun] = 1
             akin[0].learned.add(noun)
 
@@ -93,6 +104,8 @@ def learn(phrases: Sequence[Words], cast: Cast) -> None:
             _add(part, new, cast)
         for mention in named:
             _note_marks(mention)
+        if len(meant := {owner for word in part for owner in cast.owners(word)}) == 1:
+            meant.pop().company.update(stem(word) for word in part if cast.is_light(word))
 
 
 def _add_the_denied(parts: list[Words], cast: Cast) -> None:

@@ -94,6 +94,16 @@ def _is_a_verb(word: str, cast: Cast) -> bool:
     return word in vocabulary.AUXILIARIES or (vocabulary.is_verb(word) and not may_be_a_name)
 
 
+def share_a_noun(drafts: list[Cell], clauses: list[Clause]) -> None:
+    """In "9 of 60 tired and 5 of 80 rested drivers crashed", "tired" is a group too."""
+    for (first, earlier), (second, later) in pairwise(zip(drafts, clauses, strict=True)):
+        words = [word for piece in earlier.pieces if piece.place == "after" for word in piece.words if word != "non"]
+        own = [mention for mention in first.events if mention.place == "after"]
+        groups = [mention for mention in second.given if mention.place == "after"]
+        if len(words) == 1 and later.opens == "and" and concepts(own) and concepts(own) == concepts(groups):
+            first.given, first.events = first.given + own, [m for m in first.events if m not in own]
+
+
 def share_closing_conditions(drafts: list[Cell], clauses: list[Clause]) -> None:
     """In "60% by day and 40% by night if it rains", the rain covers both figures."""
     for (first, earlier), (second, later) in pairwise(zip(drafts, clauses, strict=True)):

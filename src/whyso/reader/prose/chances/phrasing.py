@@ -21,6 +21,7 @@ _NAME = r"(?:(?!(?:and|or|with|without|if|when|for)\b)\w+ ){0,3}(?!(?:and|or)\b)
 _IF = r"(?:with|without|when|if|for|among|under|given|in|on)"
 _ANOTHER_CLAUSE = r"[^#,;]+(?:, and|, but|, as do|, vs|;|but) [^#]*#"
 _MOVES = r"(?:rise|raise|fall|drop|climb|jump|goe|increase|decrease|reduce|lower|cut|lift)s?"
+_MOVED = r"(?:raise[sd]|increase[sd]|decrease[sd]|reduce[sd]|(?:lower|lift|boost)(?:s|ed)|cuts?|takes|took)"
 _DESIGN = r"(?:randomi[sz]ed|random|observational|controlled|clinical|rct|blind\w*)"
 _SAYS = r"(?:says?|said|lists?|reports|shows|showed|claims|states|notes|indicates?|reveals?)"
 _TIME_UNIT = r"(?:hour|day|week|month|quarter|year|season|term|semester)"
@@ -40,6 +41,7 @@ _SOURCES = rewrites(
      r"(?: that)?", ""),
     (r"randomly|at random|observationally", ""),
     (r"^according to (?:[\w']+ ){1,5},", ""),
+    (rf"^(?:the|our|my|a) (?:\w+ ){{1,2}}(?:says(?! positive| negative| yes| no)(?: that)?|(?:note|say|argue|point)s?(?: out)? that)", ""),
     (r"^(?:[\w']+ ){1,4}(?:finds?|found) that(?= #)|(?<=and )that(?= #)|(?<=, )that(?= #)", ""),
     (rf"^(?:[\w']+ ){{1,4}}{_SAYS}(?: that|(?= #| the ))", ""),
 )  # fmt: skip
@@ -64,6 +66,7 @@ _REDUNDANT = rewrites(
 # Two figures that stand side by side, each of which is moved next to its own words.
 _PAIRED = rewrites(
     (r"(?:, )?respectively", ""),
+    (r"(?:when|if) (?:it is )?on(?= [,:;]|$)", "with it"),
     (rf"({_FIGURE}) (on|off) (and|vs|,) ({_FIGURE}) (on|off){_ENDS}", r"\1 \2 it \3 \4 \5 it"),
     (rf"with and without ({_NAME}) (?:are|is|were) ({_FIGURE}) and ({_FIGURE})", r"is \2 with \1 and \3 without \1"),
     (rf"({_FIGURE}) and ({_FIGURE})(?: (?:for|in|among) \w+)? with and without ({_NAME}){_ENDS}",
@@ -77,6 +80,10 @@ _PAIRED = rewrites(
     (rf"{_MOVES} from ({_FIGURE} {_IF} [^#,]+?) to ({_FIGURE} (?:{_IF}|otherwise))", r"is \1 and \2"),
     (rf"^({_NAME}) {_MOVES} (the {CHANCE} of {_NAME}) from ({_FIGURE}) to ({_FIGURE})$",
      r"\2 is \4 with \1 and \3 without \1"),
+    (rf"^({_NAME}) {_MOVED} ((?!the {CHANCE}){_NAME}) from ({_FIGURE}) to ({_FIGURE})(?= ,| and|$)",
+     r"\2 is \4 with \1 and \3 without \1"),
+    (rf"(?<=without it )(?:, )?and ({_NAME}) (?:fell|rose|dropped|went) from ({_FIGURE}) to ({_FIGURE})$",
+     r"; \1 is \3 with it and \2 without it"),
     (r", (?:rising|falling|dropping|climbing|jumping|increasing|decreasing) to(?= #)", ", and"),
     (rf"\( (?:vs )?({_FIGURE} (?:{_IF}|otherwise)[^#()]*?) ?\)", r"vs \1"),
 )  # fmt: skip
@@ -156,6 +163,8 @@ _MEASURES = rewrites(
     (rf"^({_NAME}) (?:(?:is|are|was|were) (?:followed|accompanied) by|(?:comes?|goes) with)", r"with \1 ,"),
     (r"and (?:its|their) absence", "and without it"),
     (rf"(?:goes|go|went|happens?|comes?|came|fell) (?:to|from)(?= {_FIGURE} of (?!the time))", "occurs in"),
+    (rf"(?:we|i|they) (?:give|gave|offer|offered|send|sent) ({_NAME}) to(?= {_FIGURE} of )", r"\1 occurs in"),
+    (rf"(?<=, )with ({_NAME}) (?:on|in|for)(?= {_FIGURE} of )", r"and \1 occurs in"),
     (rf"(and|vs|but) (?:to|from)(?= {_FIGURE} of (?!the time))", r"\1 in"),
     (rf"({_FIGURE}) (?:of (?:the |all )?time|times)", r"\1 TIME"),
     (rf"({_FIGURE}) of (?:the |all )?(?:cases|occasions|instances)(?! (?:with|where|when|that|in which|of))",
@@ -194,7 +203,8 @@ _MEASURES = rewrites(
     (r"(?<=, )(?:while |and |whereas )?that (of|for)", r"and the probability \1"),
 )  # fmt: skip
 _JOINTS = rewrites(
-    (r"on average|wrongly|falsely|mistakenly|correctly|rightly|coincides?|co occurs?|as follows|the following", ""),
+    (r"on average|wrongly|falsely|mistakenly|rightly|coincides?|co occurs?|as follows|the following", ""),
+    (r"correctly(?= (?!with|when|if|in |on |and|for|vs)[a-z])", ""),
     (r"or (?:more|higher|above|better)|spurious(?= alarm| positive| flag| alert)|at least(?= an? )", ""),
     (r"(?:occur|happen|appear|coincide|go|come)s? together|at once|at the same time|simultaneously", ""),
     (r"independently(?: of(?: \w+){1,4}?(?= [,;]|$))?|the (?:combination|conjunction|pairing) of", ""),
@@ -209,7 +219,8 @@ _JOINTS = rewrites(
     (r"(?:as|(?:and )?so) (?:did|do|does|are|were|is|was|have|had)(?= #)", "vs"),
     (r"overall|in total|in all(?= #| ,|$)|altogether|marginal(?:ly)?|unconditional(?:ly)?", "OVERALL"),
     (r"in general|at large|on the whole|all told|across the board", "OVERALL"),
-    (r"(?:across|of|in|among) (?:all|the whole|the entire) (?!\w+ (?:who|with|that))", "OVERALL of"),
+    (r"(?:across|of|in|among) (?:all|the whole|the entire)(?= \w)(?! (?:the )?\w+ (?:who|with|that|on|given))",
+     "OVERALL of"),
     (r"given that|condition(?:al|ed) on|provided(?: that)?|assuming(?: that)?|as long as|once|whenever", "when"),
     (r"in which|in the event (?:of|that)|in case of", "when"),
     (r"(?:is|are) (?:likewise |also )?(?:found|seen|present|observed)(?= in #| among #)", "occurs"),

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from whyso.reader.prose.chances.cells import Cell
-from whyso.reader.prose.concepts import Cast, Concept, Mention
+from whyso.reader.prose.concepts import Cast, Concept, Mention, related
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.text.figures import Figure
 from whyso.reader.prose.text.layout import Sentence
@@ -30,6 +30,17 @@ _MARKS_A_TEST = re.compile(
 _JOINT = re.compile(r" (?:, and|, but|, while|;|,|ITEM|and (?=the |our |a |my ))")
 _CONDITION = ("condition", "disease", "disorder", "illness", "infection", "sick")
 _POSITIVE = ("positive", "flag", "alarm", "alert")
+
+
+_SIGNAL_WORDS = ("positive", "alarm", "alert", "fires", "triggers", "beeps", "detects", "caught")
+_WRONGLY = r"(?:(?:also|still|wrongly|falsely|mistakenly|correctly|rightly|will) )*"
+_SIGNALS = re.compile(
+    r"(?P<joint>^|(?<=[,;] )(?:and |but )?|\b(?:and|but) )(?P<subject>(?:(?!and |but |not |never )[a-z']+ ){0,4}?)"
+    rf"{_WRONGLY}(?:(?P<raised>picks up|catches|detects|spots|finds|flags|fires|alerts|alarms|triggers|beeps|rings|"
+    r"sounds|goes(?= on| for)|(?:is|comes(?: up)?|tests|reads|shows) positive|"
+    r"(?:gives|raises) an? (?:spurious )?(?:alarm|positive))"
+    r"|clears|passes|misses|(?:is|comes(?: up)?|tests|reads) negative) (?:(?:on|for|in) )?(?=#\d+ of (?!the time))"
+)
 
 
 class Screening:
@@ -95,3 +106,22 @@ def is_about_a_test(sentences: list[Sentence]) -> bool:
         _MARKS_A_TEST.search(sentence.line) and _STATED.search(_BOTH.sub(r"sensitivity #\1", sentence.line))
         for sentence in sentences
     )
+
+
+def with_one_signal(sentences: list[Sentence], cast: Cast) -> list[Sentence]:
+    """ "The scan picks up 90% of cracks and gives an alarm on 8% of the rest" speaks twice of one signal."""
+    said = [found for sentence in sentences for found in _SIGNALS.finditer(sentence.line)]
+    if cast.concepts or not any(found["raised"] for found in said):
+        return sentences
+    signal = cast.add(["flags"])
+    signal.title = "positive result"
+    signal.sides.update(dict.fromkeys(_SIGNAL_WORDS, 1) | {"negative": 0})
+    rest = " ".join(_SIGNALS.sub("", sentence.line) for sentence in sentences).split()
+    for word in cast.telling([word for found in said for word in found["subject"].split()]):
+        if not any(related(word, other) for other in rest) and not signal.own(word):
+            cast.ignored.add(word)
+
+    def plainly(found: re.Match[str]) -> str:
+        return f"{found['joint']}{'' if found['raised'] else 'non '}flags occurs in "
+
+    return [replace(sentence, line=_SIGNALS.sub(plainly, sentence.line)) for sentence in sentences]

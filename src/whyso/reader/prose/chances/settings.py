@@ -113,7 +113,15 @@ def _is_a_setting(concept: Concept, own: list[Cell], cells: list[Cell], asked: s
     noun = re.escape(words[-1])
     placed = re.search(rf"\b(?:{_PLACED}|(?:in|at|across) the|^(?:our|my|the)) (?:\w+ ){{0,2}}{noun}\b", lines)
     is_the_whole = graphed and words[-1] in _WHOLE.findall(lines) and not vocabulary.is_past(words[-1])
-    if (placed or is_the_whole) and not named:
+    if ((placed or is_the_whole) and not named) or (not graphed and _holds_a_base_rate(own, cells)):
         cast.guesses.append(f'All the facts and the question are about "{concept.title}".')
         return True
     return False
+
+
+def _holds_a_base_rate(own: list[Cell], cells: list[Cell]) -> bool:
+    """As "card payments" does in "2% of card payments are fraud", where every other figure is by fraud."""
+    others = [cell for cell in cells if cell not in own]
+    if len(own) != 1 or not others or len(own[0].events) != 1 or not re.search(r"#\d+ of ", own[0].sentence.line):
+        return False
+    return all(concepts(own[0].events) == concepts(cell.given) for cell in others)

@@ -51,7 +51,7 @@ _FRAMES = rewrites(
             r"(?:, )?(?:i|we) (?:want|need|would like|am trying|are trying|wish) to "
             r"(?:know|find out|learn|work out|understand)",
             r"(?:i am|we are) (?:wondering|curious|asking)(?: about)?|i wonder|tell me|can you (?:tell me|say)",
-            r"the question is|daily|(?:every|each) (?:day|week|time)|any given",
+            r"or not(?= \?|$)|(?:are|is) asking :|the question is|daily|(?:every|each) (?:day|week|time)|any given",
             r"on average|(?:all else|other things|all other things|everything else) (?:being )?equal",
             r"(?:population|company|country|city) wide|across the board|by and large|all things considered",
             r"(?:with )?no other (?:\w+ ){1,2}(?:in play|at work|at play|involved)",
@@ -96,6 +96,9 @@ _FRAMES = rewrites(
     (r"compulsory|mandatory|universal|rolled(?: out)?(?= to)", "SET"),
     (r"(?:hold|holds|held)(?= an? )", "have"),
     (r"in a (?:world|scenario|universe) (?:where|in which)", "if"),
+    (r"under the counterfactual(?: that)?(.*) , is", r"if\1 , would"),
+    (r"(?:was|is) the reason(?: that| why| for)?", "was necessary for"),
+    (r"^(?:the|my|our) \w+ (?:wants|would like) to know", ""),
     (r"how many(?=.* as a (?:fraction|share|proportion|percentage))", "what share"),
     (r"and of", "and"),
     (

@@ -18,7 +18,8 @@ QUANTITIES = rewrites(
     (rf"the (?!natural|pure|average|total)([a-z]+) mediated {EFFECT}", r"via \1 , the indirect effect"),
     (rf"(?:natural |pure )?(?:indirect|mediated|mediation) (?:causal )?{EFFECT}|nie", "NIE EFFECT"),
     (rf"(?:natural |pure )?(?:direct|unmediated|non mediated) (?:causal )?{EFFECT}|nde", "NDE EFFECT"),
-    (rf"{CHANCE} of necessity and sufficiency|pns|necessary and sufficient", "PNS"),
+    (rf"{CHANCE} of necessity and sufficiency|pns", "PNS"),
+    (r"(?:(?:is|was) )?(?:both )?necessary and sufficient", "PNS"),
     (rf"{CHANCE} of (?:necessity|causation)|pn|necessity probability", "PN"),
     (rf"{CHANCE} of sufficiency|ps|sufficiency probability", "PS"),
     # "would heal with the cream but not without it"
@@ -38,6 +39,8 @@ QUANTITIES = rewrites(
     (r"absolute risk increase", "EFFECT"),
     (rf"(?<=what is the )(?:reduction|decrease|drop|fall)(?= in (?:the )?(?:\w+ )?{MEASURE})", "FALL change"),
     (r"(how much \S+ (?:\S+ ){1,6})(?:fall|drop|decline|go down)(?= with| under| after)", r"\1LESS"),
+    (r"(?<=the )gap(?= in| between)", "crude difference"),
+    (r"the (?:lift|gain|boost) in (.+?) (?:from|due to) (.+?)(?= ,| \?)", r"the effect of \2 on \1"),
     (r"positive predictive value|ppv", "PPV"),
     (r"negative predictive value|npv", "NPV"),
     (r"(?:crude|raw|observed|unadjusted|naive)(?= risk| odds| relative| difference)", "CRUDE"),
@@ -48,7 +51,7 @@ QUANTITIES = rewrites(
         rf"(?:what|how (?:much|big|large)(?: of)?(?: a)?) difference {DOES} ((?:\S+ ){{1,8}}?)make (?:to|in|for)",
         r"what effect of \1on",
     ),
-    (rf"what {DOES} ((?:\S+ ){{1,8}}?)do (?:to|for)", r"what effect of \1on"),
+    (rf"what {DOES} ((?:\S+ ){{1,8}}?)(?:do (?:to|for)|add to)", r"what effect of \1on"),
     (
         r"(?:(?:population|average|overall|total|net|causal|true|treatment|mean|absolute) )*"
         rf"(?:{EFFECT}|risk difference|uplift)|ate|ace",

@@ -223,8 +223,10 @@ def _independence(text: _Asking) -> GraphQuery:
         raise NotUnderstood("it is not clear which two variables are asked about")
     first, second = (text.concept(place) for place in pair.groups() if place)
     given = [concept for concept in text.named(question) if concept not in (first, second)]
+    selecting = " ".join(line for line in text.lines if line != text.question and " only" in line)
+    given += [concept for concept in text.named(selecting) if concept not in (first, second, *given)]
     if first is second:
         raise NotUnderstood("it is not clear which two variables are asked about")
-    if not given and _SELECTS.search(question):
+    if not given and (_SELECTS.search(question) or selecting):
         raise NotUnderstood("it is not clear what is taken as known")
     return GraphQuery("independent", first, second, given, direction=1 if "INDEPENDENT" in pair[0] else -1)

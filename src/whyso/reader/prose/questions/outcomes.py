@@ -5,13 +5,15 @@ from dataclasses import replace
 from itertools import pairwise
 
 from whyso.reader.lexicon import word_set
+from whyso.reader.phrases import stem
 from whyso.reader.prose.concepts import Concept, Mention, is_mark
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.questions.roles import Part, Role
 from whyso.reader.prose.questions.setting import Setting
-from whyso.reader.prose.vocabulary import is_past
+from whyso.reader.prose.vocabulary import is_past, stems
 
 _GOING_ON = {"kept", "stayed", "stay", "remained", "remain", "continued", "continue", "carried", "HOLD", "HELD"}
+_ENDS = stems("stop halt stall terminate crash close shut abort end quit fail")
 _IMPLY_AN_OUTCOME = word_set("EFFECT ETT PN PS PNS BUTFOR BECAUSE")
 _OF_ONE_OUTCOME = word_set("EFFECT MORE LESS RAISES LOWERS would")
 
@@ -106,6 +108,9 @@ def _unnamed(parts: list[Part], cues: Set[str], setting: Setting) -> Mention:
         if model is None:
             raise NotUnderstood("it is not clear what really happened")
         return opposite(model)
+    is_plain = not any(part.mention.negated or part.mention.words for part in pointers)
+    if cues & _GOING_ON and not _ENDS.isdisjoint(map(stem, setting.outcome.sides)) and is_plain:
+        return Mention(setting.outcome, negated=True)
     if cues & _GOING_ON:
         raise NotUnderstood("it is not clear whether going on as before means that the outcome happens")
     pointer = next((part for part in pointers if part.mention.negated or part.mention.words), None)

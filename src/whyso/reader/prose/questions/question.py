@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
 from whyso.reader.lexicon import word_set
+from whyso.reader.meaning import closest_pair
 from whyso.reader.phrases import stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.concepts import Cast, Mention, is_level, is_mark
@@ -35,6 +36,12 @@ _SAVING = rewrites(
     (r"(?:got|gotten|pulled|seen) (?:it|him|her|them|me|us) (?:there|through)|done the trick", "SAVES"),
     (r"(?:changed|reversed) the (?:outcome|result)|made the difference|turned (?:it|things) a?round", "SAVES"),
 )
+# Where no variable has their last word, these say that something did not come about.
+_NOT_HAPPENING = re.compile(
+    r"(?<!\S)(?:(?:stay|remain)(?:ed)? (?:home|idle|intact|whole|silent)|failed|lost(?= his| her| their))(?!\S)"
+)
+_MISHAPS = ["failure", "error", "absent", "lost", "died"]
+_ALIKE = 0.45  # a cosine of the encoder
 _OPENING = re.compile(r"([a-z' ]+) ([:,]) (?=.{12})")
 _NARROWS = re.compile(
     r"(?!going by|taking|using|according|speaking)"
@@ -53,6 +60,7 @@ def items_of(line: str, cast: Cast, *, cues: bool = True) -> list[Item]:
     line = _shielded(cast.joined(rewritten(line, _DENIALS)), cast)
     if not any(cast.owners(word) for word in ("save", "rescue", "fixed")):
         line = rewritten(line, _SAVING)
+    line = _NOT_HAPPENING.sub(lambda found: _as_a_denial(found, cast), line)
     words = (rewritten(line, CUES) if cues else line).replace(_SHIELD, "").split()
     words = ["no" if _removes(place, words, cast) else word for place, word in enumerate(words)]
     items = _without_objects(spot(_with_objects(words, cast), cast))
@@ -81,6 +89,21 @@ def is_whole(mention: Mention) -> bool:
     """Whether it has the word that says what happens, and not only what it happens to."""
     concept = mention.concept
     return len(concept.sides) > 1 and any(concept.own(word) == list(concept.sides)[-1] for word in mention.words)
+
+
+def _as_a_denial(found: re.Match[str], cast: Cast) -> str:
+    word, before = found[0].split()[-1], found.string[: found.start()]
+    may_name_it = any(
+        concept.own(word) or concept.side_by_meaning(word) or stem(word) in map(stem, concept.title.split())
+        for concept in cast.concepts
+    )
+    is_a_mishap = word in ("failed", "lost", "home") and any(
+        closest_pair(list(concept.sides), _MISHAPS) >= _ALIKE for concept in cast.concepts
+    )
+    if may_name_it or is_a_mishap or before.endswith(("not ", "not have ")):
+        return found[0]
+    cast.guesses.append(f'"{found[0]}" says that something did not happen.')
+    return "did not" if before.endswith("and ") else "not"
 
 
 def _without_preamble(line: str, cast: Cast) -> str:
@@ -133,6 +156,8 @@ def _is_in_a_name(before: list[str], word: str, after: list[str], cast: Cast) ->
         return True  # "shift" in "night shift"
     if word == "down" or not (is_level(word) or vocabulary.is_light(word)):
         return any(word in concept.sides for concept in cast.concepts)
+    if vocabulary.is_light_verb(word) and cast.owners(word):
+        return True
     # A general verb is part of a name where the rest of the name follows, as in "keep the job".
     noun = next((own for own in after if own not in vocabulary.DETERMINERS), "?")
     return vocabulary.is_light_verb(word) and any(stem(word) in map(stem, name[:-1]) for name in _names(noun, cast))

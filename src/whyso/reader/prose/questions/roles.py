@@ -125,6 +125,7 @@ class _Walk:
         since = self._since(last)
         is_open = "PROB" in self.before and all(part.role != "outcome" for part in self.parts)
         has_a_verb = bool(since) and (since[0] in vocabulary.AUXILIARIES | _GETTING | {"got"}) and since[0] != "would"
+        has_a_verb |= not since and self.cue == "who" and self.after == ["?"]  # "that one who tested positive doped?"
         describes = self.cue == "with" or (self.cue == "who" and "would" not in self.after)
         return self.role in ("weak", "given") and describes and is_open and has_a_verb and "and" not in since
 
@@ -193,7 +194,7 @@ class _Walk:
             for part in self.parts[-1:]:
                 part.role = "if"
             self._begin("outcome", cue)
-        elif cue == "BUTFOR":
+        elif cue == "BUTFOR" or (cue == "PNS" and self.after[:1] == ["for"] and self.own):
             self._recast_last("set")
             self._begin("outcome", cue)
         elif cue == "EFFECT":
@@ -308,7 +309,7 @@ class _Walk:
                 return "weak"
         if word == "by" and self._follows_a_passive():
             return "set"
-        if word not in _WEAK or self.role not in ("main", "outcome", "weak"):
+        if word not in _WEAK or self.cue == self.previous == "PNS" or self.role not in ("main", "outcome", "weak"):
             return None
         if word == "of" and (self.previous == _MENTION or (self.role == "outcome" and not self.own)):
             return None

@@ -108,6 +108,8 @@ def _is_the_bearer(word: str, place: int, items: Sequence[Item], cast: Cast) -> 
         return True
     if before not in ("the", "my", "our", "every", "this", "that", "a", "an"):
         return False
+    if before in ("a", "an") and after[0] in ("who", "that") and "would" in items:
+        return True
     if isinstance(after[0], str) and cast.is_unit(after[0]):
         return before in ("my", "our", "this")
     said = next((item for item in after if item not in AUXILIARIES | {"still"}), None)
@@ -143,6 +145,8 @@ def learn_synonyms(lines: Sequence[Sequence[Item]], cast: Cast, familiar: set[st
     """Ties an unknown word to the variable that it is plainly closest to in meaning. Says whether it tied any."""
     named = {mention.concept for items in lines for mention in mentions(items) if mention.named}
     guessed = len(cast.guesses)
+    if len(named) < 2 and _learn_general_words(lines, cast, named):
+        return True
     for items in lines:
         for word in unknown_words(items, cast, familiar):
             if stem(word) in REMOVING or word[0].isdigit() or is_level(word) or word in lexicon.NARROWING:
@@ -158,6 +162,23 @@ def learn_synonyms(lines: Sequence[Sequence[Item]], cast: Cast, familiar: set[st
                 cast.guesses.append(f'"{word}" means the same as "{own}".')
                 named.add(concept)
     return len(cast.guesses) > guessed
+
+
+def _learn_general_words(lines: Sequence[Sequence[Item]], cast: Cast, named: set[Concept]) -> bool:
+    """After "come to office hours", "office hours" may stand for coming, if nothing else does."""
+    nouns = [word for items in lines for word in items if isinstance(word, str) and cast.is_unit(word)]
+    found = {
+        (word, concept)
+        for word in nouns
+        for concept in cast.concepts
+        if stem(word) in concept.company - cast.units - vocabulary.GENERIC
+    }
+    meant = {concept for _, concept in found}
+    if len(meant) != 1 or meant <= named:
+        return False
+    for word, concept in found:
+        concept.sides[word] = 1
+    return True
 
 
 def _has_two_wordings(concept: Concept) -> bool:

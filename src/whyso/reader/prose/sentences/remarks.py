@@ -46,6 +46,11 @@ _ASSIGNED = tuple(
         # "Plots were allocated to compost or none"
         rf"{_SENT}(?: (?!to )\w+){{0,3}} (?:to|for|between|into) (?:receive |get |either )?{_NAME}"
         r"(?: (?:or|and|vs|by|at random)\b.*| [,;:].*|$)",
+        # "Tenants were randomly offered advice", "Jobs get more memory at random", "In a trial of a cream"
+        rf"randomly (?:given|offered|shown|sent|issued|prescribed|assigned|allocated) (?!to |for |in|by |at ){_NAME}"
+        r"(?: (?:or|and|vs)\b.*| [,;:].*|$)",
+        rf"\b(?:get|gets|got|receives?|received|(?:are|were) (?:given|offered|shown)) {_NAME} {_BY_CHANCE}",
+        rf"(?:trial|experiment|rct) of (?!\d){_NAME} [,:]",
         # "We mailed a coupon to a random half"
         rf"{_GAVE} (?!to |a random|at random){_NAME}(?: (?:to|for|in|on|across|among|at random|by)\b.*| [,;:].*|$)",
     )
@@ -73,16 +78,17 @@ _NEVER = any_of(r"never|not ever|can not|can only|only ever|nobody|in no case", 
 _WORKS_ON = any_of(
     r"monoton\w+|defiers|harmed|protective|worse",
     r"(?:stop|prevent|keep|save|put|hurt|harm|break|ruin|spoil|backfire|deter|discourage|help|protect|make|cause|turn|"
-    r"lower|reduce|cost|drive|kill|block|hinder|cure|avert|dissuade|worsen)s?",
+    r"lower|reduce|cost|drive|kill|block|hinder|cure|avert|dissuade|worsen|lose|delay|damage|impair|hamper|inhibit|"
+    r"suppress|spare|fix|rescue|scare|set \w+ back|sets \w+ back|bring on|brings on|trigger|induce)s?",
 )
-_OF_A_ROUTE = any_of(rf"only{gap(6)} (?:through|via|by)", r"(?<!would )(?<!would have )otherwise")
+_OF_A_ROUTE = any_of(rf"only{gap(6)} (?:through|via|by)", r"(?<!would )(?<!would have )otherwise(?! would| have)")
 
 _KNOW = (
     r"(?:know|knows|known|knew|told|tell|say|says|give|gives|given|find|found|remembers?|recall|recorded|record|noted|"
     r"reported|report|state|stated|list|listed|published|publish|mention|logged|sure|tracked|available|measured|"
     r"checked|counted|disclosed?|get to see)"
 )
-_DATA = r"(?:idea|records?|data|information|figures?|numbers?|clue|estimates?|rates?|counts?)"
+_DATA = r"(?:idea|records?|data|information|figures?|numbers?|clue|estimates?|rates?|counts?|distribution|breakdown)"
 _IGNORANCE = any_of(
     rf"nobody{gap(1)} {_KNOW}",
     rf"(?:not|never){gap(2)} {_KNOW}",
@@ -125,7 +131,16 @@ _COMPARISON = any_of(rf"{_RANKS}\b.* than", rf"tends? to{gap(3)} {_RANKS}", "go 
 _OF_THE_DATA = any_of(
     r"columns?|dataset|data on|survey with",
     r"(?:is|are|was|were) (?:all |both )?(?:measured|logged|recorded|observed|binary)",
+    r"^(?:i|we) (?:have )?(?:measured?|record(?:ed)?|log(?:ged)?|observe|track)(?= .* and )",
     r"(?:treat|take) (?:these|those|the \w+|them) as (?:the )?(?:true|exact)",
+)
+_SELECTS = re.compile(
+    r"(?=.*\bonly\b)(?=.*\b(?:data|dataset|sample|records|files?|logs|study|see|look|observe|survey)\b)"
+    r"(?!.*\b(?:not|no|non|never|and|or|measured|columns?)\b)"
+)
+_NO_MATTER = re.compile(
+    r"(?:please )?ignore (?:the )?sampling \w+|(?:\w+ ){1,4}(?:spotted|noticed|saw) (?:the|a|this) correlation|"
+    r"(?:i am |we are )?not (?:asking about|claiming) (?:that it is )?caus\w+(?: , just the \w+)?"
 )
 _DENIAL = any_of(r"not|no|non|never|hidden|un\w+ed")
 _TWO_STATES = re.compile(
@@ -250,6 +265,11 @@ def is_about_the_data(line: str) -> bool:
     return bool(_OF_THE_DATA.search(line)) and not _DENIAL.search(line) and not is_causal(line)
 
 
+def selects(line: str) -> bool:
+    """As in "Our data covers only those who applied"."""
+    return bool(_SELECTS.match(line))
+
+
 def lists_two_states(line: str) -> bool:
     """As in "The tap is open or shut, and the flow is high or low"."""
     found = [_TWO_STATES.fullmatch(clause) for clause in re.split(r" (?:, and|[,;]) ", line)]
@@ -276,7 +296,7 @@ def view_in(line: str) -> str:
 
 
 def may_bear(line: str) -> bool:
-    return bool(_BEARS.search(line))
+    return bool(_BEARS.search(line)) and not _NO_MATTER.fullmatch(line)
 
 
 def without_independence(line: str) -> tuple[str, bool]:

@@ -21,18 +21,21 @@ _UNMARKED_QUESTION = re.compile(
             rf"^{_LEAD_IN}(?!whether|which|how \w+ \w+ (?:depends|affects)){_ASKS} ",
             r", (?:is|would|what|how|does) (?!.*#)(?!the only|an? \w+ cause)",
             rf", {_COMMANDS} ",
-            r"\basks (?:us |me )?(?:for|whether)|\b(?:i|we) (?:need|want) the\b",
+            r"\basks (?:us |me )?(?:for|whether)|\b(?:i|we) (?:need|want|would like) the\b",
             r"\b(?:wondering|wonder|curious|to know|asking) (?:whether|if|how much|how likely|what (?:is|the))",
         )
     )
 )
 # A verb before its subject, in a last sentence that has no stops to go by.
-_INVERTED = re.compile(r"\b(?:would|will) (?:it|they|he|she|i|we|there|the|my) |, (?:do|did|are|can|should) (?!not)")
+_INVERTED = re.compile(
+    r"\b(?:would|will) (?:it|they|he|she|i|we|there|the|my) |, (?:do|did|are|can|should) (?!not)|"
+    r"\b(?:what (?:is|are|share|fraction|(?:\w+ )?rate)|how (?:likely|much|often)) "
+)
 _ASKS_AFTER = re.compile(
     rf" [,;:] (?:so |then |and )?(?={_ASKS} |{_COMMANDS} |(?:i am|i) (?:wonder|want))| and (?=i am wondering|i want)"
 )
 _GIVEN = r"(?:given|if|with|assuming|supposing|taking|knowing|since|seeing|considering|when|where)(?: that)?"
-_STATES_AFTER = re.compile(rf" , {_GIVEN} | (?:given|assuming|knowing) that ")
+_STATES_AFTER = re.compile(rf" , {_GIVEN} | (?:given|assuming|knowing) that | with (?=#|sensitivity)")
 _SETS_UP = re.compile(
     r"(?:now |next |then |further )?(?:"
     r"suppose|assume|imagine|fix|hold|keep|leave|take|look|consider|think|pick|let|restrict|focus|set|answer|use the|"

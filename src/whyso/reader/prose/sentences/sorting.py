@@ -16,18 +16,19 @@ from whyso.reader.prose.structure.rules import Rule
 from whyso.reader.prose.text.layout import Sentence
 
 _SEMICOLON = r" ; (?:and |but )?"
-_CONJUNCTION = r" , (?:and|but|so|though|although|while|with|where) "
-_BESIDE_A_REMARK = (_SEMICOLON, _CONJUNCTION, r" and (?=it |the |there )")
+_CONJUNCTION = r" , (?:and|but|yet|so|though|although|while|with|where) "
+_BESIDE_A_REMARK = (_SEMICOLON, _CONJUNCTION, r" and (?=it |the |there )", r"(?:(?<=assigned)|(?<=sed)|(?<=zed)) , ")
 _BESIDE_A_STATEMENT = (_SEMICOLON, _CONJUNCTION, r" : ", r" , (?=(?:either|any|each) )")
 _BESIDE_A_FIGURE = re.compile(
-    r" (?:[;:]|, (?:and|but|with|while|though|where|yet|which(?= is #))|with(?= FORMULA)|and(?= #)) (?:and |but )?"
+    r" (?:[;:]|, (?:and|but|with|while|though|where|yet|which(?= is #))|(?:with|,|and)(?= FORMULA)|and(?= #)) (?:and |but )?"
 )
 _MOST_JOINTS = 6
 _SHARE_OF_A_TRIAL = re.compile(r"random(?:ly \w+)? #\d+|#\d+ (?:of \w+ )?(?:\w+ ){0,3}at random")
 _STATED_OUTRIGHT = re.compile(r"(?<!above )(?<!than )#|->|^no other links$")
 _SUPPOSES = any_of("would|had|if|were")
 _OF_A_CHANCE = re.compile(r"probabilit|chance|rates?\b|risk")
-_NONE_OF_A_GROUP = re.compile(r"\bnobody\b(?! \w*s\b)")
+_NONE_OF_A_GROUP = re.compile(r"\bnobody\b(?! \w*s\b|$)")
+_ASKS_OF_AN_EFFECT = re.compile(r"effect of ((?:\w+ ){1,4})on ((?:\w+ ){1,4})[?,]")
 _SIGNED = re.compile(r"#|\d\.\d|\b(?:positive|negative)")
 # After a rule, these may qualify it or say which of its conditions held.
 _BEARS_ON_A_RULE = any_of(
@@ -58,7 +59,11 @@ class Sorted:
 
     @property
     def last_link(self) -> Link | None:
-        return next((structure.links[-1] for _, structure in reversed(self.structures) if structure.links), None)
+        """Before any is stated, the one that is asked about."""
+        asked = filter(None, (_ASKS_OF_AN_EFFECT.search(sentence.line) for sentence in self.questions))
+        links = [Link((tuple(own[1].split()),), (tuple(own[2].split()),), "affects") for own in asked]
+        links += [link for _, structure in self.structures for link in structure.links]
+        return links[-1] if links else None
 
     @property
     def last_rule(self) -> Rule | None:
@@ -82,6 +87,7 @@ def sort(sentences: list[Sentence]) -> Sorted:
     sorter = _Sorter(
         Sorted(),
         about_the_graph=any(is_about_the_graph(sentence.line) for sentence in asked),
+        asks_of_independence=any("independent" in sentence.line for sentence in asked),
         weighs_methods=any(requests.weighs_methods(sentence.line) for sentence in asked),
     )
     for sentence in sentences:
@@ -98,6 +104,7 @@ def sort(sentences: list[Sentence]) -> Sorted:
 class _Sorter:
     found: Sorted
     about_the_graph: bool = False
+    asks_of_independence: bool = False
     weighs_methods: bool = False  # the question is about an analysis that another sentence may describe
 
     def place_question(self, question: Sentence) -> None:
@@ -114,6 +121,8 @@ class _Sorter:
 
     def _is_stated(self, line: str, question: Sentence) -> bool:
         if self._is_stated_outright(line):
+            return True
+        if question.line.startswith(f"{line} ; ") and not _SUPPOSES.search(line) and not requests.sets_up(line):
             return True
         if not has_predicate(line) or requests.states_a_goal(line) or _SUPPOSES.search(line):
             return False
@@ -167,6 +176,8 @@ class _Sorter:
 
     def _belongs_to_the_question(self, line: str) -> bool:
         if requests.names_a_quantity(line) or self._describes_a_method(line):
+            return True
+        if self.asks_of_independence and remarks.selects(line) and not has_predicate(line):
             return True
         if not requests.states_a_goal(line):
             return False
@@ -226,7 +237,7 @@ class _Sorter:
         """A clause with no figure is parted from those that have one, where it says something of its own."""
         found = self.found
         for plain, counted, comes_first in self._beside_a_figure(sentence.line):
-            if comes_first and remarks.is_trial(plain):
+            if comes_first and remarks.is_trial(plain) and self._assumptions_like(plain) is None:
                 found.trials.append(replace(sentence, line=plain))
             else:
                 self.place(replace(sentence, line=plain))
@@ -247,7 +258,8 @@ class _Sorter:
 
     def _stands_alone(self, line: str) -> bool:
         states_an_effect = has_predicate(line) and not _OF_A_CHANCE.search(line)
-        return states_an_effect or " IFF " in line or self._assumptions_like(line) is not None
+        is_a_rule = " IFF " in line or re.match(r"[A-Z]\d? = [A-Z] ", line)
+        return bool(states_an_effect or is_a_rule or "confound" in line) or self._assumptions_like(line) is not None
 
     def _place_statement(self, sentence: Sentence) -> str:
         """Returns why it is no rule and no statement about the graph, if it is not."""

@@ -28,6 +28,7 @@ _UNSURE = any_of(
 )
 # "No rain or wind" may deny one of the two, or both.
 _DENIED_CHOICE = re.compile(r"\b(?:no|not|never|without) [a-z]+ or [a-z]+(?= ,| and |$)")
+_EITHER_STATE = re.compile(r"(?<=and )((?:(?!and )\w+ ){1,3}(?:is|are) )either ((?:non )?\w+) or ")
 _NEGATIONS = ("not", "non", "no", "never")
 
 
@@ -72,6 +73,7 @@ def opposite(name: Name) -> Name:
 
 
 def _plain_ways(text: str) -> Ways:
+    text = _EITHER_STATE.sub(r"either \1\2 or \1", text)
     if "(" in text:
         return _bracketed_ways(text)
     if _DENIED_CHOICE.search(text):

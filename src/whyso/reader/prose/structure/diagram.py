@@ -16,7 +16,7 @@ from whyso.reader.prose.sentences.sorting import Sorted
 from whyso.reader.prose.spotting import mentions, spot
 from whyso.reader.prose.structure.conditions import affirmed
 from whyso.reader.prose.structure.framing import is_frame
-from whyso.reader.prose.structure.links import UNRESOLVED, Link, Name
+from whyso.reader.prose.structure.links import THE_TWO, UNRESOLVED, Link, Name
 from whyso.reader.prose.structure.naming import name_variables
 from whyso.reader.prose.structure.rules import Rule
 from whyso.reader.prose.text.figures import Figure
@@ -45,6 +45,7 @@ class Diagram:
     confounded: list[tuple[Sentence, Pair]] = field(default_factory=list)
     hidden: list[tuple[Sentence, Concept]] = field(default_factory=list)
     mechanisms: list[Mechanism] = field(default_factory=list)
+    behind_both: list[tuple[Sentence, Concept]] = field(default_factory=list)  # it is yet to be seen which two
 
     @property
     def pairs(self) -> list[Pair]:
@@ -58,6 +59,9 @@ def read_diagram(parts: Sorted, diagram: Diagram, supposes: bool) -> None:
     links, rules = _links_and_rules(parts, supposes)
     hidden = [(sentence, name) for sentence, structure in parts.structures for name in structure.hidden]
     lone = [*(name for _, structure in parts.structures for name in structure.nodes), *(name for _, name in hidden)]
+    behind = [(sentence, name) for sentence, link in links if link.effects == (THE_TWO,) for name in link.causes]
+    links = [(sentence, link) for sentence, link in links if link.effects != (THE_TWO,)]
+    lone += [name for _, name in behind]
     drawn = [(*link.causes, *link.effects) for _, link in links]
     ruled = [(rule.effect, *(name for way in rule.ways for name in way)) for _, rule in rules]
     with blaming(next((sentence.text for sentence, _ in [*links, *rules]), "")):
@@ -65,6 +69,7 @@ def read_diagram(parts: Sorted, diagram: Diagram, supposes: bool) -> None:
     for sentence, link in links:
         kept = {"absent": diagram.absent, "confounded": diagram.confounded}.get(link.force, diagram.edges)
         kept += [(sentence, (known[cause], known[effect])) for cause in link.causes for effect in link.effects]
+    diagram.behind_both = [(sentence, known[name]) for sentence, name in behind]
     diagram.hidden = [(sentence, known[name]) for sentence, name in hidden]
     if links and rules:
         with blaming(rules[0][0].text):
@@ -72,7 +77,7 @@ def read_diagram(parts: Sorted, diagram: Diagram, supposes: bool) -> None:
     _add_mechanisms(rules, {} if links else known, diagram)
     _check_parts_are_unlike(diagram)
     _check_exceptions(parts, diagram)
-    linked = {concept for pair in diagram.pairs for concept in pair}
+    linked = {concept for pair in diagram.pairs for concept in pair} | {concept for _, concept in diagram.behind_both}
     for sentence, concept in diagram.hidden:
         if concept not in linked:
             raise Declined(sentence.text, f'nothing is said to be affected by "{concept.title}"')
@@ -89,7 +94,9 @@ def _links_and_rules(parts: Sorted, supposes: bool) -> tuple[list[tuple[Sentence
                     raise NotUnderstood("it says only that there may be an effect")
                 if supposes and _is_a_rule(link):
                     rules += [(sentence, rule) for rule in _as_rules(link)]
-                elif link.joiner == "or" and link.force != "absent":
+                elif THE_TWO in link.causes or (THE_TWO in link.effects and link.force not in ("affects", "causes")):
+                    raise NotUnderstood('it is not clear which two "both" refers to')
+                elif link.joiner == "or" and link.force != "absent" and not (link.force == "follows" and link.hedged):
                     raise NotUnderstood('with "or", it is not clear which has the effect')
                 else:
                     links.append((sentence, link))

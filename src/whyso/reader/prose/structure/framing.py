@@ -69,7 +69,8 @@ _NOTHING_CONFOUNDS = (
     r"(?:it|this|that|which)? ?is the (?:only|sole|one) "
     r"(?:confounder|common cause|thing (?:that )?(?:affects|affecting|influencing) both)(?! of| between)",
     r"(?:all|every|everything|both)(?: \w+){0,2} (?:is|are) (?:observed|measured)",
-    "unconfounded",
+    "(?:all |everything (?:is )?)?unconfounded",
+    r"(?:the )?(?:only|sole) confounder$",
 )
 _UNCONFOUNDED = (
     re.compile(

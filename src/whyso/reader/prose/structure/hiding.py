@@ -9,7 +9,7 @@ from whyso.reader.prose.structure.verbs import HIDDEN, predicates_in
 from whyso.reader.prose.text.wording import rewrites, rewritten
 
 KIND_OF_CAUSE = r"(?:variable|factor|cause|confounder|trait|quantity)"
-_MEASURE = r"(?:measur|observ|record|track|log|see|captur|collect|quantif)\w*"
+_MEASURE = r"(?:measur|observ|record|track|log|see|captur|collect|quantif|chart|assess)\w*"
 _NO_DATA = r"(?:no|lack|lacks) (?:data|records?|measure|measurements?|information)"
 _NOT_MEASURED = re.compile(
     rf"\b(?:{HIDDEN}|unknown|invisible|know nothing|{_NO_DATA}|(?:not in|missing from|absent from) (?:the|our|my) \w+|"
@@ -44,7 +44,7 @@ _MARKED = rewrites(
 _NAME = r"(?:(?!with |where |which |that |an? )[\w']+ ){1,7}?"
 _SAID_HIDDEN = re.compile(
     r"(?:^|(?<=[,;:(] )|(?<=with )|(?<=where )|(?<=but ))(?:(?:and|with|where|but|only|note that|assume|suppose) )*"
-    rf"(?:(?P<before>{_NAME})(?:{_IS}+an? |{_IS}*){_UNSEEN}(?: variable| factor| from us| to us| here| directly)?|"
+    rf"(?:(?P<before>{_NAME})(?:{_IS}+an? |{_IS}*){_UNSEEN}(?: variable| factor| from us| to us| here| directly| anywhere)?|"
     rf"(?:{_WE_CANNOT}|(?:(?:we|i) have |there (?:is|are) )?(?:{_NO_DATA} (?:on|of|for|about)|"
     rf"no way (?:of|to) {_MEASURE})) (?P<after>[\w' ]+?)|"
     rf"(?:an? )?{HIDDEN}(?: variables?)? :? ?(?P<single>\w+)(?=$))"

@@ -14,6 +14,7 @@ from whyso.reader.prose.structure.verbs import HEDGE, HIDDEN, Force, Predicate
 Names = tuple[Name, ...]
 
 UNRESOLVED: Name = ("IT",)  # a pronoun for something in a sentence that states no link
+THE_TWO: Name = ("BOTH",)  # the two variables that the figures are about
 _STRONG_BREAK = re.compile(r"(?:^| )(?:; and|;|:|, (?:while|whereas|but|plus|with|and that)|while|whereas|but)(?: |$)")
 _GROUP = (
     r"(?:(?:each|both|all|either) (?:of )?)?(?:(?:these|those|the(?: same)?) (?:two|three)(?: of them)?|these|those)|"
@@ -214,10 +215,12 @@ class _Listener:
 
     def _referents(self, item: str, subjects: Names) -> Names:
         def others(names: Names | list[Name]) -> Names:
-            return tuple(name for name in names if name not in subjects)
+            return tuple(name for name in names if not any(_is_short_for(own, name) for own in subjects))
 
         if item != "each" and re.fullmatch(_GROUP, item):  # a bare "each" may be of anything said so far
-            return others(self._group())
+            return others(self._group()) or ((THE_TWO,) if item == "both" else ())
+        if item == "that" and subjects:
+            return others(self._objects)[-1:]
         if re.fullmatch(r"(?:(?:both|each) of )?the (?:latter|last) two", item):
             return self._objects[-2:]
         if re.fullmatch(r"(?:each |all |every )(?:of )?the others?(?: \w+)?|the other (?:three|four|five)", item):
@@ -231,6 +234,10 @@ class _Listener:
         if hidden:
             self._structure.hidden.append(name)
         return (name,)
+
+
+def _is_short_for(short: Name, name: Name) -> bool:
+    return short == name or (short[0] == "the" and len(short) > 1 and name[1 - len(short) :] == short[1:])
 
 
 def _verbless_clause(subjects: Names, objects: Names) -> Name | None:

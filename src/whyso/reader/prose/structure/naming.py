@@ -9,7 +9,7 @@ from whyso.reader.phrases import stem
 from whyso.reader.prose.concepts import Cast, Concept, is_level, is_mark, related, trimmed
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.structure.subjects import Name
-from whyso.reader.prose.vocabulary import GENERIC, is_function, is_plural, is_verb
+from whyso.reader.prose.vocabulary import GENERIC, SCALES, is_function, is_plural, is_verb
 
 _SYNONYMS = 0.72  # a cosine of the encoder
 _TIMES = word_set("last this next previous prior current past future yesterday today tomorrow earlier later")
@@ -128,8 +128,11 @@ def _likeness(name: Name, other: Name, essences: Essences) -> _Likeness:
         return _Likeness.SAME
     if not essences[name] or not essences[other]:
         return _Likeness.NONE
-    if any(len(word) < 3 or word[-1].isdigit() for word in set(essences[name]) ^ set(essences[other])):
+    labels = [word for word in set(essences[name]) ^ set(essences[other]) if len(word) < 3 or word[-1].isdigit()]
+    if len(labels) > 1 or any(len(word) != 2 or not word.isalpha() for word in labels):
         return _Likeness.NONE  # "gene A" is not "gene B"
+    if len(essences[name]) == 1 and (stem(essences[name][0]), trimmed(other)[0]) in SCALES:
+        return _Likeness.PART  # "size" and "large orders"
     mine, theirs = ([word for word in essences[own] if not is_level(word)] or essences[own] for own in (name, other))
     only_mine, only_theirs = _lacking(mine, theirs), _lacking(theirs, mine)
     if not only_mine and not only_theirs:

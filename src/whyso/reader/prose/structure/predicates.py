@@ -8,7 +8,8 @@ from whyso.reader.prose.vocabulary import LIKELY
 _MORE_LIKELY = rf"(?:more|less) {LIKELY}"
 _SOMEONE = r"(?:us|you|them|people|someone|somebody|one|a person|an individual)"
 _TENDENCIES = rewrites(
-    (rf"makes? (?:it|{_SOMEONE}) (?:both )?{_MORE_LIKELY} (?:to|that)", "TENDS"),
+    (rf"makes? it (?:both )?{_MORE_LIKELY} that", "TENDS whether"),
+    (rf"makes? (?:it|{_SOMEONE}) (?:both )?{_MORE_LIKELY} to", "TENDS"),
     (rf"makes? ((?:(?!makes? |, |; )\S+ ){{1,8}}?){_MORE_LIKELY}(?: to| too)?", r"TENDS \1"),
     (rf"and (?:also )?(?:are |is )?{_MORE_LIKELY} to", "and"),
     (rf"(?:is|are) (?:both )?{_MORE_LIKELY} to|(?:is|are) (?:more|less) often(?: given)?", "TENDS"),
@@ -38,6 +39,7 @@ _RELATION = r"the (?:relationship|relation|association|link|effect|correlation) 
 _PLAINER = rewrites(
     (rf"(?:confounds|is a confounder (?:of|for|in)) {_RELATION} {_NAME} (?:and|on)", r"affects \1 and"),
     (rf"(?:has|have) ((?:[\w',]+ ){{1,12}}?)as (?:its|their)(?: {QUALITY})* {CAUSE}", r"depends on \1"),
+    (r"(only|solely) because it \w+s(?: (?:people|them|\w+s|children)(?: to| in)?)?", r"\1 through"),
     (r"not only ((?:[\w']+ ){1,9}?)(?:, )?but(?: also)?", r"\1 and"),
     (r"(?:is|are) what(?= \w+s )|(?:changes|variation|differences) in|, neither of which \w+ the other(?: ,)?", ""),
     (r"(?:, )?(?:but |and )?not (?:the other way a?round|vice versa|the reverse)", ""),
