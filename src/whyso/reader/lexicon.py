@@ -193,7 +193,7 @@ EXCLUSIVE = """
     natural organic | artificial synthetic
     permanent | temporary
     single | married
-    expert experienced veteran professional | novice beginner amateur
+    expert experience experienced veteran professional | novice beginner amateur
     enable | disable
     treatment treated | placebo control
     same | different

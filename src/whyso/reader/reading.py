@@ -92,6 +92,7 @@ class Reading:
     correlated: list[frozenset[str]] = field(default_factory=list)  # only within a selected group
     assume: list[str] = field(default_factory=list)  # what the text itself assumes, in the notation
     effect_varies: bool = False  # the text rules out a constant effect
+    is_free: bool = False  # read from free wording, which is the least sure way
     guesses: list[str] = field(default_factory=list)  # what the reading takes for granted about the words
     steps: list[Step] = field(default_factory=list)
 

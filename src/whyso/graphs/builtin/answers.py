@@ -1,5 +1,6 @@
 """The Answer for a question: the engine's, with the reading and the assumptions that it rests on."""
 
+from collections import Counter
 from dataclasses import replace
 
 from whyso.graphs.builtin.framing import as_stated
@@ -14,6 +15,8 @@ def answered(stated: Attempt, final: Attempt, strict: bool) -> Answer:
     reading, answer = final.frame.reading, final.answer
     if answer.status == "inconsistent" and reading.guesses:
         return unreadable(f"The facts clash, perhaps because this was wrongly assumed: {reading.guesses[0]} {_ADVICE}")
+    if answer.status == "inconsistent" and reading.is_free and not _says_a_thing_twice(reading):
+        return unreadable(f"As they were read, the facts clash, so some may have been misread. {_ADVICE}")
     if answer.status == "undetermined" and answer.problem:
         answer = final.frame.solve(find_missing=True)
     if strict and reading.asked.unranked:
@@ -29,6 +32,14 @@ def answered(stated: Attempt, final: Attempt, strict: bool) -> Answer:
         answer.strict_bounds = _strict_bounds(stated)
         answer.explanation = opening(assumptions) + answer.explanation
     return answer
+
+
+def _says_a_thing_twice(reading: Reading) -> bool:
+    """Whether the text states something that its other facts bear on, as a real clash needs."""
+    uses = Counter(state.variable for chance in reading.chances for state in chance.event)
+    overall = [state.variable for chance in reading.chances if not chance.given for state in chance.event]
+    restricts = any(line.startswith("monotonic") for line in reading.assume)
+    return bool(reading.rules or reading.absent or reading.closed or restricts or any(uses[own] > 1 for own in overall))
 
 
 def _left_open(final: Attempt) -> list[Step]:

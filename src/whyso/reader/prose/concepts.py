@@ -12,7 +12,9 @@ from whyso.reader.prose.faults import NotUnderstood
 
 _MOST_VARIABLES = 60
 _LONGEST_NAME = 6
-_ALSO_NOUNS = word_set("offer report record grant contract strike drink ride fall leave hit quality size length")
+_ALSO_NOUNS = word_set(
+    "offer report record grant contract strike drink ride fall leave hit quality size length membership"
+)
 _NO_LEVELS = word_set("under over always often enough most many lot average")
 _LIGHT_MARKS = word_set("day night live lives lived living child adult site office city")
 

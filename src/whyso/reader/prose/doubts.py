@@ -120,6 +120,9 @@ def check_query(query: Query, cues: Collection[str], story: Story) -> None:
         raise NotUnderstood("it seems to ask about something that it takes as known")
     if query.kind == "probability" and not _OF_A_CHANGE.isdisjoint(cues):
         raise NotUnderstood("it is not clear what is supposed to change")
+    if query.kind == "probability":
+        _check_it_takes_working_out(query, story)
+    _check_all_figures_bear(query, story)
     cause = query.cause
     if cause and query.kind == "supposition" and cause.concept in given and not query.instead:
         compares = query.direction and not query.threshold
@@ -130,8 +133,32 @@ def check_query(query: Query, cues: Collection[str], story: Story) -> None:
         raise NotUnderstood("it is not clear which is the cause and which the outcome")
     if cause and story.assigned and query.kind == "effect" and story.assigned is query.effect[0].concept:
         raise NotUnderstood("it seems to ask for an effect on what was assigned at random")
+    if cause and query.kind != "association":
+        ends = cause.concept, query.effect[0].concept
+        if _is_given_by(*ends, story) and not _is_given_by(*ends[::-1], story) and ends not in story.pairs:
+            raise NotUnderstood("it is not clear which figures compare the outcome with and without the cause")
     if not story.edges and not story.mechanisms:
         _check_unlinked(query, story)
+
+
+def _check_it_takes_working_out(query: Query, story: Story) -> None:
+    """Where one of several figures is the very answer, what was seen of the case has likely gone unread."""
+    asked = set(concepts(query.effect)), set(concepts(query.given))
+    shapes = [(set(concepts(cell.events)), set(concepts(cell.given))) for cell in story.cells]
+    is_spelled_out = any("FORMULA" in cell.sentence.line for cell in story.cells)
+    if not query.given and asked in shapes and any(shape != asked for shape in shapes) and not is_spelled_out:
+        raise NotUnderstood("it seems to ask for a figure that is stated")
+
+
+def _check_all_figures_bear(query: Query, story: Story) -> None:
+    """Where the figures of one variable lead nowhere and a cause has none, the two may be one."""
+    asked = concepts([*query.effect, *query.given, *query.held, *filter(None, [query.cause])])
+    counted = {concept for cell in story.cells for concept in concepts(cell.events)}
+    causes = {cause for cause, _ in story.pairs}
+    conditions = {concept for cell in story.cells for concept in concepts(cell.given)}
+    idle = counted - causes - conditions - set(asked)
+    if idle and (not story.pairs or conditions - counted - set(asked)):
+        raise NotUnderstood(f'it is not clear what part "{idle.pop().title}" has in it')
 
 
 def _is_given_by(event: Concept, condition: Concept, story: Story) -> bool:
@@ -145,13 +172,13 @@ def _check_unlinked(query: Query, story: Story) -> None:
         raise NotUnderstood("the text names several variables and does not say how they are linked")
     if query.cause and query.kind != "association":
         cause, outcome, known = query.cause.concept, query.effect[0].concept, concepts(query.given)
-        if _is_given_by(cause, outcome, story) and not _is_given_by(outcome, cause, story):
-            raise NotUnderstood("it is not clear which figures compare the outcome with and without the cause")
         if outcome in known and cause not in known:
             raise NotUnderstood("it says how the case ended, and not which way the cause went")
     asked = concepts([*query.effect, *query.given, *query.held, *filter(None, [query.cause])])
     for cell in story.cells:
         beside_others = len(cell.mentions) > 1 and "FORMULA" not in cell.sentence.line
+        if len(cell.mentions) == 1 and uses[cell.events[0].concept] == 1 and len(uses) > 2:
+            raise Declined(cell.sentence.text, f'nothing says how "{cell.events[0].text}" is linked to the rest')
         for concept in concepts(cell.mentions) if beside_others and len(uses) > 2 else ():
             if uses[concept] == 1 and concept not in asked:
                 raise Declined(cell.sentence.text, f'nothing says how "{concept.title}" is linked to the rest')

@@ -1,12 +1,15 @@
 """Free wording in, a reading out. Every sentence is used or set aside, or else the text is declined."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from whyso.problem.answer import Step
 from whyso.reader.coherence import check_coherent
+from whyso.reader.prose.chances.filling import sole_outcome
 from whyso.reader.prose.concepts import Mention
 from whyso.reader.prose.doubts import check_story
-from whyso.reader.prose.faults import Declined, blaming
+from whyso.reader.prose.faults import Declined, NotUnderstood, blaming
+from whyso.reader.prose.outline import draw_outline
 from whyso.reader.prose.questions.graph_questions import GRAPH_CUES, GraphQuery, graph_query, is_about_the_graph
 from whyso.reader.prose.questions.quantities import about_a_quantity, asked_of_a_quantity
 from whyso.reader.prose.sentences.asides import Leftovers, leftovers_of
@@ -21,6 +24,7 @@ from whyso.reader.prose.text.layout import layout_of
 from whyso.reader.prose.text.wording import rewritten
 from whyso.reader.prose.writing import Writer, note
 from whyso.reader.reading import Asked, Option, Reading, SetsAsked, State
+from whyso.reader.statements import Unreadable
 
 _OF_AN_AMOUNT = any_of(
     r"how (?:much|likely|large|big)|by how|what (?:is|would|fraction|share)",
@@ -36,12 +40,19 @@ _OF_MORE_THAN_WHETHER = any_of(
 def read_prose(text: str) -> Reading:
     """Raises Declined."""
     with blaming(text):
-        return _reading_of(text)
+        try:
+            return _reading_of(text, in_outline=False)
+        except Declined:
+            with suppress(Unreadable, NotUnderstood):
+                return _reading_of(text, in_outline=True)
+            raise
 
 
-def _reading_of(text: str) -> Reading:
+def _reading_of(text: str, *, in_outline: bool) -> Reading:
     layout = layout_of(text)
-    parts = sort(layout.sentences)
+    parts = sort(layout.sentences, in_outline=in_outline)
+    if in_outline and not (parts.talk and parts.counted):
+        raise NotUnderstood("it outlines no known design")
     story = story_of(parts, layout.figures)
     check_story(story)
     correlated = [correlation_of(sentence, story) for sentence in parts.correlations]
@@ -69,6 +80,11 @@ def _reading_of(text: str) -> Reading:
     write_assumptions(reading, parts, story, writer)
     _write_leftovers(reading, leftovers, parts)
     reading.guesses = list(dict.fromkeys(story.cast.guesses))
+    reading.is_free = True
+    if in_outline:
+        draw_outline(reading, " . ".join(sentence.line for sentence in parts.talk), is_a_trial=bool(parts.trials))
+        for sentence in parts.talk:
+            note(reading, sentence, "Read in outline how the variables are linked.", reading.guesses[0])
     check_coherent(reading)
     return reading
 
@@ -85,7 +101,7 @@ def _about_the_graph(parts: Sorted, story: Story, correlated: list[Correlation])
     cast = story.cast
     lines = [spot(rewritten(cast.joined(sentence.line), GRAPH_CUES).split(), cast) for sentence in parts.questions]
     asking = max(place for place, sentence in enumerate(parts.questions) if is_question(sentence.line) or not place)
-    query = graph_query(lines, asking)
+    query = graph_query(lines, asking, (story.assigned, sole_outcome(story.pairs)))
     if query.kind == "causes" and correlated and correlated[0].selected_by:
         query.given = [Mention(correlated[0].selected_by)]
     return query

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from whyso.reader.lexicon import word_set
+from whyso.reader.phrases import stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.concepts import Cast, Concept, Mention, is_level, is_mark
 from whyso.reader.prose.vocabulary import ADVERBS, AUXILIARIES, COPULAS, JOINERS, NEGATORS, TRAILING_NEGATORS
 
 Item = str | Mention
 
+_NO_NOUN = word_set("it them one ? , ; and but if had there next nothing")
 _POINTERS = word_set("it them they one ones both REST")
 _LINKING = (
     AUXILIARIES
@@ -34,6 +36,7 @@ _MAY_TAKE_AN_OBJECT = word_set("lacking refused skipped denied missing")
 def spot(words: Sequence[str], cast: Cast) -> list[Item]:
     """The words, with each mention in the place of its own."""
     at: dict[int, Mention] = {}
+    words = _with_objects(words, cast)
     _find_names(words, cast, at)
     _drop_bare_subjects(words, at)
     for place, word in enumerate(words):
@@ -54,6 +57,20 @@ def spot(words: Sequence[str], cast: Cast) -> list[Item]:
 
 def mentions(items: Iterable[Item]) -> list[Mention]:
     return [item for item in items if isinstance(item, Mention)]
+
+
+def _with_objects(words: Sequence[str], cast: Cast) -> list[str]:
+    """Where one variable is "wearing a helmet", "if she wore it" is about the helmet."""
+    full: list[str] = []
+    spoken = {owner for word in words for owner in cast.owners(word)}
+    for place, word in enumerate(words):
+        full.append(word)
+        following = words[place + 1] if place + 1 < len(words) else "?"
+        if stem(word) in vocabulary.FULLER_VERBS and following in _NO_NOUN and not cast.owners(word):
+            meant = [c for c in cast.concepts if stem(word) in c.company.union(map(stem, c.title.split()))]
+            if len(meant) == 1 and meant[0] not in spoken:
+                full += meant[0].anchors[-1:]
+    return full
 
 
 def _drop_bare_subjects(words: Sequence[str], at: dict[int, Mention]) -> None:

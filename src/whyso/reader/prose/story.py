@@ -3,12 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
+from whyso.reader.prose.chances.alternatives import merge_the_base_rate
 from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.gather import cells_of
 from whyso.reader.prose.chances.matching import match_to_the_graph
 from whyso.reader.prose.chances.screening import Screening, is_about_a_test, with_one_signal
 from whyso.reader.prose.chances.settings import cast_for, drop_settings
-from whyso.reader.prose.concepts import Cast, Concept
+from whyso.reader.prose.concepts import Cast, Concept, Mention
 from whyso.reader.prose.faults import Declined, blaming
 from whyso.reader.prose.sentences import remarks
 from whyso.reader.prose.sentences.sorting import Sorted
@@ -16,6 +17,7 @@ from whyso.reader.prose.spotting import mentions, spot
 from whyso.reader.prose.structure.diagram import Diagram, read_diagram
 from whyso.reader.prose.text.figures import Figure
 
+_COUNTED = re.compile(r"#\d+ (?:of )?(?:the |our |my |all )?(\w+s)\b")
 _TREATMENTS = ("drug", "medicine", "medication", "pill", "procedure", "therapy", "treatment", "exposure")
 
 
@@ -36,9 +38,10 @@ def story_of(parts: Sorted, figures: list[Figure]) -> Story:
     )
     read_diagram(parts, story, supposes)
     _read_figures(parts, figures, story)
-    drop_settings(story.cells, asked, story.cast)
+    drop_settings(story.cells, asked, story.cast, {effect for _, effect in story.pairs})
+    merge_the_base_rate(story.cells, story.cast)
     _link_both(story)
-    _free_the_inputs(story)
+    _drop_idle_conditions(story)
     _link_independent_causes(parts, story)
     match_to_the_graph(story.cells, story.pairs, [concept for _, concept in story.hidden], story.cast)
     ruled = [concept for pair in story.pairs[len(story.edges) :] for concept in pair]
@@ -62,7 +65,9 @@ def _read_figures(parts: Sorted, figures: list[Figure], story: Story) -> None:
 def _link_both(story: Story) -> None:
     """In "Wealth affects both", they are the two other things that the figures are about."""
     causes = [concept for _, concept in story.behind_both]
-    two = [own for own in dict.fromkeys(concepts(m for cell in story.cells for m in cell.mentions)) if own not in causes]
+    two = [
+        own for own in dict.fromkeys(concepts(m for cell in story.cells for m in cell.mentions)) if own not in causes
+    ]
     for sentence, cause in story.behind_both:
         if len(two) != 2:
             raise Declined(sentence.text, 'it is not clear which two "both" refers to')
@@ -82,12 +87,24 @@ def _link_independent_causes(parts: Sorted, story: Story) -> None:
             concept.graphed = True
 
 
-def _free_the_inputs(story: Story) -> None:
-    """Where a sentence calls the inputs of a rule independent, one is no condition of another."""
-    inputs = {cause for cause, _ in story.pairs} - {effect for _, effect in story.pairs} if story.mechanisms else set()
+def _drop_idle_conditions(story: Story) -> None:
+    """In "wifi drops in 12% of calls", the calls are no condition, though a variable is "the call freezes"."""
+    roots = {cause for cause, _ in story.pairs} - {effect for _, effect in story.pairs}
+    nouns = {noun for cell in story.cells for noun in _COUNTED.findall(cell.sentence.line)}
     for cell in story.cells:
-        if "independent" in cell.sentence.text.lower() and inputs.issuperset(concepts(cell.mentions)):
-            cell.given = []
+        if not roots.issuperset(concepts(cell.events)):
+            continue
+        if story.mechanisms and "independent" in cell.sentence.text.lower():
+            cell.given = [mention for mention in cell.given if mention.concept not in roots]
+        cell.given = [
+            m for m in cell.given if not (_is_part_of_a_name(m) and m.words[0] in nouns and m.concept not in roots)
+        ]
+
+
+def _is_part_of_a_name(mention: Mention) -> bool:
+    concept = mention.concept
+    is_a_doer = mention.words[:1] != list(concept.sides)[:1] and mention.text.endswith("ers")
+    return concept.graphed and mention.is_bare and len(mention.words) == 1 and (len(concept.sides) > 1 or is_a_doer)
 
 
 def _name_the_treatment(story: Story) -> None:

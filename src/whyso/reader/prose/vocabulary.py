@@ -64,6 +64,10 @@ _LIGHT_VERBS = stems("""
     send provide grant administer prescribe follow adopt wear eat drink ride kick emerge crop befall land lie fall
     work live real actual genuine active available done doing place try decide expose exposure let
 """)
+# Those of them that say more, so that one may be a variable where nothing follows it.
+FULLER_VERBS = stems(
+    "stay leave work live land sit place wear eat drink ride catch see hold apply enable attend feature"
+)
 # What a share may be a share of, and where it may have been seen.
 _UNITS = stems("""
     people person individual unit case patient subject participant user customer client student pupil child kid adult
@@ -147,7 +151,9 @@ def is_function(word: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def is_unit(word: str) -> bool:
-    is_derived = word.endswith(("ed", "rly", "kly", "hly", "htly")) or (stem(word) == "give" and word != "given")
+    is_derived = word.endswith(("ed", "ience", "rly", "kly", "hly", "htly")) or (
+        stem(word) == "give" and word != "given"
+    )
     return (stem(word) in _UNITS and not is_derived) or word in ("deceased", "particularly")
 
 

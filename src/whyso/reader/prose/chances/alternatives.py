@@ -9,6 +9,8 @@ from whyso.reader.prose.concepts import Cast, Concept, Mention
 from whyso.reader.prose.sentences.remarks import is_trial
 
 _UNREMARKABLE = word_set("normal ordinary standard regular usual typical good")
+_SOUND = word_set("healthy clean genuine legitimate legit honest authentic innocent sound")
+_ILL = word_set("infected diseased sick ill carriers sufferers")
 _OF_A_CHOICE = re.compile(r"\b(?:(?:go|going|went|come|coming|came|travel\w*) by|(?:is|are) taken|cho+sen?|opt\w*)\b")
 
 
@@ -56,6 +58,26 @@ def merge_options(cell: Cell, previous: Cell, cast: Cast) -> None:
         return
     if _OF_A_CHOICE.search(cell.sentence.text) and _may_be_one(new[0].concept, gone[0].concept, cast):
         oppose(new[0], gone[0], cast)
+
+
+def merge_the_base_rate(cells: list[Cell], cast: Cast) -> None:
+    """After "2% have mange", "infected dogs" have it and "healthy ones" do not, where nothing else says what they are."""
+    rates = [cell for cell in cells if not cell.given]
+    groups = {mention.concept: mention for cell in cells for mention in cell.given}
+    if len(rates) != 1 or len(rates[0].events) != 1 or any(len(cell.given) > 1 for cell in cells):
+        return
+    (common,) = rates[0].events
+    is_spoken_of = any(common.concept in concepts(cell.mentions) for cell in cells if cell.given)
+    if common.negated or not _SOUND.isdisjoint(common.words) or any(concept.graphed for concept in cast.concepts):
+        return
+    for mention in groups.values():
+        if mention.negated or not _may_be_one(mention.concept, common.concept, cast):
+            continue
+        if not _SOUND.isdisjoint(mention.words):
+            oppose(mention, common, cast)
+        elif not _ILL.isdisjoint(mention.words) and not is_spoken_of:
+            cast.guesses.append(f'"{mention.text}" means the same as "{common.text}".')
+            cast.merge(mention.concept, common.concept, opposite=mention.value != common.value)
 
 
 def tell_apart(cell: Cell, earlier: list[Cell]) -> None:

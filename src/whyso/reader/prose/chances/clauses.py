@@ -44,6 +44,7 @@ def clauses_of(line: str, cast: Cast) -> tuple[list[Piece], list[Clause]]:
     for place, ((parted, start), (end, _)) in zip(places, pairwise(cuts), strict=True):
         clause = Clause(words[place], " ".join(words[parted:start]))
         echoes = bool(clauses) and clause.opens != ";" and _main_before(clauses[0]) is not None
+        echoes |= clause.opens.endswith("vs") and words[place + 1 : place + 3] == ["of", "those"]
         _fill(clause, words[start:place], words[place + 1 : end], cast, echoes=echoes)
         clauses.append(clause)
     _split_contrasted_subjects(clauses, cast)
@@ -109,6 +110,8 @@ def _fill(clause: Clause, before: list[str], after: list[str], cast: Cast, *, ec
     makes_up = "MAKEUP" in before
     before = before[before.index("FORMULA") :] if clause.whole else before
     before, after = ([word for word in part if word not in _SIGNALS] for part in (before, after))
+    if ";" in before[1:]:
+        raise NotUnderstood("it is not clear which words go with which figure")
     leading = _leading(before, cast)
     trailing = pieces_of(after[after[:1] == [","] :], "after", cast)
     if grammar.has_event(leading, cast):
@@ -123,6 +126,9 @@ def _fill(clause: Clause, before: list[str], after: list[str], cast: Cast, *, ec
             leading, trailing = _with_an_event(leading, trailing, cast)
     elif all(piece.role != "event" for piece in leading + trailing) and (clause.of_the_time or after[:1] != ["of"]):
         leading = grammar.with_subject(leading, cast)
+    is_of_everyone = clause.overall and len(trailing) > 2 and not cast.telling(trailing[0].words) and not leading
+    if is_of_everyone and trailing[1].role == "event":  # "12% of all orders are web orders paid in cash"
+        trailing[1:] = grammar.as_one_event(trailing[1:])
     if not grammar.has_event(leading + trailing, cast):
         trailing = grammar.with_complement(trailing)
     clause.pieces = leading + trailing

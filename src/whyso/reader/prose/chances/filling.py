@@ -183,6 +183,8 @@ class Filler:
         parallel = in_sentence or (cell.given and all(mention.place == "after" for mention in cell.given))
         if parallel and not mending.gives_a_share(cell, self.cells):
             mending.mend_roles(cell, clause, previous, self._cast, by_subject=self._by_subject)
+        if "REST" in self._last_clause.words and in_sentence:
+            pointers.return_to_the_group(cell, previous)
         pointers.carry_the_group(cell, clause, previous, self._last_clause, later)
 
     def _is_with_its_own_event(self, piece: Piece, cell: Cell) -> bool:

@@ -123,6 +123,8 @@ def _starts_a_predicate(piece: Piece, at: int, cast: Cast) -> bool:
         return not word.endswith("ing") or word in ("bring", "ring", "sing")
     if previous == "those" and piece.marker == "of" and following and not is_past(word) and is_verb(word):
         return True
+    if is_past(word) and is_past(previous) and not following:  # "of those called donated"
+        return True
     if previous == "one" and piece.marker in ("with", "without"):
         return True
     modifies = is_plural(following) and cast.is_unit(following)

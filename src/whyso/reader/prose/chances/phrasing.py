@@ -37,10 +37,10 @@ _SOURCES = rewrites(
         r"(?:(?: [a-z']+){0,8}? [,:]|(?: (?:controlled |clinical )?(?:trial|study|experiment|test|data|\w+s(?= #)))?)",
         "",
     ),
-    (rf"^(?:but |yet )?(?:an?|the|our) (?:\w+ ){{0,2}}{_DESIGN}[\w ]{{0,50}}? (?:found|finds|gave|reported|saw|{_SAYS})"
+    (rf"^(?:but |yet )?(?:an?|the|our) (?:[\w']+ ){{0,3}}{_DESIGN}[\w ]{{0,50}}? (?:found|finds|gave|reported|saw|{_SAYS})"
      r"(?: that)?", ""),
     (r"randomly|at random|observationally", ""),
-    (r"^according to (?:[\w']+ ){1,5},", ""),
+    (r"^(?:according to|going by|looking at(?= \w+ (?:records|data|logs)))(?: [\w']+){1,5} ,", ""),
     (rf"^(?:the|our|my|a) (?:\w+ ){{1,2}}(?:says(?! positive| negative| yes| no)(?: that)?|(?:note|say|argue|point)s?(?: out)? that)", ""),
     (r"^(?:[\w']+ ){1,4}(?:finds?|found) that(?= #)|(?<=and )that(?= #)|(?<=, )that(?= #)", ""),
     (rf"^(?:[\w']+ ){{1,4}}{_SAYS}(?: that|(?= #| the ))", ""),
@@ -56,8 +56,9 @@ _OPENINGS = rewrites(
 _REDUNDANT = rewrites(
     (rf"(?:, )?(?:and|but|;) (?:{_PLAIN_WORD} ){{1,3}}(?:otherwise|(?:for|in) the rest|the rest of the time){_ENDS}",
      ""),
-    (rf"(?:, )?(?:and|while|;) (?:otherwise|the (?:rest|remainder))(?: {_PLAIN_WORD}){{1,4}}$", ""),
-    (rf"(?:, )?and (?:{_PLAIN_WORD} ){{2,3}}the (?:rest|remainder)$", ""),
+    (rf"(?:, )?(?:and|while|;) (?:otherwise|the (?:rest|remainder))(?: {_PLAIN_WORD}){{1,6}}$", ""),
+    (rf"(?:, )?and (?:{_PLAIN_WORD} ){{2,5}}the (?:rest|remainder)$", ""),
+    (rf", because(?: {_PLAIN_WORD})+$|^independent(?:ly)? of (?:that|this|each other) ,|, independently ,|^so", ""),
     (r"\( (?:rather than|as opposed to|instead of) (?:\w+ ){1,2}\)", ""),
     (r"(?:nearly everyone|almost everyone|almost all|nearly all|most people|a minority|a majority|few)"
      rf" [,(] ({_FIGURE})"
@@ -142,10 +143,11 @@ _GROUPS = rewrites(
     (rf"^their(?= (?:\w+ ){{1,2}}{CHANCE})", "among them ,"),
     (r"(?<=of )(?:those|these)(?= [,;]| and | vs |$| (?:are|were|have|had|get|got|do|did|go|went) )", "them"),
     (r"(?<=\d of )these(?= \w+(?<!s) )", "them"),
+    (r"(?<=\d of )(?:those|these) [a-z]+s(?= [,;]| and | vs |$| (?:are|were|have|had|get|got|do|did) )", "them"),
 )  # fmt: skip
 _ABSENCES = rewrites(
     (r"(?:out of|not in) state", "non instate"),
-    (r"(?:^|(?<=[,;] ))not in", "without"),
+    (r"(?:^|(?<=[,;] )|(?<=\d ))not in", "without"),
     (r"in (?:its|their) absence", "without it"),
     (r"in (?:its|their) presence", "with it"),
     (r"outside(?: of)?", "without"),
@@ -163,8 +165,9 @@ _MEASURES = rewrites(
     (rf"^({_NAME}) (?:(?:is|are|was|were) (?:followed|accompanied) by|(?:comes?|goes) with)", r"with \1 ,"),
     (r"and (?:its|their) absence", "and without it"),
     (rf"(?:goes|go|went|happens?|comes?|came|fell) (?:to|from)(?= {_FIGURE} of (?!the time))", "occurs in"),
-    (rf"(?:we|i|they) (?:give|gave|offer|offered|send|sent) ({_NAME}) to(?= {_FIGURE} of )", r"\1 occurs in"),
+    (rf"(?:we|i|they|he|she|(?:an?|the) \w+) (?:gives?|gave|offers?|offered|sends?|sent) ({_NAME}) to(?= {_FIGURE} of )", r"\1 occurs in"),
     (rf"(?<=, )with ({_NAME}) (?:on|in|for)(?= {_FIGURE} of )", r"and \1 occurs in"),
+    (rf"(\w+ed) (?:to|from)(?= {_FIGURE} of (?!the time))", r"\1 in"),
     (rf"(and|vs|but) (?:to|from)(?= {_FIGURE} of (?!the time))", r"\1 in"),
     (rf"({_FIGURE}) (?:of (?:the |all )?time|times)", r"\1 TIME"),
     (rf"({_FIGURE}) of (?:the |all )?(?:cases|occasions|instances)(?! (?:with|where|when|that|in which|of))",

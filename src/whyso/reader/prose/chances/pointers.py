@@ -144,6 +144,12 @@ def _has_one_alone(clause: Clause) -> bool:
     return any(word in ("alone", "only", "just") for piece in conditions for word in piece.words)
 
 
+def return_to_the_group(cell: Cell, previous: Cell) -> None:
+    """After "on 70% of those days and 20% of the rest", "those days" are the same days again."""
+    if len(previous.given) == 1 and [(m.pointer, m.negated) for m in cell.given] == [("them", False)]:
+        cell.given = [replace(previous.given[0], negated=not previous.given[0].negated)]
+
+
 def carry_the_group(cell: Cell, clause: Clause, previous: Cell, before: Clause, later: list[Cell]) -> None:
     """In "30% rent. They move 20% of the time, and the rest 5%", "they" are those who rent."""
     group = concepts(previous.events)

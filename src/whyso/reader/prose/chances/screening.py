@@ -32,12 +32,13 @@ _CONDITION = ("condition", "disease", "disorder", "illness", "infection", "sick"
 _POSITIVE = ("positive", "flag", "alarm", "alert")
 
 
-_SIGNAL_WORDS = ("positive", "alarm", "alert", "fires", "triggers", "beeps", "detects", "caught")
+_SIGNAL_WORDS = ("positive", "alarm", "alert", "triggers", "beeps", "detects", "caught")
 _WRONGLY = r"(?:(?:also|still|wrongly|falsely|mistakenly|correctly|rightly|will) )*"
 _SIGNALS = re.compile(
-    r"(?P<joint>^|(?<=[,;] )(?:and |but )?|\b(?:and|but) )(?P<subject>(?:(?!and |but |not |never )[a-z']+ ){0,4}?)"
-    rf"{_WRONGLY}(?:(?P<raised>picks up|catches|detects|spots|finds|flags|fires|alerts|alarms|triggers|beeps|rings|"
-    r"sounds|goes(?= on| for)|(?:is|comes(?: up)?|tests|reads|shows) positive|"
+    r"(?P<joint>^|(?<=[,;] )(?:and |but )?|\b(?:and|but|while) )"
+    r"(?P<subject>(?:(?!and |but |not |never |non |with |when |if )[a-z']+ ){0,9}?)"
+    rf"{_WRONGLY}(?:(?P<raised>picks? up|(?:catch|detect|spott?|flagg?|alert|trigger|beep|mark|sound)(?:e?s|ing)?|"
+    r"finds|fires|alarms|rings|goes(?= on| for)|(?:is|comes(?: up)?|tests|reads|shows) positive|"
     r"(?:gives|raises) an? (?:spurious )?(?:alarm|positive))"
     r"|clears|passes|misses|(?:is|comes(?: up)?|tests|reads) negative) (?:(?:on|for|in) )?(?=#\d+ of (?!the time))"
 )
@@ -115,8 +116,10 @@ def with_one_signal(sentences: list[Sentence], cast: Cast) -> list[Sentence]:
         return sentences
     signal = cast.add(["flags"])
     signal.title = "positive result"
-    signal.sides.update(dict.fromkeys(_SIGNAL_WORDS, 1) | {"negative": 0})
     rest = " ".join(_SIGNALS.sub("", sentence.line) for sentence in sentences).split()
+    verbs = [found["raised"] for found in said if found["raised"] and " " not in found["raised"]]
+    own = [word for word in (*_SIGNAL_WORDS, *verbs) if not any(related(word, other) for other in rest)]
+    signal.sides.update(dict.fromkeys(own, 1) | {"negative": 0})
     for word in cast.telling([word for found in said for word in found["subject"].split()]):
         if not any(related(word, other) for other in rest) and not signal.own(word):
             cast.ignored.add(word)

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from whyso.reader import lexicon
 from whyso.reader.meaning import has_opposite, same_side
+from whyso.reader.phrases import stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.learning import AGENT
@@ -26,6 +27,7 @@ _DENIED = re.compile(
     r"\b(?:no|(?:without|outside)(?: an?| the| of)?|(?:not|non)(?= exposed)) ([a-z]+)"
     r"(?= [,;]| and| #|$| (?:is|are|was|were|do|did|had|have|has|not|\w+ed)\b|(?<=exposed))"
 )
+_ALONE = re.compile(r"(?:(?<=s )(?=\w+ (?:at |in )?#)|(?<=non )(?=\w+ed ))([a-z]+)")  # "renters stayed at 70%"
 _PLACED = r"(?:in|at|across|within|during|over|after|per|of|for|among) (?:this|that|our|my|the same|an?|all|each|one)"
 
 
@@ -34,7 +36,8 @@ def cast_for(counted: Sequence[Sentence]) -> Cast:
     lines = [sentence.line for sentence in counted]
     text = " . ".join(lines)
     units = _units(lines) | {word for word in text.split() if is_plural(word) and is_unit(word)}
-    cast = Cast(units, [*_DENIED.findall(text), *_contrasted(text.split(), units)])
+    acts = [verb for verb in _ALONE.findall(text) if stem(verb) in vocabulary.FULLER_VERBS]
+    cast = Cast(units, [*_DENIED.findall(text), *_contrasted(text.split(), units), *acts])
     cast.divided = set(re.findall(r"\bnon (\w+)", text))
     return cast
 
@@ -78,13 +81,13 @@ def _contrasted(words: list[str], units: set[str]) -> set[str]:
     return {kind for own in kinds.values() if len(own) == 2 for kind in own if is_unit(kind)}
 
 
-def drop_settings(cells: list[Cell], asked: str, cast: Cast) -> None:
+def drop_settings(cells: list[Cell], asked: str, cast: Cast, effects: set[Concept]) -> None:
     """A condition that nothing is set against, such as "in this town" or "of lorries", is only the setting."""
     for concept in [concept for concept in cast.concepts if not concept.graphed and not concept.states]:
         own = [cell for cell in cells if concept in concepts(cell.mentions)]
         if any(concept in concepts(cell.events + cell.imposed) for cell in own) or _is_ever_absent(concept, own):
             continue
-        if own and not _is_a_setting(concept, own, cells, asked, cast):
+        if own and not _is_a_setting(concept, cells, asked, cast, effects):
             continue
         for cell in own:
             cell.given = [mention for mention in cell.given if mention.concept is not concept]
@@ -96,13 +99,14 @@ def _is_ever_absent(concept: Concept, cells: list[Cell]) -> bool:
     return any(m.negated or not m.value for cell in cells for m in cell.given if m.concept is concept)
 
 
-def _is_a_setting(concept: Concept, own: list[Cell], cells: list[Cell], asked: str, cast: Cast) -> bool:
+def _is_a_setting(concept: Concept, cells: list[Cell], asked: str, cast: Cast, effects: set[Concept]) -> bool:
+    own = [cell for cell in cells if concept in concepts(cell.mentions)]
     words = list(concept.sides)
     lines = " . ".join(cell.sentence.line for cell in own)
     graphed = any(other.graphed for cell in cells for other in concepts(cell.mentions))
     named = any(concept in cast.owners(word) for word in asked.split())
     narrows = any(word in lexicon.NARROWING or _is_opposed(word, asked) for word in words)
-    narrows |= not graphed and any(map(has_opposite, words))
+    narrows |= not graphed and not named and any(map(has_opposite, words))
     is_a_kind_of_person = bool(AGENT.search(words[-1]))
     if len(own) == len(cells) > 1 and not named and not (is_a_kind_of_person and "overall" in asked.split()):
         return True
@@ -113,15 +117,21 @@ def _is_a_setting(concept: Concept, own: list[Cell], cells: list[Cell], asked: s
     noun = re.escape(words[-1])
     placed = re.search(rf"\b(?:{_PLACED}|(?:in|at|across) the|^(?:our|my|the)) (?:\w+ ){{0,2}}{noun}\b", lines)
     is_the_whole = graphed and words[-1] in _WHOLE.findall(lines) and not vocabulary.is_past(words[-1])
-    if ((placed or is_the_whole) and not named) or (not graphed and _holds_a_base_rate(own, cells)):
+    if ((placed or is_the_whole) and not named) or _holds_a_base_rate(own, cells, effects):
         cast.guesses.append(f'All the facts and the question are about "{concept.title}".')
         return True
     return False
 
 
-def _holds_a_base_rate(own: list[Cell], cells: list[Cell]) -> bool:
-    """As "card payments" does in "2% of card payments are fraud", where every other figure is by fraud."""
+def _holds_a_base_rate(own: list[Cell], cells: list[Cell], effects: set[Concept]) -> bool:
+    """As "card" does in "2% of card payments are fraud", where fraud is otherwise only a condition."""
     others = [cell for cell in cells if cell not in own]
-    if len(own) != 1 or not others or len(own[0].events) != 1 or not re.search(r"#\d+ of ", own[0].sentence.line):
+    if len(own) != 1 or not others or len(own[0].events) != 1:
         return False
-    return all(concepts(own[0].events) == concepts(cell.given) for cell in others)
+    (event,) = concepts(own[0].events)
+    is_a_root = all(event not in concepts(cell.events) for cell in others) and event not in effects
+    return (
+        is_a_root
+        and all(m.place == "after" for m in own[0].given)
+        and any(event in concepts(cell.given) for cell in others)
+    )

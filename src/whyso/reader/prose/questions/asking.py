@@ -280,7 +280,11 @@ def _contrast(query: Query, cause: Mention, rivals: list[Mention], chosen: Part,
 def _name(query: Query, kind: Kind, chosen: list[Part], cues: Set[str]) -> None:
     if kind in _OF_ONE_CASE:
         _orient(query, kind, chosen, cues)
-    if query.given or query.held:
+    if kind == "necessity" and query.given and not query.held and cues.isdisjoint({"UPPER", "LOWER", "PN"}):
+        assert query.cause
+        query.given += [query.cause, *query.effect]  # with more that is known of the case, it is a plain what-if
+        kind, query.cause, query.effect = "supposition", opposite(query.cause), [opposite(query.effect[0])]
+    elif query.given or query.held:
         raise NotUnderstood("this quantity is not read for a subgroup")
     query.kind = kind
 

@@ -15,6 +15,7 @@ from whyso.reader.prose.spotting import Item
 from whyso.reader.reading import Purpose
 from whyso.reader.statements import Kind
 
+_Ends = tuple[Concept | None, Concept | None]  # what was assigned, and the one variable that affects nothing
 _MOST_PUT_FORWARD = 6
 _TOPICS = {"IDENTIFY", "FRONTDOOR", "BACKDOOR", "INSTRUMENT", "ADJUST", "INDEPENDENT", "PLAIN"}
 _PURPOSES: tuple[Purpose, ...] = ("frontdoor", "instrument", "backdoor")
@@ -22,7 +23,7 @@ _ABOUT_THE_GRAPH = re.compile(
     r"\b(?:identif\w+|pin(?:ned)? down|front ?door|back ?door|instrument\w*|adjust\w*|unadjusted|"
     r"control(?:ling)? (?:\w+ )?for|stratif\w+|independent|correlat\w+|associated|d separated|condition(?:ing)? on|"
     r"unconfounded|unbiased|confounded|biased|observational (?:data|distribution)|approach|method|analysis|"
-    r"more (?:correct|appropriate|valid|sound)|sounder)\b"
+    r"more (?:correct|appropriate|valid|sound)|sounder|valid estimate|correctly estimate)\b"
 )
 _WORDS = r"(?:[a-z']+ ){0,4}?"
 _CAUSE, _EFFECT = rf"{_WORDS}(?P<cause>\d+)", rf"{_WORDS}(?P<effect>\d+)"
@@ -40,6 +41,7 @@ _PAIRS = tuple(
         rf"{_SWAY} {_CAUSE} (?:has|have|exerts?) on {_EFFECT}",
         rf"(?P<cause>\d+) {_WORDS}{_AFFECTS} {_EFFECT}",
         rf"(?P<effect>\d+) (?:depends on|responds to|is (?:affected|influenced|caused|shaped|driven) by) {_CAUSE}",
+        rf"(?:estimat\w+|regress\w+ for) (?P<cause>\d+) on (?P<effect>\d+)",
         rf"paths? from {_CAUSE} to {_EFFECT}",
         rf"relative to (?:\( )?{_CAUSE} (?:and|,) {_EFFECT}",
         r"probability of (?P<effect>\d+) SET (?P<cause>\d+)",
@@ -87,7 +89,8 @@ class GraphQuery:
 class _Asking:
     """The question and the sentences that set it up, with each mention as its place in `mentions`."""
 
-    def __init__(self, sentences: Sequence[Sequence[Item]], asking: int) -> None:
+    def __init__(self, sentences: Sequence[Sequence[Item]], asking: int, ends: _Ends) -> None:
+        self.treatment, self.outcome = ends
         self.mentions = [item for items in sentences for item in items if isinstance(item, Mention) and item.named]
         self.lines = [_MODIFIER.sub("", " ".join(filter(None, map(self._shown, items)))) for items in sentences]
         self.whole, self.question = " . ".join(self.lines), self.lines[asking]
@@ -109,9 +112,9 @@ def is_about_the_graph(line: str) -> bool:
     return bool(_ABOUT_THE_GRAPH.search(line))
 
 
-def graph_query(sentences: Sequence[Sequence[Item]], asking: int) -> GraphQuery:
+def graph_query(sentences: Sequence[Sequence[Item]], asking: int, ends: _Ends) -> GraphQuery:
     """`asking` is the place of the sentence that puts the question."""
-    text = _Asking(sentences, asking)
+    text = _Asking(sentences, asking, ends)
     if any(line != text.question and line.endswith("?") and text.named(line) for line in text.lines):
         raise NotUnderstood("it asks two questions")
     if any(re.search(r"\bnot\b", line) and line.islower() and not text.named(line) for line in text.lines):
@@ -125,6 +128,7 @@ def graph_query(sentences: Sequence[Sequence[Item]], asking: int) -> GraphQuery:
     query = GraphQuery("adjustment", cause, effect, others)
     if text.cues.isdisjoint(_TOPICS):
         return _whether_it_affects(query, text)
+    text.question = re.sub(r"(?<=what is the )(?:smallest|minimal)(?= set)", "", text.question)
     if _TURNS_THE_QUESTION.search(text.question) or _ANOTHER_EFFECT.search(text.whole):
         raise NotUnderstood("it does not simply ask whether one analysis is valid for the total effect")
     if "BETTER" in text.cues or {"THAN", "ADJUST", "PLAIN"} <= text.cues:
@@ -143,7 +147,13 @@ def _effect_asked_about(text: _Asking) -> tuple[Concept, Concept]:
     if not pairs and "BETTER" in text.cues and adjusted:
         ends = [concept for concept in text.named(text.whole) if concept is not text.concept(adjusted[1])]
         pairs = {(ends[0], ends[1])} if len(ends) == 2 else set()
-    if len(pairs) != 1:
+    of_a_cause = re.search(rf"{_SWAY} of {_CAUSE}(?! \w*on)", text.whole)
+    if not pairs and of_a_cause and text.outcome:
+        pairs = {(text.concept(of_a_cause["cause"]), text.outcome)}
+    on_an_effect = re.search(rf"its (?:total |causal )?{_SWAY} on {_EFFECT}", text.whole)
+    if not pairs and on_an_effect and text.treatment:
+        pairs = {(text.treatment, text.concept(on_an_effect["effect"]))}
+    if len(pairs) != 1 or any(cause is effect for cause, effect in pairs):
         raise NotUnderstood("it is not clear which effect is asked about")
     return pairs.pop()
 
@@ -210,7 +220,7 @@ def _adjusted_for(others: list[Concept], text: _Asking) -> list[Concept]:
     """What the question names, or else what a sentence before it proposes."""
     plain = "PLAIN" in text.question and "ADJUST" not in text.question
     named = [concept for concept in text.named(text.question) if concept in others]
-    if (plain and named) or not (plain or others):
+    if (plain and named and not re.search(r"\ball \d", text.question)) or not (plain or others):
         raise NotUnderstood("it is not clear what is adjusted for")
     return [] if plain else named or others
 

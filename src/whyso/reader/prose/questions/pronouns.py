@@ -131,9 +131,12 @@ class _Resolver:
     def _denies_the_outcome(self, part: Part) -> bool:
         """As a report does that ends in "but it did not"."""
         pointer, outcome = part.mention, self.setting.outcome
-        is_a_denial = part.cue == "report" and pointer.negated and pointer.pointer == "it" and not pointer.words
-        is_open = outcome is not None and all(other.mention.concept is not outcome for other in self.done)
-        return is_a_denial and is_open and bool(self.setting.inputs)
+        is_a_denial = part.role == "given" and pointer.negated and pointer.pointer == "it" and not pointer.words
+        is_open = outcome is not None and all(
+            other.mention.concept is not outcome for other in named(self.done, "given")
+        )
+        follows_the_cause = any(other.mention.concept is not outcome for other in named(self.done, "given"))
+        return is_a_denial and is_open and (bool(self.setting.inputs and part.cue == "report") or follows_the_cause)
 
     def _of_the_cause(self, part: Part) -> list[Part]:
         pointer = part.mention

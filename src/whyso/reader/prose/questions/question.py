@@ -21,6 +21,8 @@ _DENIALS = rewrites(
     (r"doubly (low|high)", r"both \1"),
     (r"(?:fix|fixing|fixed)(?= (?:just |only )?(?:the|a|an|that)\b(?!(?: \S+){1,6} (?:at|to)\b))", "removing"),
     (r"one 's", "the"),
+    (r"(?:escaped?|dodged?)(?= it| the | an? )", "avoided"),
+    (r"both of (?:them|these)", "both"),
     (r"(?:stopped|prevented|kept|blocked|barred) from", "not"),
     (r"(?:giving|gave|give|gives|given) up|(?:doing|did|do) away with|(?:got|get|getting) rid of", "removing"),
     (r"(?:taking|took|take) away|(?:knock|knocked|knocking) out", "removing"),
@@ -30,7 +32,10 @@ _DENIALS = rewrites(
     (r"(?<=were )(?:removed|prevented|eliminated|taken away)(?= \?| ,| instead| rather|$)", "absent"),
     (r"(?<=been )(?:removed|prevented|eliminated|taken away)(?= \?| ,| instead| rather|$)", "absent"),
 )
-_NOTHING = rewrites((r"(\w+ed|lost|won|sold) nothing", r"not \1"), (r"nothing(?= \w+ed\b| was| broke)", "not"))
+_NOTHING = rewrites(
+    (r"(\w+ed|\w+ught|lost|won|sold|paid|found|got|gave) nothing", r"not \1 it"),
+    (r"nothing(?= \w+ed\b| was| broke)", "not"),
+)
 _SAVING = rewrites(
     (r"(?:saved?|rescued?|fixed(?= it| them))(?: (?:it|him|her|them|the \w+))?", "SAVES"),
     (r"(?:got|gotten|pulled|seen) (?:it|him|her|them|me|us) (?:there|through)|done the trick", "SAVES"),

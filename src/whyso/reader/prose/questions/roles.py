@@ -347,7 +347,7 @@ class _Walk:
     def _is_inverted(self) -> bool:
         """Whether it supposes, as "had it rained" does and "those who had rain" does not."""
         if self.previous in _PAUSES | {"", "but", "so", "now"}:
-            return True
+            return bool(self.previous) or "," in self.after or "would" in self.after
         previous = next((word for word in reversed(self.before) if word not in vocabulary.ADVERBS), "")
         if previous == "have" and self.own and any(map(vocabulary.is_past, self.own[-1].mention.words)):
             previous = _MENTION  # in "would the parcel have arrived had", the verb went into the mention

@@ -38,6 +38,10 @@ def setting_of(parts: Sorted, story: Story, cues: Collection[str]) -> Setting:
     else:
         marked = {cause for cause in causes if cause.title.split()[-1] in _NAMES_OF_A_TREATMENT and cause in effects}
     implied = _only(assumed) or (None if story.hidden else _only(marked))
+    by_others = {c for cell in story.cells if len(cell.given) == 2 for c in concepts(cell.given)} & effects
+    if story.edges and len(by_others) == 1 and len(causes | effects) == 3 and not story.assigned:
+        if (*by_others, outcome) not in edges:  # it has only a confounder in common with the outcome
+            implied = treatment = by_others.pop()
     if story.screening:
         treatment, outcome = story.screening.positive, story.screening.condition
     inputs = [part for own in story.mechanisms[-1:] for way in own.ways for part in way]

@@ -296,12 +296,16 @@ def _is_idle(word: str, place: int, items: Sequence[Item]) -> bool:
 def check_report(items: Sequence[Item], cast: Cast, familiar: set[str]) -> None:
     """In a report, a strange word may say who or when, but not what became of a variable."""
     unknown = unknown_words(items, cast, familiar)
-    if len(unknown) > _MOST_IN_A_REPORT or ":" in items[3:]:
+    if len(unknown) > _MOST_IN_A_REPORT or ":" in items[3:] or "nothing" in items:
         raise NotUnderstood("it does not clearly report what happened")
     for word in unknown:
         subject = _subject(items.index(word), items)
         if not word.isdigit() and ((subject and not is_whole(subject)) or _undoes(word)):
             raise NotUnderstood(f'"{word}" is not a word that the facts use')
+    for joint, word, following in zip(items, items[1:], [*items[2:], "."], strict=False):
+        is_an_event = isinstance(word, str) and vocabulary.is_past(word) and not isinstance(following, Mention)
+        if joint in ("and", "but") and is_an_event and cast.telling([str(word)]):
+            raise NotUnderstood(f'it is not clear which variable "{word}" speaks of')
     _check_states(items, familiar)
 
 

@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
+from whyso.reader.phrases import stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances.cells import concepts
 from whyso.reader.prose.concepts import Concept, Mention
@@ -28,6 +30,7 @@ _GENERAL = remarks.any_of(
     r"(?:should|could) have|(?:about|expected|supposed|meant) to|expected|den(?:ies|ied) that|nobody (?:saw|noticed)",
     r"whether|falsely|wrongly|mistakenly|pretend\w*|lied|dream\w+|not (?:today|now|this time|any more|anymore)$",
     r"affecting|influenc\w+|driv(?:es|ing)|each of|otherwise|(?:goes|go) with|latent|hidden|unobserved|unmeasured",
+    r"directly|hundred|thousand|how (?:many|often|much)|tend",
 )
 _NOTHING = rewrites((r"(\w+ed|lost) nothing|nothing (\w+ed)", r"not \1\2"))
 # With one of these, a sentence can qualify a rule or report on the case, yet name no variable.
@@ -49,6 +52,7 @@ _GONE = remarks.any_of(
 )
 # "Sleep too" and "The same goes for sleep" state an effect by leaning on the sentence before.
 _ECHOES = remarks.any_of("too$|the same|likewise|similarly|matters?|important")
+_RESTING = vocabulary.stems("sit stand lie stay remain keep")
 _NOTHING_ELSE = remarks.any_of("only|just|alone|solely|nothing but")
 
 
@@ -159,6 +163,14 @@ class _Judge:
             *_, subject, verb = "", "", *question.items_of(clause, self._story.cast, cues=False)
             if isinstance(subject, Mention) and subject.named and isinstance(verb, str) and _lacks(subject, verb):
                 raise Declined(sentence.text, f'it is not clear which state of "{subject.concept.title}" is "{verb}"')
+            for one, other in pairwise(question.items_of(clause, self._story.cast, cues=False)):
+                if (
+                    isinstance(one, Mention)
+                    and one.named
+                    and isinstance(other, str)
+                    and _does_another_thing(one, other)
+                ):
+                    raise Declined(sentence.text, f'it is not clear which state of "{one.concept.title}" is "{other}"')
             if stray := _mere_object(question.items_of(clause, self._story.cast, cues=False)):
                 raise Declined(sentence.text, f'it is not clear what it says of "{stray.text}"')
 
@@ -192,6 +204,12 @@ def _lacks(subject: Mention, verb: str) -> bool:
     is_whole = subject.negated or any(concept.own(word) == list(concept.sides)[-1] for word in subject.words)
     happens = concept.own(verb) or verb in ("occurred", "happened", "arose", "appeared")
     return not is_whole and not happens and vocabulary.is_past(verb) and not vocabulary.is_function(verb)
+
+
+def _does_another_thing(subject: Mention, verb: str) -> bool:
+    """As in "the deputy sat outside", where the variable is "the deputy goes on"."""
+    verbs = {stem(word) for word in subject.concept.names[0][1:] if vocabulary.is_light_verb(word)}
+    return bool(verbs) and stem(verb) in _RESTING - verbs and not subject.negated and len(subject.concept.sides) == 1
 
 
 def _mere_object(items: list[Item]) -> Mention | None:

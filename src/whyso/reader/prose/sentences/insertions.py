@@ -29,11 +29,11 @@ _SHARE_OF_A_NAME = re.compile(
     r"(?<!\S)(?P<name>(?:(?!and )[a-z]+ ){1,4})"
     r"(?:\(|, (?:which|who)(?: are| is| make| (?:occurs|holds|appears|is (?:present|found|seen)) (?:in|for))?|"
     r", (?:present|found|seen) in) (?:probability |p = )?(?P<figure>#\d+)"
-    r"(?: of (?:all |the )?[a-z]+(?: (?:have|has|show|carry|are))?)? [),]"
+    r"(?: of (?:all |the |our |my )?[a-z]+(?: (?:have|has|show|carry|are))?)? [),]"
 )
 _SHARES_OF_TWO_INPUTS = re.compile(
     r"(?:(?<=independent)|(?<=independently)|(?<=independent faults)|(?<=independent events))"
-    r"(?: ,)? (?:[a-z]+ ){1,3}(#\d+) and (#\d+)[a-z ]*$"
+    r"(?: in(?: [a-z]+){1,3})?(?: ,)? (?:[a-z]+ ){1,3}(#\d+) and (#\d+)[a-z ]*$"
 )
 _TWO_INPUTS = re.compile(r"(?!the two|these|they)([\w ]+?) and ([\w ]+?) (?:are|arise|occur|happen) independent")
 
@@ -53,7 +53,8 @@ def insertions_in(line: str, inputs: list[Name]) -> Insertions:
     _take_trials(found)
     _take_topics(found)
     _take_shares(found, inputs)
-    found.rest, found.independent = remarks.without_independence(found.rest)
+    found.rest, is_said = remarks.without_independence(found.rest)
+    found.independent |= is_said
     return found
 
 
@@ -86,6 +87,7 @@ def _take_shares(found: Insertions, inputs: list[Name]) -> None:
         names = list(named.groups()) if named else [" ".join(name) for name in inputs]
         if len(names) == 2:
             found.shares.append(" ; ".join(map(_share, names, said.groups())))
+            found.independent = True
             found.rest = opening if has_predicate(opening) else ""
 
 

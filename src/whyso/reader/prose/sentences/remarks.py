@@ -22,7 +22,7 @@ _NO_TRIAL = re.compile(
     rf"\b(?:(?:not|never|no|non|nobody|without){gap(3)}|(?:wish\w*|(?:should|could|would) have){gap(5)}) random"
 )
 _ONE_DRAWN = any_of(
-    r"random\w* (?:chosen|selected|picked) \w+[^s ](?! \w+s\b)",
+    r"random\w* (?:chosen|selected|picked) (?!part|half|subset|set|group|sample|portion)\w+[^s ](?! \w+s\b)",
     r"^(?:an?|one) \w+ (?:\w+ )?(?:picked|chosen|selected|drawn) at random",
 )
 _OBSERVATIONAL = any_of(
@@ -33,14 +33,14 @@ _BY_CHANCE = r"(?:at random|randomly|by (?:an? )?(?:lot|lottery|coin))"
 _HANDED_OUT = r"(?:assigned|allocated|given|handed|decided|set|chosen|switched|enabled)"
 _SENT = r"(?:assigned|allocated|randomi[sz]ed|routed|picked|chosen|sent|go|goes|split)"
 _GAVE = (
-    r"(?:mailed|emailed|sent|gave|give|offered|offer|pushed|showed|show|enabled?|turn(?:ed)?|switch(?:ed)?|added|add|"
+    r"(?:mailed|emailed|texted|send|sent|put|gave|give|offered|offer|pushed|showed|show|enabled?|turn(?:ed)?|switch(?:ed)?|added|add|"
     r"rolled|randomi[sz]ed?|assign(?:ed)?)"
 )
 _ASSIGNED = tuple(
     re.compile(pattern)
     for pattern in (
         # "The dose was set at random"
-        rf"^(?:the )?{_NAME} (?:is|are|was|were) (?:randomly {_HANDED_OUT}|randomi[sz]ed|{_HANDED_OUT} {_BY_CHANCE})"
+        rf"(?:^|^in (?:\w+ ){{1,3}}(?=the ))(?:the )?{_NAME} (?:is|are|was|were) (?:randomly {_HANDED_OUT}|randomi[sz]ed|{_HANDED_OUT} {_BY_CHANCE})"
         r"(?! to| for| into| between)",
         rf"^{_NAME} was randomised$",
         # "Plots were allocated to compost or none"
@@ -49,7 +49,7 @@ _ASSIGNED = tuple(
         # "Tenants were randomly offered advice", "Jobs get more memory at random", "In a trial of a cream"
         rf"randomly (?:given|offered|shown|sent|issued|prescribed|assigned|allocated) (?!to |for |in|by |at ){_NAME}"
         r"(?: (?:or|and|vs)\b.*| [,;:].*|$)",
-        rf"\b(?:get|gets|got|receives?|received|(?:are|were) (?:given|offered|shown)) {_NAME} {_BY_CHANCE}",
+        rf"\b(?:get|gets|got|receives?|received|(?:are|were) (?:given|offered|shown|handed)) {_NAME} {_BY_CHANCE}",
         rf"(?:trial|experiment|rct) of (?!\d){_NAME} [,:]",
         # "We mailed a coupon to a random half"
         rf"{_GAVE} (?!to |a random|at random){_NAME}(?: (?:to|for|in|on|across|among|at random|by)\b.*| [,;:].*|$)",
@@ -65,7 +65,7 @@ _CAVEAT = any_of(
     rf"{_MAY} (?:help|hurt|harm|protect|backfire)",
     rf"{_MAY} (?:be )?put{gap(2)} off",
     rf"{_MAY} .* in (?:a few|some)",
-    r"(?:harm|hurt|protect|put|spare|save|help)s? some",
+    r"(?:harm|hurt|protect|put|spare|save|help|annoy|deter|drive|scare|irritate|distract|upset)s? some",
     r"either (?:way|direction)|both (?:ways|directions)",
 )
 _UNIFORM = r"(?:the same|constant|identical|uniform|homogene\w+)"
@@ -93,6 +93,7 @@ _IGNORANCE = any_of(
     rf"nobody{gap(1)} {_KNOW}",
     rf"(?:not|never){gap(2)} {_KNOW}",
     rf"(?:no|not have){gap(2)} {_DATA}",
+    r"(?:omits?|leaves? out) (?:how|what|the)|(?:never|not) been (?:established|measured|estimated)",
     rf"(?:i|we) do not have|{_DATA}{gap(5)} missing",
     r"(?:is|are|was|were|remains?) (?:unknown|unclear|missing)|lost the|forg[eo]t\w*",
 )
@@ -125,7 +126,9 @@ _IMPRESSION = any_of(
     rf"(?:looks?|looked|seems?|seemed|appears?){gap(4)} (?:{_RANKS}|good|bad|great|terrible|harmful|helpful)",
     rf"{_RANKS}\b.*\b(?:overall|in (?:both|each|every) \w+|in the (?:raw|pooled) \w+|on paper)",
     r"(?:noticed|saw|found)\b.* (?:goes|go) with",
-    rf"^(?:overall|in total|pooled|on paper) .*\b{_RANKS}",
+    rf"^(?:overall|in total|pooled|on paper) .*\b(?:{_RANKS}|harmful|helpful)",
+    r"(?:wins?|loses?|ahead|behind|leads)\b.* (?:overall|in the (?:totals?|(?:raw|pooled|overall) \w+))",
+    rf"dashboard\b.* (?:{_RANKS}|ahead|behind|winning)|{_RANKS} overall \w+",
 )
 _COMPARISON = any_of(rf"{_RANKS}\b.* than", rf"tends? to{gap(3)} {_RANKS}", "go together")
 _OF_THE_DATA = any_of(
@@ -178,7 +181,7 @@ _THEY = (
 )
 _HAPPEN = r"(?:are|is|being|happen|occur|fail|vary|arise|come|act|strike)"
 _INDEPENDENCE = re.compile(
-    rf"(?:^|(?<=[;,:] ))(?:and |where |among \w+ )?(?:{_THEY} {_HAPPEN}(?: \w+)? )?"
+    rf"(?:^|(?<=[;,:] ))(?:and |where |among \w+ |in (?:this|our|my) \w+ )?(?:{_THEY} {_HAPPEN}(?: \w+)? )?"
     r"(?:independent|independently|unrelated)(?: events| roots| errors| noise| causes| inputs)?"
     r"(?: of (?:each other|one another))?(?: (?:in|among|across) (?:the )?\w+(?: population| pool)?)?(?: [:;,]|$)"
 )
@@ -217,7 +220,7 @@ def effect_is_constant(line: str) -> bool:
 
 def is_one_way(line: str) -> bool:
     """Whether it says that the cause never works against its effect."""
-    unknown = re.search(rf"\b(?:never|not|nobody) {_KNOW} (?:how|whether|if|what)\b", line)
+    unknown = re.search(rf"\b(?:never|not|nobody) (?:ever )?{_KNOW} (?:how|whether|if|what)\b", line)
     return bool(_NEVER.search(line) and _WORKS_ON.search(line)) and not _OF_A_ROUTE.search(line) and not unknown
 
 

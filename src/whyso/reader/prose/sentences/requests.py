@@ -8,7 +8,7 @@ from whyso.reader.prose.text.layout import Sentence
 
 _ASKS = r"(?:is|are|was|were|does|do|did|will|would|can|could|should|has|what|which|how|by how|whether)(?! not| #)"
 _COMMANDS = (
-    r"(?:please )?(?:compute|calculate|find|determine|estimate|evaluate|work(?= the | whether| how)|give|report|"
+    r"(?:please )?(?:compute|calculate|find|determine|estimate|evaluate|work(?= the | whether| how| FORMULA)|give|report|"
     r"quantify|decide|state|bound|say(?= whether| if| how| what)|tell (?:me|us)|check|obtain|derive|need|assess|judge|"
     r"identify|list|name(?= an? | the )|figure out|put (?:a|the) (?:number|figure|value) (?:on|to)|let me know|"
     r"express(?= the )|provide(?= the )|use (?:\w+ ){1,4}to (?:find|compute|get))"
@@ -29,7 +29,8 @@ _UNMARKED_QUESTION = re.compile(
 # A verb before its subject, in a last sentence that has no stops to go by.
 _INVERTED = re.compile(
     r"\b(?:would|will) (?:it|they|he|she|i|we|there|the|my) |, (?:do|did|are|can|should) (?!not)|"
-    r"\b(?:what (?:is|are|share|fraction|(?:\w+ )?rate)|how (?:likely|much|often)) "
+    r"\b(?:what (?:is|are|share|fraction|proportion|percent\w*|(?:\w+ )?rate)|how (?:likely|much|often)) |"
+    r"^(?:the )?(?:\w+ ){0,2}(?:effect|probability|chance|nde|nie|ate|ett) of [^#]*$| please$"
 )
 _ASKS_AFTER = re.compile(
     rf" [,;:] (?:so |then |and )?(?={_ASKS} |{_COMMANDS} |(?:i am|i) (?:wonder|want))| and (?=i am wondering|i want)"
@@ -54,11 +55,14 @@ _GOAL = any_of(
     r"what (?:\S+ ){1,6}does to",
 )
 _METHOD = any_of(
-    r"correlat\w+|associat\w+|analys\w+|approach\w*|methods?|options?|first|second|compar\w+",
+    r"correlat\w+|associat\w+|analys\w+|approach\w*|methods?|options?|first|second|compar\w+|regression|covariates?",
     r"adjust\w*|control\w* for|stratif\w+|condition\w* on|pool\w*|aggregate\w*|lump\w*",
     r"separately|within each|(?P<unit>\w+) by (?:\w+ )?(?P=unit)|splits?|breaks?(?: \w+){0,3} down",
 )
-_WEIGHS_METHODS = any_of(r"more correct|better|sounder|right|more appropriate|prefer\w*", r"^is (?:that|this)")
+_WEIGHS_METHODS = any_of(
+    r"more correct|better|sounder|right|more appropriate|prefer\w*",
+    r"^(?:is|would|will|does) (?:that|this|doing so)|for (?:it|that)",
+)
 
 
 def is_question(line: str) -> bool:

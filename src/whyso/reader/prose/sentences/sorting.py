@@ -35,11 +35,17 @@ _BEARS_ON_A_RULE = any_of(
     "otherwise|may|might|sometimes|(?:it|they) (?:did|was|were) not$",
     r"(?:both|neither|all (?:three|four))(?: \w+)? (?:w(?:as|ere)|did|had|held|\w+ed|(?:is|are) true)",
 )
+_OF_CAUSES = any_of(
+    r"confound\w*|common causes?|affect\w*|influenc\w*|exchangeab\w+|only thing|(?:more|less) (?:likely|often)",
+    r"tends? to|mostly|unobserved|unmeasured|direct(?:ly)?",
+)
 _ANY_ONE = any_of("(?:either|any) one")
 
 
 @dataclass
 class Sorted:
+    in_outline: bool = False  # what speaks of causes is only gathered, in `talk`
+    talk: list[Sentence] = field(default_factory=list)
     questions: list[Sentence] = field(default_factory=list)  # with whatever sets the question up
     counted: list[Sentence] = field(default_factory=list)
     structures: list[tuple[Sentence, Structure]] = field(default_factory=list)
@@ -80,12 +86,12 @@ class Sorted:
         return len(self.rules) + sum(len(structure.links) for _, structure in self.structures)
 
 
-def sort(sentences: list[Sentence]) -> Sorted:
+def sort(sentences: list[Sentence], *, in_outline: bool = False) -> Sorted:
     asked = requests.questions_among(sentences)
     if not asked:
         raise Declined(sentences[-1].text if sentences else "", "the text asks no question")
     sorter = _Sorter(
-        Sorted(),
+        Sorted(in_outline=in_outline),
         about_the_graph=any(is_about_the_graph(sentence.line) for sentence in asked),
         asks_of_independence=any("independent" in sentence.line for sentence in asked),
         weighs_methods=any(requests.weighs_methods(sentence.line) for sentence in asked),
@@ -152,6 +158,8 @@ class _Sorter:
         elif (own := self._remarks_like(line)) is not None:
             if not self._place_parts(sentence, self._beside_a_remark(line)):
                 own.append(sentence)
+        elif found.in_outline and _speaks_of_causes(line):
+            found.talk.append(sentence)
         elif (fault := self._place_statement(sentence)) and not self._place_parts(
             sentence, self._beside_a_statement(sentence)
         ):
@@ -258,6 +266,8 @@ class _Sorter:
 
     def _stands_alone(self, line: str) -> bool:
         states_an_effect = has_predicate(line) and not _OF_A_CHANCE.search(line)
+        if self.found.in_outline and _speaks_of_causes(line) and not _OF_A_CHANCE.search(line):
+            return True
         is_a_rule = " IFF " in line or re.match(r"[A-Z]\d? = [A-Z] ", line)
         return bool(states_an_effect or is_a_rule or "confound" in line) or self._assumptions_like(line) is not None
 
@@ -313,6 +323,10 @@ def _cuts(line: str, joints: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     for joint in joints:
         for cut in list(re.finditer(joint, line))[:_MOST_JOINTS]:
             yield line[: cut.start()], line[cut.end() :]
+
+
+def _speaks_of_causes(line: str) -> bool:
+    return " IFF " not in line and bool(_OF_CAUSES.search(line) or has_predicate(line) or remarks.is_impression(line))
 
 
 def _has_a_figure(line: str) -> bool:

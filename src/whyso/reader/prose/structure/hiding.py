@@ -11,7 +11,7 @@ from whyso.reader.prose.text.wording import rewrites, rewritten
 KIND_OF_CAUSE = r"(?:variable|factor|cause|confounder|trait|quantity)"
 _MEASURE = r"(?:measur|observ|record|track|log|see|captur|collect|quantif|chart|assess)\w*"
 _NO_DATA = r"(?:no|lack|lacks) (?:data|records?|measure|measurements?|information)"
-_NOT_MEASURED = re.compile(
+NOT_MEASURED = re.compile(
     rf"\b(?:{HIDDEN}|unknown|invisible|know nothing|{_NO_DATA}|(?:not in|missing from|absent from) (?:the|our|my) \w+|"
     rf"(?:not|never|nobody|no way|no means|impossible)(?: (?!which)\w+){{0,3}}? {_MEASURE})\b"
 )
@@ -25,7 +25,11 @@ _UNSEEN = rf"(?:{HIDDEN}|(?:not|never)(?: \w+)? {_MEASURE})"
 _APPOSITIONS = rewrites(
     (rf"(?:unknown|unidentified|unspecified)(?= {KIND_OF_CAUSE}s? )", "hidden"),
     (rf"^(?:although|though|while) (?:{_WE_CANNOT} it|it is {_UNSEEN}) ,", "hidden"),
-    (rf"(?:, )?(?:but|and) is (?={_UNSEEN}$)({_UNSEEN})", r", but it is \1"),
+    (
+        rf"(?:, )?(?:but|and)(?: it)? (?:is|was) (?:{_UNSEEN}(?: anywhere)?|not in (?:the|our|my) (?:data\w*|records))$",
+        ", but it is unobserved",
+    ),
+    (r"\( unknown to (?:us|me) \)", "( unobserved )"),
     (rf"(?<!, an )(?<!, a )({HIDDEN}) {KIND_OF_CAUSE} , (?!and )((?:\w+ ){{1,3}}),", r"\1 \2"),
     (rf", (an? {HIDDEN}) {KIND_OF_CAUSE} , (?!and )((?:\w+ ){{1,2}}),", r", \1 \2"),
     (r"((?:variable|factor) , (?:\w+ ){1,3}),", r"\1"),
@@ -69,11 +73,11 @@ def without_hidden(line: str, frame: Frame) -> str:
 
 def _marked(aside: re.Match[str]) -> str:
     words, rest = aside["words"], aside.string[aside.end() + len(" ,") :]
-    if not _NOT_MEASURED.search(words) or re.match(r"(?:and|while|whereas|plus)\b", words):
+    if not NOT_MEASURED.search(words) or re.match(r"(?:and|while|whereas|plus)\b", words):
         return aside[0]
     if re.match(r"(?:but|though|although|yet) (?:it|we|i)\b", words) and not rest:
         return aside[0]
-    others = [word for word in _NOT_MEASURED.sub("", words).split() if not _FILLER.fullmatch(word)]
+    others = [word for word in NOT_MEASURED.sub("", words).split() if not _FILLER.fullmatch(word)]
     if re.match(r"(?:which|whom?) ", words) and not predicates_in(words) and "and" not in others:
         return "UNSEEN"
     # In "depends on age, a hidden factor, and diet" it is an item of the list.

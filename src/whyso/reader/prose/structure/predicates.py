@@ -61,7 +61,10 @@ _ROUTES = rewrites(
     (r"(?:by|along|via|through|in) (?:two|three) (?:routes|paths|ways|channels)(?: only)? [,:](?: one)?", ""),
     (r"(?:, )?and (?:, )?(?:through it|through that|via it|thereby)(?: ,)?", ", which affects"),
     (r"(?<=[,:] )one on|(?<=and )(?:one|another|the other) on", ""),
-    (r"(?:, )?(?:but|though|yet) not (?!directly)(\w+(?: (?!directly)\w+)?)(?: directly)?$", r"; has no effect on \1"),
+    (
+        r"(?:, )?(?:but|though|yet) not (?!directly)(\w+(?: (?!directly|itself)\w+){0,3})(?: directly| itself)?$",
+        r"; has no effect on \1",
+    ),
     (r", not (?!directly)(\w+)", r"; has no effect on \1"),
     (r"(?:, )?(?:but |and |though )?not directly(?= [,;]|$)", ""),
 )

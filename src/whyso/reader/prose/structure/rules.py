@@ -42,6 +42,7 @@ _ONLY_THEN = "|".join(
 _ALWAYS_THEN = (
     rf"(?:(?:it|they) )?always{gap(3)} (?:then|in that case|if so|"
     rf"(?:when|if) (?:they|both|all|it|these|those){gap(3)})|"
+    r"then (?:it|they) always \w+|"
     r"(?:that|this) is (?:always |also )?(?:enough|sufficient)"
 )
 _CLOSING = re.compile(rf"(?:^| [,;] (?:and |but )?| (?:and|but) )(?:{_ONLY_THEN}|(?P<always>{_ALWAYS_THEN}))$")
@@ -66,7 +67,7 @@ _OPENINGS = rewrites(
     (r"^(?:(?:we|i) know|suppose|assume|it is known|we are told|say|let|here|and|also|further)(?: that| ,)?", ""),
     (r"^(?:in|at|under|per|on|by|for|as|according to) (?:\w+ ){1,4}[,:]", ""),
     (r"^(?:(?!if |when |IFF )[\w']+ ){1,6}:(?= .* (?:IFF|if|when|=) )", ""),
-    (r"^(?:in|at) (?:our|my|this) (?:\w+ ){1,2}?(?=you |the |an? )", ""),
+    (r"^(?:in|at) (?:our|my|this)(?: \w+){1,2}?(?= (?:you|the|an?) )", ""),
     (
         r", where (?:each|all|these|the) (?:\w+ ){0,2}(?:is|are) "
         r"(?:an? )?(?:causal|structural|binary|boolean)(?: \w+)?$",

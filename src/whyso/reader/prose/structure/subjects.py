@@ -38,7 +38,7 @@ _NO_NAME = re.compile(
     r"apparently|allegedly|supposedly|reportedly|seems?|appears? to|perhaps|maybe|if|unless|except|because|than|"
     r"sometimes|when|whenever|vice versa|respectively|only (?:in|for|among|at|during)|playing an?|"
     r"(?:al)?though|indirectly|no longer|used to$|but|"
-    r"(?:is|are) (?:said|thought|believed))(?!\S)|[#:;()=/]|^to |^(?:we|i) | to$"
+    r"(?:is|are) (?:said|thought|believed))(?!\S)|[#:;()=/]|^to |^(?:we|i) |^(?!which |who |where ).* to$"
 )
 _QUESTION_WORDS = ("who", "which", "how", "what", "where")
 
@@ -71,7 +71,9 @@ def _is_empty(words: Name) -> bool:
 
 def _is_a_clause(words: Name) -> bool:
     """ "Whether it is won" is a name, and "it is won" and "which is won" are not."""
-    if {"which", "there"} & set(words[1:]) or words[0] in AUXILIARIES - {"being", "having", "be"}:
+    if {"which", "there"} & set(words[1 + (words[0] == "whether") :]):
+        return True
+    if words[0] in AUXILIARIES - {"being", "having", "be", "have"}:
         return True
     if words[0] == "which" and words[1] in AUXILIARIES:
         return True

@@ -16,7 +16,7 @@ _POWERS = {"hundred": 100, "thousand": 1000, "million": 10**6}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
 _POWER = "|".join(_POWERS)
-_WHOLE = rf"(?:(?:[0-9]{{1,12}}|(?:{_WORD})(?:[- ](?:{_WORD}))?|a(?= (?:{_POWER})))(?: (?:{_POWER}))?)"
+_WHOLE = rf"(?:(?:[0-9]{{1,12}}|(?:{_WORD})(?:[- ](?:{_WORD}))?|a(?= (?:{_POWER}))|(?<=every )(?:{_POWER}))(?: (?:{_POWER}))?)"
 _DIGITS = "[0-9]{1,20}"
 _THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?![\d,]\d)")
 _STANDS_ALONE = r"(?<![\w.#/$£€-])"
@@ -26,7 +26,7 @@ _SLASHED = rf"(?P<over>{_DIGITS}) ?/ ?(?P<under>{_DIGITS})\b(?!\.\d|/)"
 # "3 of 10", "one bolt in every twenty"
 _OUT_OF = (
     rf"(?P<part>{_WHOLE})(?P<noun> (?!(?:of|in|out|and|[a-z]+ed)\b)[a-z]+)?[ -](?P<link>in|out of|of|per|among)[ -]"
-    rf"(?P<every>every )?(?:(?:the|our|my|those) )?(?P<total>{_WHOLE})\b(?!\.\d| ?%)"
+    rf"(?P<every>every )?(?:(?:the|our|my|his|her|their|its|those) )?(?P<total>{_WHOLE})\b(?!\.\d| ?%)"
 )
 _DECIMAL = rf"(?P<decimal>0?\.{_DIGITS}(?:e-[0-9]{{1,2}})?|1\.0+|[0-9]e-[0-9]{{1,2}})(?!\w|\.\d)"
 _NAMED_PART = (
@@ -173,7 +173,7 @@ def _whole(text: str) -> int:
     number = 0
     for word in re.split("[- ]", text):
         if word in _POWERS:
-            number *= _POWERS[word]
+            number = max(number, 1) * _POWERS[word]
         else:
             number += int(word) if word.isdigit() else _WORDS.get(word, 1)
     return number
