@@ -170,7 +170,7 @@ EXCLUSIVE = """
     majority | minority
     mandatory compulsory required | optional voluntary
     formal | casual
-    genuine real authentic | fake counterfeit
+    genuine real authentic | fake counterfeit forged forgery
     benign | malignant
     acute | chronic
     flat level | steep
@@ -201,7 +201,13 @@ EXCLUSIVE = """
     run running start | idle stop stall
     simple easy | complex hard
     copy plagiarise | original
-    fraud fraudulent | legitimate genuine
+    fraud fraudulent | legitimate legit genuine honest
+    spam | legitimate legit genuine real
+    defective faulty | sound
+    valid | void expired
+    inland | coast coastal
+    upstairs | downstairs
+    emergency urgent | routine elective
     black | white | grey gray | red | orange | yellow | green | blue | purple | pink | brown | blond blonde
 """
 

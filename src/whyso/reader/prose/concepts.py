@@ -65,6 +65,7 @@ class Mention:
     pointer: str = ""
     by_verb: bool = False  # negated by a word such as "skipped", which "not" can in turn deny
     place: str = ""  # where it stands in its clause
+    is_a_group: bool = False  # it follows "of" or "who", and not a preposition such as "in"
 
     @property
     def concept(self) -> Concept:
@@ -231,6 +232,8 @@ class Cast:
         exact = [concept for concept in self.concepts if any(stem(mine) == root for mine in concept.anchors)]
         if not exact and (vocabulary.is_unit(word) or word.removesuffix("s") in _ALSO_NOUNS):
             return [c for c in self.concepts if any(name[-1] in c.weak and stem(name[-1]) == root for name in c.names)]
+        if not exact and not is_level(word) and not has_opposite(word):
+            exact = [c for c in self.concepts if any((stem(mine), word) in vocabulary.SCALES for mine in c.anchors)]
         if exact or (vocabulary.is_light(word) and not word.endswith("ers")) or is_level(word):
             return exact
         return [concept for concept in self.concepts if any(related(mine, word) for mine in concept.anchors)]

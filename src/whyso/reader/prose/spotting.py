@@ -66,8 +66,10 @@ def _with_objects(words: Sequence[str], cast: Cast) -> list[str]:
     for place, word in enumerate(words):
         full.append(word)
         following = words[place + 1] if place + 1 < len(words) else "?"
-        if stem(word) in vocabulary.FULLER_VERBS and following in _NO_NOUN and not cast.owners(word):
-            meant = [c for c in cast.concepts if stem(word) in c.company.union(map(stem, c.title.split()))]
+        lacks_it = following in _NO_NOUN if stem(word) in vocabulary.FULLER_VERBS else following in ("it", "one")
+        if lacks_it and vocabulary.is_light_verb(word) and not vocabulary.is_function(word) and not cast.owners(word):
+            meant = [c for c in cast.concepts if stem(word) in map(stem, c.title.split())]
+            meant = meant or [c for c in cast.concepts if stem(word) in c.company & vocabulary.FULLER_VERBS]
             if len(meant) == 1 and meant[0] not in spoken:
                 full += meant[0].anchors[-1:]
     return full
@@ -187,7 +189,8 @@ def _may_describe(words: Sequence[str], place: int, left: int) -> bool:
 
 def _attach_marks(words: Sequence[str], cast: Cast, at: dict[int, Mention]) -> None:
     for place, word in enumerate(words):
-        if place not in at and is_mark(word):
+        is_a_state = word == "working" and any(concept.side_by_meaning(word) for concept in cast.concepts)
+        if place not in at and (is_mark(word) or is_a_state):
             _attach_mark(place, words, cast, at)
             if place in at and "both" in words[max(place - 2, 0) : place + 3]:
                 _share(word, place, words, at)

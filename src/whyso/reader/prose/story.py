@@ -8,7 +8,7 @@ from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.gather import cells_of
 from whyso.reader.prose.chances.matching import match_to_the_graph
 from whyso.reader.prose.chances.screening import Screening, is_about_a_test, with_one_signal
-from whyso.reader.prose.chances.settings import cast_for, drop_settings
+from whyso.reader.prose.chances.settings import cast_for, drop_settings, join_objects
 from whyso.reader.prose.concepts import Cast, Concept, Mention
 from whyso.reader.prose.faults import Declined, blaming
 from whyso.reader.prose.sentences import remarks
@@ -38,6 +38,7 @@ def story_of(parts: Sorted, figures: list[Figure]) -> Story:
     )
     read_diagram(parts, story, supposes)
     _read_figures(parts, figures, story)
+    join_objects(story.cells, story.cast)
     drop_settings(story.cells, asked, story.cast, {effect for _, effect in story.pairs})
     merge_the_base_rate(story.cells, story.cast)
     _link_both(story)

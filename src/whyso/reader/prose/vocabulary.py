@@ -118,7 +118,10 @@ _SCALES = """
     complexity | complex | simple
     strength | strong | weak
     speed | fast | slow
-    weight | heavy | light
+    weight | heavy overweight obese | light slim
+    ability | able |
+    fame | famous |
+    accuracy | correct | wrong
     price cost | expensive | cheap
     temperature heat warmth | hot warm | cold cool
     location | urban | rural
@@ -154,7 +157,7 @@ def is_unit(word: str) -> bool:
     is_derived = word.endswith(("ed", "ience", "rly", "kly", "hly", "htly")) or (
         stem(word) == "give" and word != "given"
     )
-    return (stem(word) in _UNITS and not is_derived) or word in ("deceased", "particularly")
+    return (stem(word) in _UNITS and not is_derived) or word in ("deceased", "mornings", "afternoons", "evenings")
 
 
 def is_category(word: str) -> bool:

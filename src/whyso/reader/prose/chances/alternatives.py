@@ -9,7 +9,7 @@ from whyso.reader.prose.concepts import Cast, Concept, Mention
 from whyso.reader.prose.sentences.remarks import is_trial
 
 _UNREMARKABLE = word_set("normal ordinary standard regular usual typical good")
-_SOUND = word_set("healthy clean genuine legitimate legit honest authentic innocent sound")
+_SOUND = word_set("healthy clean genuine legitimate legit honest authentic innocent sound good")
 _ILL = word_set("infected diseased sick ill carriers sufferers")
 _OF_A_CHOICE = re.compile(r"\b(?:(?:go|going|went|come|coming|came|travel\w*) by|(?:is|are) taken|cho+sen?|opt\w*)\b")
 
@@ -61,7 +61,7 @@ def merge_options(cell: Cell, previous: Cell, cast: Cast) -> None:
 
 
 def merge_the_base_rate(cells: list[Cell], cast: Cast) -> None:
-    """After "2% have mange", "infected dogs" have it and "healthy ones" do not, where nothing else says what they are."""
+    """After "2% have mange", "infected dogs" have it and "healthy ones" do not, unless the text says what they are."""
     rates = [cell for cell in cells if not cell.given]
     groups = {mention.concept: mention for cell in cells for mention in cell.given}
     if len(rates) != 1 or len(rates[0].events) != 1 or any(len(cell.given) > 1 for cell in cells):

@@ -48,7 +48,7 @@ def clauses_of(line: str, cast: Cast) -> tuple[list[Piece], list[Clause]]:
         _fill(clause, words[start:place], words[place + 1 : end], cast, echoes=echoes)
         clauses.append(clause)
     _split_contrasted_subjects(clauses, cast)
-    _split_at_the_shared_noun(clauses)
+    _split_at_the_shared_noun(clauses, cast)
     return pieces_of(heading, "lead", cast), clauses
 
 
@@ -174,15 +174,30 @@ def _split_contrasted_subjects(clauses: list[Clause], cast: Cast) -> None:
         clause.pieces[at : at + 1] = [own for own in grammar.split_subject(piece, len(subject)) if own.words]
 
 
-def _split_at_the_shared_noun(clauses: list[Clause]) -> None:
-    """In "night trains are late 7% of the time, day trains 3%", the second subject shows where the first ends."""
+def _split_at_the_shared_noun(clauses: list[Clause], cast: Cast) -> None:
+    """In "night trains are late 7% of the time, day trains 3%", the second subject shows that the first is a group."""
     stated = [(clause, piece) for clause in clauses if (piece := _main_before(clause))]
     if len(stated) != 2 or any(piece.marker == "subject" for clause, _ in stated for piece in clause.pieces):
         return
-    (_, first), (_, second) = stated
+    (_, first), (later, second) = stated
     noun = second.words[-1]
     ends = [at for at, word in enumerate(first.words[:-1], 1) if vocabulary.is_plural(word) and noun in (word, "ones")]
-    if ends and ends[0] > 1 and len(second.words) > 1 and vocabulary.is_verb(first.words[ends[0]]):
-        for (clause, piece), end in zip(stated, (ends[0], len(second.words)), strict=True):
+    is_shared = bool(ends) and ends[0] > 1 and len(second.words) > 1 and vocabulary.is_verb(first.words[ends[0]])
+    end = ends[0] if is_shared else _before_a_shared_predicate(first, second, cast) * (later.opens != ";")
+    if end:
+        for (clause, piece), at_most in zip(stated, (end, len(second.words)), strict=True):
             at = clause.pieces.index(piece)
-            clause.pieces[at : at + 1] = [own for own in grammar.split_subject(piece, end) if own.words]
+            clause.pieces[at : at + 1] = [own for own in grammar.split_subject(piece, at_most) if own.words]
+
+
+def _before_a_shared_predicate(first: Piece, second: Piece, cast: Cast) -> int:
+    """Where the subject ends in "Ann wins 40% and Bob 30%", or 0 if they are not two who do one thing."""
+    at = len(second.words)
+    subject, predicate = first.words[:at], first.words[at:]
+    if not predicate or not (vocabulary.is_verb(predicate[0]) or vocabulary.is_plural(predicate[0])):
+        return 0
+    mine, done, theirs = ({c for word in own for c in cast.owners(word)} for own in (subject, predicate, second.words))
+    are_named = cast.telling(subject) and cast.telling(second.words) and cast.telling(predicate)
+    are_two_variables = mine and theirs and mine != theirs
+    has_a_verb = at > 1 and vocabulary.is_verb(second.words[-1]) and second.words[0] not in vocabulary.DETERMINERS
+    return at if are_named and not are_two_variables and not has_a_verb and done.isdisjoint(mine | theirs) else 0

@@ -32,7 +32,8 @@ def mentions_in(piece: Piece, cast: Cast) -> list[Mention]:
             ]
         found += [mention for mention in mentions(part) if mention.named] + _as_one(pointers)
     for mention in found:
-        mention.place = piece.place
+        mention.place, mention.is_a_group = piece.place, piece.marker in ("of", "who", "that", "among", "subject")
+        mention.is_a_group |= piece.role == "main" and mention.pointer == "REST"
         if not mention.named and piece.marker in ("with", "without"):
             # "With them" is about a thing and not about the last group, and it repeats no verb such as "skipped".
             mention.pointer, mention.by_verb = "it" if mention.pointer == "them" else mention.pointer, True

@@ -5,12 +5,13 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
+from whyso.reader.phrases import level
 from whyso.reader.prose.chances import alternatives, inheritance, mending, pointers
 from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.clauses import Clause
 from whyso.reader.prose.chances.drafts import Edges, draft, mentions_in
 from whyso.reader.prose.chances.pieces import Piece
-from whyso.reader.prose.concepts import Cast, Concept, Mention
+from whyso.reader.prose.concepts import Cast, Concept, Mention, is_level
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.text.figures import Figure
 from whyso.reader.prose.text.layout import Sentence
@@ -33,7 +34,8 @@ class Filler:
     ) -> None:
         self.cells: list[Cell] = []
         self._cast, self._figures, self._edges = cast, figures, edges
-        self._resolver = pointers.Resolver(edges, treatment)
+        self._resolver = pointers.Resolver(edges, treatment, self._graded)
+        self.spoken: set[Concept] = set()  # those that a word of some figure names
         self._last_clause = Clause("", "")
         self._by_subject = False  # the groups so far have been the subjects of their clauses
 
@@ -54,6 +56,21 @@ class Filler:
             else:
                 self._complete(drafts[place], clauses[place], head, drafts[end:])
             place, self._last_clause = end, clauses[end - 1]
+
+    def _graded(self, word: str) -> Concept | None:
+        """The one cause in the graph that the figures do not name, or with no graph a new variable."""
+        if not is_level(word) or self.cells:
+            return None
+        causes = {cause for cause, _ in self._edges}
+        unspoken = [concept for concept in self._cast.concepts if concept in causes - self.spoken]
+        if not causes:
+            return self._cast.add([word])
+        if len(unspoken) != 1:
+            return None
+        self._cast.guesses.append(f'"{word}" is a state of "{unspoken[0].title}".')
+        unspoken[0].sides[word] = int(level([word]) != -1)
+        unspoken[0].learned.add(word)
+        return unspoken[0]
 
     def _draft(self, sentence: Sentence, clause: Clause, head: Cell) -> Cell:
         figure = _CERTAIN.get(clause.figure) or self._figures[int(clause.figure[1:])]

@@ -42,6 +42,7 @@ def cells_of(
         if cut and not cut[0][0]:
             _name_a_plain_event(cut[0][1][0], cast)
     filler = Filler(cast, figures, edges, treatment)
+    filler.spoken = {owner for piece in pieces for word in piece.words for owner in cast.owners(word)}
     for sentence, (heading, clauses) in zip(prose, cut, strict=True):
         with blaming(sentence.text):
             filler.read(sentence, heading, clauses)

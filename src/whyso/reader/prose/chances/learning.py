@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import TypeVar
 
+from whyso.reader.meaning import closest_pair
 from whyso.reader.phrases import level, stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.concepts import Cast, Concept, Mention, is_level, is_mark, related
@@ -16,6 +17,7 @@ _Token = TypeVar("_Token", bound=Item)
 
 AGENT = re.compile(r"(?:ers|ors|ists|ees|ics|ants|ents|ians|als)$")
 _UNDOING = vocabulary.stems("resist resistant immune protected relieved cured rejected lose loss") - vocabulary.REMOVING
+_NEAR, _NEARER = 0.5, 0.1  # cosines of the encoder
 _HAVING = {
     "members": vocabulary.stems("join enrol enroll"),
     "users": vocabulary.stems("use usage"),
@@ -99,7 +101,7 @@ def learn(phrases: Sequence[Words], cast: Cast) -> None:
             if named or new:
                 raise NotUnderstood(f'"{" ".join(part)}" has a number in it that is no probability')
         if named:
-            _extend(part, new, named, items, cast)
+            _extend(part, [word for word in new if not _is_another(word, named, parts, cast)], named, items, cast)
         else:
             _add(part, new, cast)
         for mention in named:
@@ -134,6 +136,28 @@ def _add(part: Words, new: list[str], cast: Cast) -> None:
     if new or (counted and not any(concept.levels for concept in cast.concepts)):
         concept = cast.add([word for word in part if not word[0].isdigit() and (not is_level(word) or not new)])
         concept.levels |= _heights(levels)
+
+
+def _is_another(word: str, named: list[Mention], parts: list[Words], cast: Cast) -> bool:
+    """Whether a word beside a name is of another variable, which then gets it.
+
+    It is where it goes with both states of the name, or is much nearer to a variable that the figures do not name.
+    """
+    concept = named[0].concept
+    spoken = {owner for part in parts for other in part for owner in cast.owners(other)}
+    near = {own: closest_pair([word], own.anchors) for own in cast.concepts if own.graphed and own not in spoken}
+    best = max(near, key=near.__getitem__, default=None)
+    if best and near[best] >= max(_NEAR, closest_pair([word], concept.anchors) + _NEARER) and not cast.owners(word):
+        cast.guesses.append(f'"{word}" is a state of "{best.title}".')
+        best.sides[word] = 1
+        best.learned.add(word)
+        return True
+    beside = [m for part in parts if word in part for m in mentions(spot(part, cast)) if m.named is concept]
+    is_described = not vocabulary.is_plural(word) and all(part[-1] != word for part in parts if len(part) > 1)
+    if len({mention.negated for mention in beside}) > 1 and is_described and is_mark(word) and not cast.owners(word):
+        cast.add([word])
+        return True
+    return bool(cast.owners(word)) and concept not in cast.owners(word)
 
 
 def _extend(part: Words, new: list[str], named: list[Mention], items: list[Item], cast: Cast) -> None:

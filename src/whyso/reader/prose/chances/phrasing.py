@@ -27,7 +27,7 @@ _SAYS = r"(?:says?|said|lists?|reports|shows|showed|claims|states|notes|indicate
 _TIME_UNIT = r"(?:hour|day|week|month|quarter|year|season|term|semester)"
 _FEW = r"(?:an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|\d+)"
 _SPAN = re.compile(
-    rf"(?<!\S)(?:(?:within|in|over|during) (?:the (?:first|next|following) )?{_FEW} {_TIME_UNIT}s?|"
+    rf"(?<!\S)(?:(?:within|in|over|during|at|after|by) (?:the (?:first|next|following) )?{_FEW} {_TIME_UNIT}s?|"
     rf"(?:last|this|per) (?:{_TIME_UNIT}|spring|summer|autumn|winter))(?!\S)"
 )
 
@@ -42,7 +42,9 @@ _SOURCES = rewrites(
     (r"randomly|at random|observationally", ""),
     (r"^(?:according to|going by|looking at(?= \w+ (?:records|data|logs)))(?: [\w']+){1,5} ,", ""),
     (rf"^(?:the|our|my|a) (?:\w+ ){{1,2}}(?:says(?! positive| negative| yes| no)(?: that)?|(?:note|say|argue|point)s?(?: out)? that)", ""),
-    (r"^(?:[\w']+ ){1,4}(?:finds?|found) that(?= #)|(?<=and )that(?= #)|(?<=, )that(?= #)", ""),
+    (rf"^(?:[\w']+ ){{1,7}}(?:{_SAYS}|finds?|found|noticed?|know|knows|reckons?|estimates?|learned|read|heard|told \w+|"
+     r"suggests?|saw|see|seen) that", ""),
+    (r"(?<=and )that(?= #)|(?<=, )that(?= #)", ""),
     (rf"^(?:[\w']+ ){{1,4}}{_SAYS}(?: that|(?= #| the ))", ""),
 )  # fmt: skip
 _OPENINGS = rewrites(

@@ -153,7 +153,8 @@ class _Cutter:
         ends_a_name = self._marker in PREPOSITIONS | {"without"} and bool(self._cast.owners(previous))
         names_another = set(self._cast.owners(word)) - set(self._cast.owners(previous))
         has_no_comma = self._marker in PREPOSITIONS | {"without"} and "," not in self._words
-        if has_no_comma and is_plural(previous) and names_another:
+        has_its_verb = vocabulary.is_verb(following) and not vocabulary.is_function(word) and len(self._own) > 1
+        if has_no_comma and is_plural(previous) and (names_another or has_its_verb or word == "i"):
             return True
         is_a_verb = vocabulary.is_verb(previous) or (ends_a_name and previous.endswith("ing"))
         return word in ("the", "a", "an", "we") and (ends_a_noun or ends_a_name) and not is_a_verb

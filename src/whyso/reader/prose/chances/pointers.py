@@ -18,6 +18,7 @@ _PEOPLE = ("them", "they", "one", "ones")
 class Resolver:
     edges: Edges
     treatment: Callable[[], Concept | None]  # what a trial assigned
+    graded: Callable[[str], Concept | None]  # what a word such as "high" is said of, where nothing before it tells
 
     def resolve(self, cell: Cell, previous: Cell | None) -> None:
         events, given = (previous.events, previous.given + previous.imposed) if previous else ([], [])
@@ -29,7 +30,7 @@ class Resolver:
         def candidates(pointer: Mention) -> list[Mention]:
             alike = [mention for mention in given[::-1] if are_placed_alike(mention, pointer)]
             conditions = alike + given[::-1]
-            conditions.sort(key=_may_be_the_setting)
+            conditions.sort(key=lambda own: (_may_be_the_setting(own), pointer.is_a_group and not own.is_a_group))
             if same_event and given:
                 return conditions
             those_just_counted = pointer.pointer == "them" and not pointer.negated
@@ -67,6 +68,8 @@ class Resolver:
             return replace(pointer, named=arm, pointer="")
         if free:
             return like(pointer, free[0])
+        if pointer.words and (concept := self.graded(pointer.words[-1])) and concept not in taken:
+            return replace(pointer, named=concept, pointer="")
         if pointer.pointer in _PEOPLE and _says_nothing(pointer) and not (is_first and pointer.place == "after"):
             return None
         if pointer.pointer != "REST" and (arm := self.treatment()) and arm not in taken:
@@ -115,7 +118,7 @@ def like(pointer: Mention, model: Mention) -> Mention:
         words = [word for word in model.words if not is_mark(word)] + pointer.words
         return replace(model, words=words, negated=pointer.negated, place=pointer.place)
     if pointer.pointer == "them" and not pointer.negated:
-        return replace(model, place=pointer.place)
+        return replace(model, place=pointer.place, is_a_group=True)
     repeats_a_denial = model.by_verb and not pointer.by_verb  # "those who skipped it ... those who did not"
     return replace(model, negated=pointer.negated != repeats_a_denial, place=pointer.place)
 

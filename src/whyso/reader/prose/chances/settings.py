@@ -117,7 +117,7 @@ def _is_a_setting(concept: Concept, cells: list[Cell], asked: str, cast: Cast, e
     noun = re.escape(words[-1])
     placed = re.search(rf"\b(?:{_PLACED}|(?:in|at|across) the|^(?:our|my|the)) (?:\w+ ){{0,2}}{noun}\b", lines)
     is_the_whole = graphed and words[-1] in _WHOLE.findall(lines) and not vocabulary.is_past(words[-1])
-    if ((placed or is_the_whole) and not named) or _holds_a_base_rate(own, cells, effects):
+    if ((placed or is_the_whole or _is_beside_a_contrast(concept, own, cells, cast)) and not named) or _holds_a_base_rate(own, cells, effects):
         cast.guesses.append(f'All the facts and the question are about "{concept.title}".')
         return True
     return False
@@ -135,3 +135,33 @@ def _holds_a_base_rate(own: list[Cell], cells: list[Cell], effects: set[Concept]
         and all(m.place == "after" for m in own[0].given)
         and any(event in concepts(cell.given) for cell in others)
     )
+
+
+def _is_beside_a_contrast(concept: Concept, own: list[Cell], cells: list[Cell], cast: Cast) -> bool:
+    """Whether each of its figures also has a condition that is set against its opposite, and no variable lacks one."""
+    used = {other for cell in cells for other in concepts(cell.mentions)}
+    varied = {other for other in used if len({m.value for c in cells for m in c.given if m.concept is other}) > 1}
+    is_needed = any(other.graphed and other not in used for other in cast.concepts)
+    rivals = {other for cell in cells for other in concepts(cell.given)} - varied - {concept}
+    return not is_needed and not rivals and all(not varied.isdisjoint(concepts(cell.given)) for cell in own)
+
+
+def join_objects(cells: list[Cell], cast: Cast) -> None:
+    """In "60% of them enrol in the course", the course is no condition, if other figures are by it and none of enrolling."""
+    for cell in cells:
+        if len(cell.events) != 1 or cell.events[0].concept.graphed:
+            continue
+        verb = cell.events[0].concept
+        own = [other for other in cells if verb in concepts(other.mentions)]
+        objects = [m for m in cell.given if not m.is_a_group and m.place == cell.events[0].place and m.is_bare]
+        if len(objects) != 1 or any(other.sentence is not cell.sentence for other in own) or len(verb.sides) > 1:
+            continue
+        thing = objects[0].concept
+        others = [m for other in cells if other not in own for m in other.given if m.concept is thing]
+        is_constant = all(m.is_bare for other in own for m in other.given if m.concept is thing)
+        has_another_outcome = any(other.given and verb not in concepts(other.events) for other in cells)
+        if is_constant and len({mention.value for mention in others}) == 2 and has_another_outcome:
+            for other in own:
+                other.given = [mention for mention in other.given if mention.concept is not thing]
+            cast.guesses.append(f'"{verb.title}" is a state of "{thing.title}".')
+            cast.merge(verb, thing)

@@ -26,6 +26,7 @@ _REQUESTS = word_set("find determine report give work obtain state provide need 
 _BEFORE_A_REQUEST = word_set(". , : ; ( please and so now then i we you")
 _YES_OR_NO = word_set("is are does do did would will was were whether has have can")
 _OF_A_CHANGE = word_set("CHANGES ETT EFFECT MORE LESS RAISES LOWERS")
+_VERBS_OF_CHANGE = word_set("RAISES LOWERS IMPROVES CHANGES")
 _BROUGHT_ABOUT = word_set("made turned brought introduced provided applied")
 _WELCOME = word_set("""
     success succeed recovery recover survival pass win healing retention growth quality fitness employment yield
@@ -127,6 +128,10 @@ def _implied_cause(parts: list[Part], outcome: Concept, words: Sequence[str], se
     others = [part for part in parts if part.role != "via" and part.mention.concept is not outcome]
     if not others and setting.implied_cause and not {"EFFECT", "PN", "PS", "PNS"}.isdisjoint(words):
         return [Part(Mention(setting.implied_cause), "set", "EFFECT", 0)]
+    said = [word for word in words if word not in ("actually", "really", "doing", "so", "that", "this")]
+    by_a_pronoun = any(before in ("does", "would", "will") and word in _VERBS_OF_CHANGE for before, word in pairwise(said))
+    if not others and setting.is_plain and setting.treatment and by_a_pronoun:
+        return [Part(Mention(setting.treatment), "set", "SET", 0)]
     return []
 
 

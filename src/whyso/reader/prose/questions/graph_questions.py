@@ -41,7 +41,7 @@ _PAIRS = tuple(
         rf"{_SWAY} {_CAUSE} (?:has|have|exerts?) on {_EFFECT}",
         rf"(?P<cause>\d+) {_WORDS}{_AFFECTS} {_EFFECT}",
         rf"(?P<effect>\d+) (?:depends on|responds to|is (?:affected|influenced|caused|shaped|driven) by) {_CAUSE}",
-        rf"(?:estimat\w+|regress\w+ for) (?P<cause>\d+) on (?P<effect>\d+)",
+        r"(?:estimat\w+|regress\w+ for) (?P<cause>\d+) on (?P<effect>\d+)",
         rf"paths? from {_CAUSE} to {_EFFECT}",
         rf"relative to (?:\( )?{_CAUSE} (?:and|,) {_EFFECT}",
         r"probability of (?P<effect>\d+) SET (?P<cause>\d+)",
@@ -115,7 +115,9 @@ def is_about_the_graph(line: str) -> bool:
 def graph_query(sentences: Sequence[Sequence[Item]], asking: int, ends: _Ends) -> GraphQuery:
     """`asking` is the place of the sentence that puts the question."""
     text = _Asking(sentences, asking, ends)
-    if any(line != text.question and line.endswith("?") and text.named(line) for line in text.lines):
+    loose = _TOPICS | {"DEPENDENT"} if not _TOPICS.isdisjoint(text.question.split()) else set()
+    others_asked = [line for line in text.lines if line != text.question and line.endswith("?") and text.named(line)]
+    if any(not loose or not loose.isdisjoint(line.split()) for line in others_asked):
         raise NotUnderstood("it asks two questions")
     if any(re.search(r"\bnot\b", line) and line.islower() and not text.named(line) for line in text.lines):
         raise NotUnderstood("it is not clear what is denied")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
-from whyso.reader.lexicon import word_set
+from whyso.reader.lexicon import IRREGULAR, word_set
 from whyso.reader.meaning import closest_pair
 from whyso.reader.phrases import stem
 from whyso.reader.prose import vocabulary
@@ -160,7 +160,7 @@ def _is_in_a_name(before: list[str], word: str, after: list[str], cast: Cast) ->
     if any((previous, stem(word)) in pairwise([*name[:-1], stem(name[-1])]) for name in _names(previous, cast)):
         return True  # "shift" in "night shift"
     if word == "down" or not (is_level(word) or vocabulary.is_light(word)):
-        return any(word in concept.sides for concept in cast.concepts)
+        return any(word in own.sides or (word in IRREGULAR and own.own(word)) for own in cast.concepts)
     if vocabulary.is_light_verb(word) and cast.owners(word):
         return True
     # A general verb is part of a name where the rest of the name follows, as in "keep the job".

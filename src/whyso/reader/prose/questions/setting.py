@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 from whyso.reader.prose.chances.cells import concepts
 from whyso.reader.prose.concepts import Concept, Mention
+from whyso.reader.prose.sentences.remarks import any_of
 from whyso.reader.prose.sentences.sorting import Sorted
 from whyso.reader.prose.spotting import mentions, spot
 from whyso.reader.prose.story import Story
 
+_OF_CONFOUNDING = any_of(r"confound\w*|common causes?|both")
+_OF_A_ROUTE = any_of(r"through|via|by \w+ing|directly|mediat\w+")
 _NAMES_OF_A_TREATMENT = ("X", "T", "A", "treatment")
 
 
@@ -38,17 +41,28 @@ def setting_of(parts: Sorted, story: Story, cues: Collection[str]) -> Setting:
     else:
         marked = {cause for cause in causes if cause.title.split()[-1] in _NAMES_OF_A_TREATMENT and cause in effects}
     implied = _only(assumed) or (None if story.hidden else _only(marked))
-    by_others = {c for cell in story.cells if len(cell.given) == 2 for c in concepts(cell.given)} & effects
-    if story.edges and len(by_others) == 1 and len(causes | effects) == 3 and not story.assigned:
-        if (*by_others, outcome) not in edges:  # it has only a confounder in common with the outcome
-            implied = treatment = by_others.pop()
+    focal = None if story.assigned else _confounded_cause(parts, story, outcome, cues)
+    treatment, implied = focal or treatment, focal or implied
     if story.screening:
         treatment, outcome = story.screening.positive, story.screening.condition
     inputs = [part for own in story.mechanisms[-1:] for way in own.ways for part in way]
     variables = story.cast.concepts
     is_an_instrument = bool(story.hidden or story.confounded)
-    is_plain = len(variables) == 2 or (story.assigned is not None and not is_an_instrument)
+    is_plain = len(variables) == 2 or focal is not None or (story.assigned is not None and not is_an_instrument)
     return Setting(variables, treatment, outcome, inputs, implied, is_plain)
+
+
+def _confounded_cause(parts: Sorted, story: Story, outcome: Concept | None, cues: Collection[str]) -> Concept | None:
+    """Where a text is about one confounder of two things, the one of them that is not the outcome."""
+    said = " . ".join(sentence.line for sentence in (*parts.talk, *(own for own, _ in parts.structures)))
+    if not _OF_CONFOUNDING.search(said) or _OF_A_ROUTE.search(said) or not {"NDE", "NIE", "VIA"}.isdisjoint(cues):
+        return None
+    conditions = {c for cell in story.cells if outcome in concepts(cell.events) for c in concepts(cell.given)}
+    affected = {effect for _, effect in story.pairs} or {
+        event for cell in story.cells if cell.given for event in concepts(cell.events)
+    }
+    shared = {event for cell in story.cells if not cell.given for event in concepts(cell.events)}
+    return _only(conditions & affected) or (_only(conditions - shared) if not story.pairs else None)
 
 
 def _most_conditioned(story: Story) -> Concept | None:

@@ -302,10 +302,10 @@ def check_report(items: Sequence[Item], cast: Cast, familiar: set[str]) -> None:
         subject = _subject(items.index(word), items)
         if not word.isdigit() and ((subject and not is_whole(subject)) or _undoes(word)):
             raise NotUnderstood(f'"{word}" is not a word that the facts use')
-    for joint, word, following in zip(items, items[1:], [*items[2:], "."], strict=False):
-        is_an_event = isinstance(word, str) and vocabulary.is_past(word) and not isinstance(following, Mention)
-        if joint in ("and", "but") and is_an_event and cast.telling([str(word)]):
-            raise NotUnderstood(f'it is not clear which variable "{word}" speaks of')
+    for joint, verb, following in zip(items, items[1:], [*items[2:], "."], strict=False):
+        is_an_event = isinstance(verb, str) and vocabulary.is_past(verb) and cast.telling([verb])
+        if joint in ("and", "but") and is_an_event and not isinstance(following, Mention):
+            raise NotUnderstood(f'it is not clear which variable "{verb}" speaks of')
     _check_states(items, familiar)
 
 

@@ -47,7 +47,8 @@ def exclusive_pair(text: str) -> tuple[Name, Name] | None:
 
 
 def proposition(text: str) -> Name:
-    words = tuple(word for word in text.split() if word not in ("both", "either"))
+    said = re.sub(r"^nobody (?=\w)", "not ", text)
+    words = tuple(word for word in said.split() if word not in ("both", "either"))
     is_a_token = any((word.isupper() and len(word) > 2) or word[0] in "#:;=()" or word.isdigit() for word in words)
     if not 0 < len(words) <= _LONGEST or is_a_token or _UNSURE.search(text) or text.startswith("either "):
         raise NotUnderstood(f'"{text}" does not look like one thing that is so or not so')

@@ -22,11 +22,14 @@ _ASIDE = re.compile(r"(?P<mark>[,(]) (?P<words>[\w' ]+?)(?= [,);]|$)")
 _WE_CANNOT = rf"(?:(?:we|i) (?:(?:do|did|can|could|have) )?(?:not|never)|nobody(?: has| can)?) {_MEASURE}"
 _IS = r"(?:(?:is|are|was|were|goes|go|went|being|remains|stays|itself|can|could|has|have|left|\w+ly) )"
 _UNSEEN = rf"(?:{HIDDEN}|(?:not|never)(?: \w+)? {_MEASURE})"
+_NOT_THERE = rf"(?:{_UNSEEN}(?: anywhere)?|not in (?:the|our|my) (?:data\w*|records))"
 _APPOSITIONS = rewrites(
     (rf"(?:unknown|unidentified|unspecified)(?= {KIND_OF_CAUSE}s? )", "hidden"),
     (rf"^(?:although|though|while) (?:{_WE_CANNOT} it|it is {_UNSEEN}) ,", "hidden"),
+    (rf"(?:, )?(?:but|and|though)(?: it)? (?:is|was) {_NOT_THERE}$", ", but it is unobserved"),
     (
-        rf"(?:, )?(?:but|and)(?: it)? (?:is|was) (?:{_UNSEEN}(?: anywhere)?|not in (?:the|our|my) (?:data\w*|records))$",
+        rf"(?:, )?(?:but|and|though) (?:(?:we|i|there) (?:\w+ )?(?:not|never|no)|nobody) (?:\w+ ){{0,4}}"
+        rf"(?:{_MEASURE}|data|numbers?) (?:of |on |for )?(?:it|that)$",
         ", but it is unobserved",
     ),
     (r"\( unknown to (?:us|me) \)", "( unobserved )"),

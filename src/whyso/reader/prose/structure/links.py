@@ -87,7 +87,7 @@ def read_links(line: str, earlier: Link | None) -> Structure:
 
 def _common_cause(link: Link | None) -> Name:
     """What is hidden in "Wealth affects diet and health, and we cannot measure it"."""
-    if not link or len(link.causes) > 1 or len(link.effects) < 2:
+    if not link or len(link.causes) > 1 or (len(link.effects) < 2 and link.effects != (THE_TWO,)):
         raise NotUnderstood('it is not clear what "it" is')
     return link.causes[0]
 
@@ -218,7 +218,7 @@ class _Listener:
             return tuple(name for name in names if not any(_is_short_for(own, name) for own in subjects))
 
         if item != "each" and re.fullmatch(_GROUP, item):  # a bare "each" may be of anything said so far
-            return others(self._group()) or ((THE_TWO,) if item == "both" else ())
+            return others(self._group()) or ((THE_TWO,) if item in ("both", "both of these", "both of them") else ())
         if item == "that" and subjects:
             return others(self._objects)[-1:]
         if re.fullmatch(r"(?:(?:both|each) of )?the (?:latter|last) two", item):

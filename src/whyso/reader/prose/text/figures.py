@@ -23,10 +23,11 @@ _STANDS_ALONE = r"(?<![\w.#/$£€-])"
 
 _PERCENT = rf"(?P<percent>[0-9]{{0,3}}\.{_DIGITS}|{_WHOLE}) ?(?:%|per ?cent\b|pct\b)"
 _SLASHED = rf"(?P<over>{_DIGITS}) ?/ ?(?P<under>{_DIGITS})\b(?!\.\d|/)"
+_WHOSE = "(?:the|our|my|his|her|their|its|those)"
 # "3 of 10", "one bolt in every twenty"
 _OUT_OF = (
     rf"(?P<part>{_WHOLE})(?P<noun> (?!(?:of|in|out|and|[a-z]+ed)\b)[a-z]+)?[ -](?P<link>in|out of|of|per|among)[ -]"
-    rf"(?P<every>every )?(?:(?:the|our|my|his|her|their|its|those) )?(?P<total>{_WHOLE})\b(?!\.\d| ?%)"
+    rf"(?P<every>every )?(?:{_WHOSE} )?(?P<other>other |remaining )?(?P<total>{_WHOLE})\b(?!\.\d| ?%)"
 )
 _DECIMAL = rf"(?P<decimal>0?\.{_DIGITS}(?:e-[0-9]{{1,2}})?|1\.0+|[0-9]e-[0-9]{{1,2}})(?!\w|\.\d)"
 _NAMED_PART = (
@@ -109,6 +110,8 @@ def _in_place_of(found: re.Match[str], figures: list[Figure]) -> str:
     if part > total or _only_picks(found):
         return found[0]
     noun, rest = (found["noun"] or "").strip(), found.string[found.end() :]
+    if found["other"]:
+        return f"{_mark(_figure(found), figures)}of the other{' ' if _starts_with_a_group(rest) else 's '}"
     if not noun or noun in ("time", "times", "chance", "chances"):
         return _mark(_figure(found), figures) + "of " * _starts_with_a_group(rest)
     if found["link"] in ("in", "among") and noun.endswith("s") and re.match(r" [a-z]+s\b", rest):
