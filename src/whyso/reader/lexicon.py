@@ -54,7 +54,7 @@ LOW = word_set("""
     decreased decreasing diminished falling few fewer little less least small smaller tiny minor mild slight short
     shorter weak weaker poor poorer bad worse slow slower slowly poorly badly down downward light scarce sparse
     limited minimal below under insufficient inadequate rarely seldom occasional occasionally scant meagre meager
-    modest minimum rare infrequent cheap shallow narrow thin
+    modest minimum rare infrequent cheap shallow narrow thin lightly mildly weakly sparsely
 """)
 MIDDLE = word_set("normal medium moderate average middle standard ordinary typical usual mid")
 HIGH = word_set("""
@@ -63,7 +63,7 @@ HIGH = word_set("""
     tall strong stronger good better excellent fast faster rapid quick quickly rapidly strongly heavy heavier heavily
     abundant plentiful plenty ample dense intense intensive extensive above over sufficient adequate enough often
     always daily regular regularly frequently constant rich generous maximum extreme frequent expensive deep wide
-    broad thick lot lots
+    broad thick lot lots severely densely
 """)
 
 # Each line lists states that exclude each other. Words between two bars mean the same.

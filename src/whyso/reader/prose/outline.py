@@ -64,7 +64,7 @@ def _with_a_third(
     if is_hidden:
         if comes_between and _ONLY_BY_A_ROUTE.search(talk) and _SPARES_ONE.search(talk) and not is_a_trial:
             return chain, f"The text says that {both} share a hidden cause, and that the effect is all through {name}."
-    elif is_a_trial or _BY_A_ROUTE.search(talk) or reading.asked.through:
+    elif is_a_trial or (_BY_A_ROUTE.search(talk) and not _THE_ONE.search(talk)) or reading.asked.through:
         is_plain = not denies and not _ONLY_BY_A_ROUTE.search(talk) and (_DIRECTLY.search(talk) or is_a_trial)
         if comes_between and is_plain and (is_whole or (is_a_trial and reading.asked.kind == "effect")):
             return [*chain, (cause, effect)], f"The text says that {name} lies between {both}, and nothing is hidden."

@@ -38,13 +38,14 @@ def story_of(parts: Sorted, figures: list[Figure]) -> Story:
     )
     read_diagram(parts, story, supposes)
     _read_figures(parts, figures, story)
+    hidden = [concept for _, concept in story.hidden]
     join_objects(story.cells, story.cast)
-    drop_settings(story.cells, asked, story.cast, {effect for _, effect in story.pairs})
+    drop_settings(story.cells, asked, story.cast, {effect for cause, effect in story.pairs if cause not in hidden})
     merge_the_base_rate(story.cells, story.cast)
     _link_both(story)
     _drop_idle_conditions(story)
     _link_independent_causes(parts, story)
-    match_to_the_graph(story.cells, story.pairs, [concept for _, concept in story.hidden], story.cast)
+    match_to_the_graph(story.cells, story.pairs, hidden, story.cast)
     ruled = [concept for pair in story.pairs[len(story.edges) :] for concept in pair]
     for concept in [*ruled, *(concept for cell in story.cells for concept in concepts(cell.mentions))]:
         concept.described = True
@@ -81,9 +82,10 @@ def _link_independent_causes(parts: Sorted, story: Story) -> None:
     used = {concept for cell in story.cells for concept in concepts(cell.mentions)}
     outcomes = {event for cell in story.cells if cell.given for event in concepts(cell.events)}
     by_two = any(len(cell.given) == 2 for cell in story.cells)
-    if parts.independent and not story.pairs and len(used) == 3 and len(outcomes) == 1 and by_two:
+    said = [*parts.independent, *(own for own in parts.counted if "independently" in own.line.split())]
+    if said and not story.pairs and len(used) == 3 and len(outcomes) == 1 and by_two:
         (outcome,) = outcomes
-        story.edges += [(parts.independent[0], (own, outcome)) for own in story.cast.concepts if own in used - outcomes]
+        story.edges += [(said[0], (own, outcome)) for own in story.cast.concepts if own in used - outcomes]
         for concept in used:
             concept.graphed = True
 

@@ -4,11 +4,10 @@ import re
 
 from whyso.reader.lexicon import word_set
 from whyso.reader.prose.chances.cells import Cell, concepts
-from whyso.reader.prose.chances.pointers import are_placed_alike
+from whyso.reader.prose.chances.pointers import UNREMARKABLE, are_placed_alike
 from whyso.reader.prose.concepts import Cast, Concept, Mention
 from whyso.reader.prose.sentences.remarks import is_trial
 
-_UNREMARKABLE = word_set("normal ordinary standard regular usual typical good")
 _SOUND = word_set("healthy clean genuine legitimate legit honest authentic innocent sound good")
 _ILL = word_set("infected diseased sick ill carriers sufferers")
 _OF_A_CHOICE = re.compile(r"\b(?:(?:go|going|went|come|coming|came|travel\w*) by|(?:is|are) taken|cho+sen?|opt\w*)\b")
@@ -90,18 +89,19 @@ def tell_apart(cell: Cell, earlier: list[Cell]) -> None:
             differing = [c for c in mine if _own_words(mine[c], theirs[c]) and _own_words(theirs[c], mine[c])]
             if len(differing) == 1:
                 set_apart(mine[differing[0]], theirs[differing[0]])
-            elif other.sentence is cell.sentence:
-                _take_for_the_rest(cell, theirs)
+            else:
+                _take_for_the_rest(mine, theirs)
             return
 
 
-def _take_for_the_rest(cell: Cell, others: dict[Concept, Mention]) -> None:
-    """After "rush orders", "normal ones" are the others."""
-    for mention in cell.given:
-        for word in _UNREMARKABLE.intersection(mention.words).difference(others[mention.concept].words):
-            if not mention.concept.own(word) and not mention.negated:
-                mention.concept.sides[word] = 1 - others[mention.concept].value
-                mention.concept.learned.add(word)
+def _take_for_the_rest(mine: dict[Concept, Mention], theirs: dict[Concept, Mention]) -> None:
+    """Beside "a standing desk", "a normal desk" is the other state."""
+    for concept in mine:
+        for plain, marked in ((mine[concept], theirs[concept]), (theirs[concept], mine[concept])):
+            for word in UNREMARKABLE.intersection(plain.words).difference(marked.words):
+                if not concept.own(word) and not plain.negated:
+                    concept.sides[word] = 1 - marked.value
+                    concept.learned.add(word)
 
 
 def _own_words(mention: Mention, other: Mention) -> list[str]:

@@ -26,6 +26,7 @@ class Clause:
     operator: str = "="
     overall: bool = False  # it is about everyone
     whole: bool = False  # it leaves nothing to be understood from its neighbours
+    makes_up: bool = False  # it gives the size of a group
     of_the_time: bool = False  # it counts occasions, and not members of a group
 
     @property
@@ -107,7 +108,7 @@ def _fill(clause: Clause, before: list[str], after: list[str], cast: Cast, *, ec
     clause.overall = "OVERALL" in before + after
     clause.operator = ">=" if "ATLEAST" in before else "<=" if "ATMOST" in before else "="
     clause.whole, clause.of_the_time = "FORMULA" in before, "TIME" in after
-    makes_up = "MAKEUP" in before
+    clause.makes_up = "MAKEUP" in before
     before = before[before.index("FORMULA") :] if clause.whole else before
     before, after = ([word for word in part if word not in _SIGNALS] for part in (before, after))
     if ";" in before[1:]:
@@ -116,7 +117,7 @@ def _fill(clause: Clause, before: list[str], after: list[str], cast: Cast, *, ec
     trailing = pieces_of(after[after[:1] == [","] :], "after", cast)
     if grammar.has_event(leading, cast):
         trailing = [piece._replace(role="given") if piece.role == "main" else piece for piece in trailing]
-    if makes_up:
+    if clause.makes_up:
         lead = [piece for piece in leading if piece.place == "lead"]
         leading = lead + grammar.as_one_event(leading[len(lead) :])
     elif grammar.is_one_description(trailing):

@@ -184,7 +184,7 @@ class Filler:
         cell.given += [mention for mention in head.given if mention.concept not in concepts(cell.mentions)]
         if previous and same and (in_sentence or not said or self._edges):
             alternatives.merge_conditions(cell, previous, self.cells, self._cast)
-        if previous and not clause.whole and not clause.overall:
+        if previous and not clause.whole and not clause.overall and not clause.makes_up:
             inherited = inheritance.conditions(cell, clause, self.cells, said=said, headed=bool(head.events))
             cell.given += [m for m in dict.fromkeys(inherited) if m.concept not in concepts(cell.mentions)]
         if not any(self._is_with_its_own_event(piece, cell) for piece in clause.pieces):
@@ -202,6 +202,7 @@ class Filler:
             mending.mend_roles(cell, clause, previous, self._cast, by_subject=self._by_subject)
         if "REST" in self._last_clause.words and in_sentence:
             pointers.return_to_the_group(cell, previous)
+        pointers.size_the_group(cell, clause, previous)
         pointers.carry_the_group(cell, clause, previous, self._last_clause, later)
 
     def _is_with_its_own_event(self, piece: Piece, cell: Cell) -> bool:

@@ -94,7 +94,11 @@ def _continuing(piece: Piece) -> Piece:
 def _may_describe(piece: Piece, at: int, cast: Cast) -> bool:
     """Whether a verb may be a participle, as in "those invited"."""
     word, previous = piece.words[at], piece.words[at - 1]
-    return is_past(word) and (previous == "those" or cast.is_unit(previous)) and piece.marker not in RELATIVES
+    return (
+        is_past(word)
+        and (previous == "those" or cast.is_unit(previous) or is_plural(previous))
+        and piece.marker not in RELATIVES
+    )
 
 
 def _may_end_a_group(piece: Piece, at: int) -> bool:

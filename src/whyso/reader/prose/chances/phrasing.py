@@ -27,14 +27,14 @@ _SAYS = r"(?:says?|said|lists?|reports|shows|showed|claims|states|notes|indicate
 _TIME_UNIT = r"(?:hour|day|week|month|quarter|year|season|term|semester)"
 _FEW = r"(?:an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|\d+)"
 _SPAN = re.compile(
-    rf"(?<!\S)(?:(?:within|in|over|during|at|after|by) (?:the (?:first|next|following) )?{_FEW} {_TIME_UNIT}s?|"
+    rf"(?<!\S)(?:(?:within|in|over|during|at|after|by|for) (?:the (?:first|next|following) )?{_FEW} {_TIME_UNIT}s?|"
     rf"(?:last|this|per) (?:{_TIME_UNIT}|spring|summer|autumn|winter))(?!\S)"
 )
 
 _SOURCES = rewrites(
     (
         rf"^(?:but |yet |however , )?(?:in|from|according to) (?:[\w']+ ){{0,4}}?{_DESIGN}"
-        r"(?:(?: [a-z']+){0,8}? [,:]|(?: (?:controlled |clinical )?(?:trial|study|experiment|test|data|\w+s(?= #)))?)",
+        r"(?:(?: [a-z']+){0,8}? [,:]|(?: (?:\w+ )?(?:trial|study|experiment|test|data)| \w+s(?= #))?)",
         "",
     ),
     (rf"^(?:but |yet )?(?:an?|the|our) (?:[\w']+ ){{0,3}}{_DESIGN}[\w ]{{0,50}}? (?:found|finds|gave|reported|saw|{_SAYS})"
@@ -48,6 +48,10 @@ _SOURCES = rewrites(
     (rf"^(?:[\w']+ ){{1,4}}{_SAYS}(?: that|(?= #| the ))", ""),
 )  # fmt: skip
 _OPENINGS = rewrites(
+    (r"^(?:so|but|yet|and|also|however|right now|at (?:the moment|present)|these days|thing is|historically)(?: ,)?", ""),
+    (r"(?:\w+ 's |the |our )(?:figure|number|estimate) for", "the rate of"),
+    (r"(?:at|in) (?:our|my|this) (?:school|clinic|hospital|company|firm|office|shop|store|club|farm|town|site)", ""),
+    (r"(?<=[a-z]s )(?:that )?(?:i|we) (?:take|get|see|receive|sell|make|run|have|use|send)(?= (?:is|are|were) )", ""),
     (r"(?:we|i|you) (?:also |further )?(?:know|have|see|saw|find|found|observe|observed|are told|estimate)(?: that)?"
      r"(?= FORMULA| the | that | #| :)", ""),
     (r"(?:records|data|logs|figures|surveys?|studies) (?:shows?|says?|gives?|suggests?)(?: that)?", ""),
@@ -60,7 +64,7 @@ _REDUNDANT = rewrites(
      ""),
     (rf"(?:, )?(?:and|while|;) (?:otherwise|the (?:rest|remainder))(?: {_PLAIN_WORD}){{1,6}}$", ""),
     (rf"(?:, )?and (?:{_PLAIN_WORD} ){{2,5}}the (?:rest|remainder)$", ""),
-    (rf", because(?: {_PLAIN_WORD})+$|^independent(?:ly)? of (?:that|this|each other) ,|, independently ,|^so", ""),
+    (rf", because(?: {_PLAIN_WORD})+$|^independent(?:ly)? of (?:that|this|each other) ,|, independently ,", ""),
     (r"\( (?:rather than|as opposed to|instead of) (?:\w+ ){1,2}\)", ""),
     (r"(?:nearly everyone|almost everyone|almost all|nearly all|most people|a minority|a majority|few)"
      rf" [,(] ({_FIGURE})"
@@ -144,6 +148,8 @@ _GROUPS = rewrites(
     (r"made to|forced to|assigned to|randomi[sz]ed to|allocated to|told to", "given"),
     (rf"^their(?= (?:\w+ ){{1,2}}{CHANCE})", "among them ,"),
     (r"(?<=of )(?:those|these)(?= [,;]| and | vs |$| (?:are|were|have|had|get|got|do|did|go|went) )", "them"),
+    (r"^(on|for|in|among|with) (?:those|these) ,", r"\1 them ,"),
+    (r"(?:and|,) those(?= (?!who|that|with|on |in |at |not )[a-z]+(?<!ed) (?:at )?#)", "and they"),
     (r"(?<=\d of )these(?= \w+(?<!s) )", "them"),
     (r"(?<=\d of )(?:those|these) [a-z]+s(?= [,;]| and | vs |$| (?:are|were|have|had|get|got|do|did) )", "them"),
 )  # fmt: skip

@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from whyso.reader.lexicon import word_set
 from whyso.reader.meaning import same_side
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.clauses import Clause
 from whyso.reader.prose.chances.drafts import Edges
-from whyso.reader.prose.concepts import Concept, Mention, is_mark
+from whyso.reader.prose.concepts import Concept, Mention, is_level, is_mark
 from whyso.reader.prose.faults import NotUnderstood
 
+UNREMARKABLE = word_set("normal ordinary standard regular usual typical good")
 _PEOPLE = ("them", "they", "one", "ones")
 
 
@@ -61,6 +63,9 @@ class Resolver:
     def _one(self, pointer: Mention, models: list[Mention], taken: list[Concept], *, is_first: bool) -> Mention | None:
         """None where it stands for everyone."""
         free = [mention for mention in models if mention.concept not in taken]
+        is_the_other = free and are_placed_alike(free[0], pointer) and not any(map(is_level, free[0].words))
+        if is_the_other and pointer.words and UNREMARKABLE.issuperset(pointer.words) and not free[0].concept.levels:
+            return replace(free[0], negated=not free[0].negated, place=pointer.place)
         if pointer.words:
             marked = [mention for mention in free if any(map(is_mark, mention.words))]
             free = [mention for mention in marked if _share_a_scale(mention, pointer)] or marked or free
@@ -151,6 +156,15 @@ def return_to_the_group(cell: Cell, previous: Cell) -> None:
     """After "on 70% of those days and 20% of the rest", "those days" are the same days again."""
     if len(previous.given) == 1 and [(m.pointer, m.negated) for m in cell.given] == [("them", False)]:
         cell.given = [replace(previous.given[0], negated=not previous.given[0].negated)]
+
+
+def size_the_group(cell: Cell, clause: Clause, previous: Cell) -> None:
+    """In "Regulars tip 40% of the time, and they make up 30% of diners", the second figure is the group's size."""
+    if clause.makes_up and not concepts(cell.events):
+        subjects = [mention for mention in previous.given if mention.place != "after"]
+        if len(subjects) != 1:
+            raise NotUnderstood("it is not clear which group the figure is about")
+        cell.events, cell.given = subjects, []
 
 
 def carry_the_group(cell: Cell, clause: Clause, previous: Cell, before: Clause, later: list[Cell]) -> None:

@@ -106,7 +106,8 @@ def _is_a_setting(concept: Concept, cells: list[Cell], asked: str, cast: Cast, e
     graphed = any(other.graphed for cell in cells for other in concepts(cell.mentions))
     named = any(concept in cast.owners(word) for word in asked.split())
     narrows = any(word in lexicon.NARROWING or _is_opposed(word, asked) for word in words)
-    narrows |= not graphed and not named and any(map(has_opposite, words))
+    is_of_base_rates = _holds_base_rates(own, cells, effects)
+    narrows |= not graphed and not named and not is_of_base_rates and any(map(has_opposite, words))
     is_a_kind_of_person = bool(AGENT.search(words[-1]))
     if len(own) == len(cells) > 1 and not named and not (is_a_kind_of_person and "overall" in asked.split()):
         return True
@@ -117,24 +118,19 @@ def _is_a_setting(concept: Concept, cells: list[Cell], asked: str, cast: Cast, e
     noun = re.escape(words[-1])
     placed = re.search(rf"\b(?:{_PLACED}|(?:in|at|across) the|^(?:our|my|the)) (?:\w+ ){{0,2}}{noun}\b", lines)
     is_the_whole = graphed and words[-1] in _WHOLE.findall(lines) and not vocabulary.is_past(words[-1])
-    if ((placed or is_the_whole or _is_beside_a_contrast(concept, own, cells, cast)) and not named) or _holds_a_base_rate(own, cells, effects):
+    if ((placed or is_the_whole or _is_beside_a_contrast(concept, own, cells, cast)) and not named) or is_of_base_rates:
         cast.guesses.append(f'All the facts and the question are about "{concept.title}".')
         return True
     return False
 
 
-def _holds_a_base_rate(own: list[Cell], cells: list[Cell], effects: set[Concept]) -> bool:
-    """As "card" does in "2% of card payments are fraud", where fraud is otherwise only a condition."""
+def _holds_base_rates(own: list[Cell], cells: list[Cell], effects: set[Concept]) -> bool:
+    """As "card" does in "2% of card payments are fraud", where fraud is otherwise only a condition or an input."""
     others = [cell for cell in cells if cell not in own]
-    if len(own) != 1 or not others or len(own[0].events) != 1:
-        return False
-    (event,) = concepts(own[0].events)
-    is_a_root = all(event not in concepts(cell.events) for cell in others) and event not in effects
-    return (
-        is_a_root
-        and all(m.place == "after" for m in own[0].given)
-        and any(event in concepts(cell.given) for cell in others)
-    )
+    events = {event for cell in own for event in concepts(cell.events)}
+    caused = effects.union(*(concepts(cell.events) for cell in others))
+    causes = {given for cell in others for given in concepts(cell.given)} | {own for own in events if own.graphed}
+    return len(events) == len(own) and events <= causes - caused
 
 
 def _is_beside_a_contrast(concept: Concept, own: list[Cell], cells: list[Cell], cast: Cast) -> bool:

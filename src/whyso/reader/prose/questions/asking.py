@@ -129,7 +129,9 @@ def _implied_cause(parts: list[Part], outcome: Concept, words: Sequence[str], se
     if not others and setting.implied_cause and not {"EFFECT", "PN", "PS", "PNS"}.isdisjoint(words):
         return [Part(Mention(setting.implied_cause), "set", "EFFECT", 0)]
     said = [word for word in words if word not in ("actually", "really", "doing", "so", "that", "this")]
-    by_a_pronoun = any(before in ("does", "would", "will") and word in _VERBS_OF_CHANGE for before, word in pairwise(said))
+    by_a_pronoun = any(
+        before in ("does", "would", "will") and word in _VERBS_OF_CHANGE for before, word in pairwise(said)
+    )
     if not others and setting.is_plain and setting.treatment and by_a_pronoun:
         return [Part(Mention(setting.treatment), "set", "SET", 0)]
     return []

@@ -49,6 +49,7 @@ def _candidates(parts: list[Part], cues: Set[str], needed: bool) -> list[Part]:
     if needed:
         of_one_case = not cues.isdisjoint({"PN", "PS", "PNS", "BUTFOR", "BECAUSE"})
         tiers += [named(parts, "seen"), [part for part in named(parts, "given") if of_one_case or part.cue != "report"]]
+        tiers.append([part for part in parts if part.cue == "report" and part.mention.named][-1:] * ("SEEN" in cues))
     contrasted = {part.mention.concept for part in named(parts, "instead")}
     compared = [part for tier in tiers for part in tier if part.mention.concept in contrasted and part.cue != "report"]
     return compared or next((tier for tier in tiers if tier), [])

@@ -57,5 +57,7 @@ QUANTITIES = rewrites(
         rf"(?:{EFFECT}|risk difference|uplift)|ate|ace",
         "EFFECT",
     ),
+    (r"(?<=EFFECT ), or the (?:range|bounds|interval)\b[^?]*\?", "?"),
+    (r"(what is the (?:PN|PS|PNS|N[DI]E EFFECT)) , (?:that is|meaning|in other words) [^?]*\?", r"\1 ?"),
     (r"its ((?:[A-Z]+ )?EFFECT)(?! of)", r"\1 of it"),
 )  # fmt: skip

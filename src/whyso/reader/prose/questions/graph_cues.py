@@ -29,6 +29,7 @@ _SPLIT = (
 )
 _ADJUST = (
     r"(?:adjust\w*|control\w*|correct(?:ing)?|account(?:ing)?|allow(?:ing)?)(?: just| only| solely)? for|"
+    r"(?:hold|keep)(?:ing)?(?=(?: \S+){1,4} (?:constant|fixed))|"
     r"(?:condition\w*|match\w*) on|(?:within|for|at) each|holding|within|adjust(?:ing|ment)?(?= set)|"
     r"stratif(?:y|ying|ied|ies|ication)"
 )

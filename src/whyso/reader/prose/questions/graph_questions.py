@@ -42,6 +42,7 @@ _PAIRS = tuple(
         rf"(?P<cause>\d+) {_WORDS}{_AFFECTS} {_EFFECT}",
         rf"(?P<effect>\d+) (?:depends on|responds to|is (?:affected|influenced|caused|shaped|driven) by) {_CAUSE}",
         r"(?:estimat\w+|regress\w+ for) (?P<cause>\d+) on (?P<effect>\d+)",
+        rf"PLAIN (?:\S+ ){{0,3}}(?:association|correlation|comparison) (?:between|of) {_CAUSE} (?:and|with) {_EFFECT}",
         rf"paths? from {_CAUSE} to {_EFFECT}",
         rf"relative to (?:\( )?{_CAUSE} (?:and|,) {_EFFECT}",
         r"probability of (?P<effect>\d+) SET (?P<cause>\d+)",
@@ -161,7 +162,8 @@ def _effect_asked_about(text: _Asking) -> tuple[Concept, Concept]:
 
 
 def _whether_it_affects(query: GraphQuery, text: _Asking) -> GraphQuery:
-    if _MORE_THAN_WHETHER.search(text.question) or len(query.first) > 1:
+    is_selected = len(query.first) == 1 and re.search(r"\b(?:among|given|for|in|within|look\w*|who)\b", text.whole)
+    if _MORE_THAN_WHETHER.search(text.question) or (query.first and not is_selected):
         raise NotUnderstood("it does not simply ask whether there is an effect")
     given = [mention for mention in text.mentions if mention.concept in query.first]
     denied = re.search(r"\b(?:no|not|non)\b", text.question) or any(

@@ -21,7 +21,7 @@ _DENIALS = rewrites(
     (r"doubly (low|high)", r"both \1"),
     (r"(?:fix|fixing|fixed)(?= (?:just |only )?(?:the|a|an|that)\b(?!(?: \S+){1,6} (?:at|to)\b))", "removing"),
     (r"one 's", "the"),
-    (r"(?:escaped?|dodged?)(?= it| the | an? )", "avoided"),
+    (r"(?:escaped?|dodged?)(?= (?!from |to |if |had |with|when )\w)", "avoided"),
     (r"both of (?:them|these)", "both"),
     (r"(?:stopped|prevented|kept|blocked|barred) from", "not"),
     (r"(?:giving|gave|give|gives|given) up|(?:doing|did|do) away with|(?:got|get|getting) rid of", "removing"),
@@ -43,7 +43,7 @@ _SAVING = rewrites(
 )
 # Where no variable has their last word, these say that something did not come about.
 _NOT_HAPPENING = re.compile(
-    r"(?<!\S)(?:(?:stay|remain)(?:ed)? (?:home|idle|intact|whole|silent)|failed|lost(?= his| her| their))(?!\S)"
+    r"(?<!\S)(?:(?:stay|remain)(?:ed)? (?:home|idle|intact|whole|silent)|(?<=s )idle|failed|lost(?= his| her| their))(?!\S)"
 )
 _MISHAPS = ["failure", "error", "absent", "lost", "died"]
 _ALIKE = 0.45  # a cosine of the encoder

@@ -62,6 +62,7 @@ _RISKY = re.compile(
 _NOT_RISKY = re.compile(r"(?:ABOVE|BELOW) #\d+|\byes or no\b|\b(?:HELD|SET|at) = ")
 _UNDOING = sorted(
     word_set("removing stopping removed stopped banning avoiding losing discouraging delaying restricting hindering")
+    | word_set("escaping resisting")
 )
 _LINKING = AUXILIARIES | ADVERBS | word_set("stayed stays remained kept gone went got")
 _VERBS_OF_CHANGE = word_set("raise lower reduce decrease boost cut")

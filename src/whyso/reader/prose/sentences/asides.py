@@ -52,6 +52,8 @@ _GONE = remarks.any_of(
 )
 # "Sleep too" and "The same goes for sleep" state an effect by leaning on the sentence before.
 _ECHOES = remarks.any_of("too$|the same|likewise|similarly|matters?|important")
+_OF_ONE_CASE = remarks.any_of(r"he|she|him|his|her|i|me|my|this|would have|(?:chance|probability|likely) (?:that|it)")
+_NOW = remarks.any_of(r"today|tonight|now|this|is|are|was|were|has|had|have|\w+ed")
 _RESTING = vocabulary.stems("sit stand lie stay remain keep")
 _NOTHING_ELSE = remarks.any_of("only|just|alone|solely|nothing but")
 
@@ -79,7 +81,10 @@ class _Judge:
         self.found = Leftovers()
         self._story, self._on_the_graph = story, on_the_graph
         self._asked = {concept for sentence in parts.questions for concept in self._named(sentence.line)}
-        self._is_whole = any(own.frame.closed or own.frame.unconfounded for _, own in parts.structures)
+        self._is_of_one_case = any(_OF_ONE_CASE.search(sentence.line) for sentence in parts.questions)
+        self._is_whole = bool(parts.talk) or any(
+            own.frame.closed or own.frame.unconfounded for _, own in parts.structures
+        )
 
     def take(self, sentence: Sentence, fault: str) -> None:
         """`fault` is why the sentence was not read as a statement."""
@@ -117,7 +122,16 @@ class _Judge:
             return "Set aside a remark on what was measured."
         if self._on_the_graph and self._is_a_report(line) and self._states_no_effect(line):
             return "Set aside a sentence that states no effect."
+        if self._is_background(line) and not (self._is_a_report(line) and _NOW.search(line)):
+            return "Set aside a remark that states no effect and no probability."
         return ""
+
+    def _is_background(self, line: str) -> bool:
+        """As "The cameras cost $400 each" is, where the figures come with a trial or a whole graph."""
+        story = self._story
+        is_settled = story.cells and not story.mechanisms and (story.assigned or story.hidden or self._is_whole)
+        is_plain = not remarks.may_bear_on_everyone(line) and not has_predicate(line) and len(self._named(line)) == 1
+        return bool(is_settled) and is_plain and not self._is_of_one_case
 
     def _may_hide_a_variable(self, line: str) -> bool:
         """As "We do not know their wealth" and "Only diet and health were measured" do."""
@@ -132,7 +146,9 @@ class _Judge:
     def _describes_the_figures(self, line: str) -> bool:
         """A comparison could hint at a confounder, unless the text says that the graph leaves none out."""
         story = self._story
-        has_a_model = story.edges or story.assigned or (story.mechanisms and line.startswith("among "))
+        has_a_model = (
+            self._is_whole or story.edges or story.assigned or (story.mechanisms and line.startswith("among "))
+        )
         if remarks.is_causal(line) or not has_a_model:
             return False
         return remarks.is_impression(line) or (self._is_whole and remarks.is_comparison(line))

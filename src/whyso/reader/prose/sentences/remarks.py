@@ -43,6 +43,8 @@ _ASSIGNED = tuple(
         rf"(?:^|^in (?:\w+ ){{1,3}}(?=the ))(?:the )?{_NAME} (?:is|are|was|were) (?:randomly {_HANDED_OUT}|randomi[sz]ed|{_HANDED_OUT} {_BY_CHANCE})"
         r"(?! to| for| into| between)",
         rf"^{_NAME} was randomised$",
+        rf"^(?:an? |the )?{_NAME} (?:is|are|was|were) (?:\w+ed|put|sent|made|given)(?: up| out)? "
+        r"(?:on|in|to|over|at|for) (?:an? )?(?:random|(?:\w+ ){1,3}(?:chosen |picked |selected )?at random)",
         # "Plots were allocated to compost or none"
         rf"{_SENT}(?: (?!to )\w+){{0,3}} (?:to|for|between|into) (?:receive |get |either )?{_NAME}"
         r"(?: (?:or|and|vs|by|at random)\b.*| [,;:].*|$)",
@@ -52,7 +54,7 @@ _ASSIGNED = tuple(
         rf"\b(?:get|gets|got|receives?|received|(?:are|were) (?:given|offered|shown|handed)) {_NAME} {_BY_CHANCE}",
         rf"(?:trial|experiment|rct) of (?!\d){_NAME} [,:]",
         # "We mailed a coupon to a random half"
-        rf"{_GAVE} (?!to |a random|at random){_NAME}(?: (?:to|for|in|on|across|among|at random|by)\b.*| [,;:].*|$)",
+        rf"{_GAVE} (?!to |a random|at random|over |up |in |on ){_NAME}(?: (?:to|for|in|on|across|among|at random|by)\b.*| [,;:].*|$)",
     )
 )
 
@@ -93,6 +95,8 @@ _IGNORANCE = any_of(
     rf"nobody{gap(1)} {_KNOW}",
     rf"(?:not|never){gap(2)} {_KNOW}",
     rf"(?:no|not have){gap(2)} {_DATA}",
+    rf"(?:not|never|no|nobody){gap(5)} (?:the (?:\w+ )?(?:rate|share|proportion|split|prevalence)|"
+    r"what (?:share|proportion|fraction|percent\w*)|how (?:many|often|common))",
     r"(?:omits?|leaves? out) (?:how|what|the)|(?:never|not) been (?:established|measured|estimated)",
     rf"(?:i|we) do not have|{_DATA}{gap(5)} missing",
     r"(?:is|are|was|were|remains?) (?:unknown|unclear|missing)|lost the|forg[eo]t\w*",
@@ -108,7 +112,7 @@ _ALL_WE_KNOW = any_of(
 _HOLDS_A_VIEW = any_of(
     r"(?:think|say|swear|blame|want|insist|believe|argue|suspect|reckon|hope|propose|suggest|ask|feel|allege|contend|"
     r"object|disagree|doubt|maintain|fear|assert)s?",
-    r"said|asked|(?<!the )(?<!a )claims|convinced|worri\w+|keeps? \w+ing",
+    r"wondering|said|asked|(?<!the )(?<!a )claims|convinced|worri\w+|keeps? \w+ing",
 )
 _NO_MERE_VIEW = any_of(
     r"(?:i|we) (?:think|believe|want|suspect)",
@@ -161,6 +165,14 @@ _BEARS = any_of(
     r"backwards?|no longer|out of date|outdated|obsolete|suspended|waived|except\w*|overrid\w+|overrul\w+|takes? over",
     r"differ(?:s|ed)? (?:in|by)|(?:is|are) (?:private|confidential|secret)|unavailable|(?:non|not) available",
     r"(?:better|worse|more|less) and \w+ (?:better|worse|more|less|\w+er)",
+)
+# Of those, these may do so even beside a question about everyone, with all its figures.
+_BEARS_ON_ALL = any_of(
+    r"confound\w*|caus\w+|affect\w*|influenc\w+|effects?|depend\w*|related|linked|correlat\w+|dr[io]v\w+|because",
+    r"wrong|revers\w+|swap\w*|mistake\w*|typo|correction|ignore|instead|exclud\w+|figures?|numbers?|rates?|data|true",
+    r"themselves|self|bias\w*|select\w+|hidden|un\w+ed|cho+s\w+|opt\w*|volunteer\w*|decid\w+|pick\w*|given|go(?:es)? to",
+    r"tends?|likel\w+|more|less|fewer|\w+er than|\w+ier|better|worse|mostly|most|usually|often|always|never|all|every",
+    r"only|unless|if|when|suppose|assume|among|not|no|non|nobody|same|too|also|matters?|makes?|leads?|helps?|twice|half",
 )
 _UNTRUE = r"(?:false|wrong|doubtful|a myth|a lie|(?:not|non) (?:true|so|the case|likely|clear|certain|proven|shown))"
 _DENIES_A_CLAUSE = any_of(
@@ -296,6 +308,10 @@ def is_hearsay(line: str) -> bool:
 def view_in(line: str) -> str:
     """What follows "My neighbour thinks"."""
     return _HOLDS_A_VIEW.split(line, maxsplit=1)[-1].strip()
+
+
+def may_bear_on_everyone(line: str) -> bool:
+    return bool(_BEARS_ON_ALL.search(line))
 
 
 def may_bear(line: str) -> bool:

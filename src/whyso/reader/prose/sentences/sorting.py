@@ -20,7 +20,8 @@ _CONJUNCTION = r" , (?:and|but|yet|so|though|although|while|with|where) "
 _BESIDE_A_REMARK = (_SEMICOLON, _CONJUNCTION, r" and (?=it |the |there )", r"(?:(?<=assigned)|(?<=sed)|(?<=zed)) , ")
 _BESIDE_A_STATEMENT = (_SEMICOLON, _CONJUNCTION, r" : ", r" , (?=(?:either|any|each) )")
 _BESIDE_A_FIGURE = re.compile(
-    r" (?:[;:]|, (?:and|but|with|while|though|where|yet|which(?= is #))|(?:with|,|and)(?= FORMULA)|and(?= #)) (?:and |but )?"
+    r" (?:[;:]|, (?:and|but|with|while|though|where|yet|which(?= is #))|"
+    r"(?:with|,|and)(?= FORMULA)|and(?= #)|(?:,|and)(?= [^#,]* only (?:confounder|common cause)$)) (?:and |but )?"
 )
 _MOST_JOINTS = 6
 _SHARE_OF_A_TRIAL = re.compile(r"random(?:ly \w+)? #\d+|#\d+ (?:of \w+ )?(?:\w+ ){0,3}at random")
@@ -28,7 +29,7 @@ _STATED_OUTRIGHT = re.compile(r"(?<!above )(?<!than )#|->|^no other links$")
 _SUPPOSES = any_of("would|had|if|were")
 _OF_A_CHANCE = re.compile(r"probabilit|chance|rates?\b|risk")
 _NONE_OF_A_GROUP = re.compile(r"\bnobody\b(?! \w*s\b|$)")
-_ASKS_OF_AN_EFFECT = re.compile(r"effect of ((?:\w+ ){1,4})on ((?:\w+ ){1,4})[?,]")
+_ASKS_OF_AN_EFFECT = re.compile(r"effect of ((?:\w+ ){1,4})on ((?:\w+ ){1,4}?)(?:[?,]|positive|negative|through|via)")
 _SIGNED = re.compile(r"#|\d\.\d|\b(?:positive|negative)")
 # After a rule, these may qualify it or say which of its conditions held.
 _BEARS_ON_A_RULE = any_of(

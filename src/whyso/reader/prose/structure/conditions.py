@@ -23,6 +23,7 @@ _ONE_ONLY = re.compile(
 _UNSURE = any_of(
     r"not both|exactly one|only one|one of|two of|xor|at most|at least|of (?:them|these|those)",
     r"even|may|might|could|usually|sometimes|often|mostly|probably|likely|tends?|rarely|perhaps|enough to",
+    r"wonder\w*|curious|unsure",
     r"occasionally|seldom|almost|nearly|hardly|necessarily|not always|generally|typically|(?<!is )(?<!are )used to",
     r"^(?:where|which|though|although|so|because|since|otherwise|except)|otherwise|if|when|unless",
 )

@@ -10,6 +10,7 @@ from whyso.reader.prose.structure import framing, hiding, letters, predicates
 from whyso.reader.prose.structure.subjects import SAID_HIDDEN, SEPARATOR, listed, name_of
 from whyso.reader.prose.structure.subjects import Name as Name
 from whyso.reader.prose.structure.verbs import HEDGE, HIDDEN, Force, Predicate
+from whyso.reader.prose.vocabulary import is_plural
 
 Names = tuple[Name, ...]
 
@@ -192,6 +193,9 @@ class _Listener:
         points_back = re.fullmatch(_WHICH, text) or (text == "this" and not predicate.has("also"))
         if points_back and self._objects:
             return self._objects if predicate.has("each|both|all") else self._objects[-1:]
+        is_one_plural = len(self._subjects) == len(self._objects) == 1 and is_plural(self._subjects[0][-1])
+        if text == "they" and is_one_plural and not heard and not predicate.has("both|each"):
+            return self._subjects
         if re.fullmatch(_GROUP, text) or (not text and predicate.has("each|both|all") and self._objects):
             return self._group() or (UNRESOLVED,)
         if not text or _PRONOUN.fullmatch(text):

@@ -131,6 +131,8 @@ def _likeness(name: Name, other: Name, essences: Essences) -> _Likeness:
     labels = [word for word in set(essences[name]) ^ set(essences[other]) if len(word) < 3 or word[-1].isdigit()]
     if len(labels) > 1 or any(len(word) != 2 or not word.isalpha() for word in labels):
         return _Likeness.NONE  # "gene A" is not "gene B"
+    if "'s" in name and "'s" in other and name[name.index("'s") - 1] != other[other.index("'s") - 1]:
+        return _Likeness.NONE  # "the mother's age" is not "the father's age"
     if (stem(trimmed(name)[-1]), trimmed(other)[0]) in SCALES and not _lacking(list(trimmed(name)[:-1]), list(other)):
         return _Likeness.PART  # "size" and "large orders"
     mine, theirs = ([word for word in essences[own] if not is_level(word)] or essences[own] for own in (name, other))
