@@ -9,8 +9,9 @@ from whyso.reader.prose.structure.hiding import NOT_MEASURED
 from whyso.reader.reading import Edge, Reading
 
 _CONFOUNDER = r"(?:confound\w*|common causes?|shared causes?)"
+_THE_ONE = any_of(rf"(?:only|sole|one|single) (?:{_CONFOUNDER}|(?:thing|factor|variable)\b.* both)")
 _NO_MORE = any_of(
-    rf"(?:only|sole|one|single) (?:{_CONFOUNDER}|(?:thing|factor|variable)\b.* both)",
+    _THE_ONE.pattern,
     rf"(?:no|nothing)(?: \w+){{0,3}} {_CONFOUNDER}",
     r"nothing else(?: \w+){1,2} both|nothing else does|unconfounded|exchangeab\w+",
 )

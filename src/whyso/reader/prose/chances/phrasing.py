@@ -37,18 +37,21 @@ _SOURCES = rewrites(
         r"(?:(?: [a-z']+){0,8}? [,:]|(?: (?:\w+ )?(?:trial|study|experiment|test|data)| \w+s(?= #))?)",
         "",
     ),
-    (rf"^(?:but |yet )?(?:an?|the|our) (?:[\w']+ ){{0,3}}{_DESIGN}[\w ]{{0,50}}? (?:found|finds|gave|reported|saw|{_SAYS})"
+    (rf"^(?:but |yet )?(?:an?|the|our) (?:[\w']+ ){{0,3}}{_DESIGN}[\w ]{{0,50}}? "
+     rf"(?:found|finds|gave|reported|saw|{_SAYS})"
      r"(?: that)?", ""),
     (r"randomly|at random|observationally", ""),
     (r"^(?:according to|going by|looking at(?= \w+ (?:records|data|logs)))(?: [\w']+){1,5} ,", ""),
-    (rf"^(?:the|our|my|a) (?:\w+ ){{1,2}}(?:says(?! positive| negative| yes| no)(?: that)?|(?:note|say|argue|point)s?(?: out)? that)", ""),
+    (r"^(?:the|our|my|a) (?:\w+ ){1,2}(?:says(?! positive| negative| yes| no)(?: that)?|"
+     r"(?:note|say|argue|point)s?(?: out)? that)", ""),
     (rf"^(?:[\w']+ ){{1,7}}(?:{_SAYS}|finds?|found|noticed?|know|knows|reckons?|estimates?|learned|read|heard|told \w+|"
      r"suggests?|saw|see|seen) that", ""),
     (r"(?<=and )that(?= #)|(?<=, )that(?= #)", ""),
     (rf"^(?:[\w']+ ){{1,4}}{_SAYS}(?: that|(?= #| the ))", ""),
 )  # fmt: skip
 _OPENINGS = rewrites(
-    (r"^(?:so|but|yet|and|also|however|right now|at (?:the moment|present)|these days|thing is|historically)(?: ,)?", ""),
+    (r"^(?:so|but|yet|and|also|however|right now|at (?:the moment|present)|these days|thing is|"
+     r"historically)(?: ,)?", ""),
     (r"(?:\w+ 's |the |our )(?:figure|number|estimate) for", "the rate of"),
     (r"(?:at|in) (?:our|my|this) (?:school|clinic|hospital|company|firm|office|shop|store|club|farm|town|site)", ""),
     (r"(?<=[a-z]s )(?:that )?(?:i|we) (?:take|get|see|receive|sell|make|run|have|use|send)(?= (?:is|are|were) )", ""),
@@ -173,7 +176,8 @@ _MEASURES = rewrites(
     (rf"^({_NAME}) (?:(?:is|are|was|were) (?:followed|accompanied) by|(?:comes?|goes) with)", r"with \1 ,"),
     (r"and (?:its|their) absence", "and without it"),
     (rf"(?:goes|go|went|happens?|comes?|came|fell) (?:to|from)(?= {_FIGURE} of (?!the time))", "occurs in"),
-    (rf"(?:we|i|they|he|she|(?:an?|the) \w+) (?:gives?|gave|offers?|offered|sends?|sent) ({_NAME}) to(?= {_FIGURE} of )", r"\1 occurs in"),
+    (rf"(?:we|i|they|he|she|(?:an?|the) \w+) (?:gives?|gave|offers?|offered|sends?|sent) ({_NAME}) "
+     rf"to(?= {_FIGURE} of )", r"\1 occurs in"),
     (rf"(?<=, )with ({_NAME}) (?:on|in|for)(?= {_FIGURE} of )", r"and \1 occurs in"),
     (rf"(\w+ed) (?:to|from)(?= {_FIGURE} of (?!the time))", r"\1 in"),
     (rf"(and|vs|but) (?:to|from)(?= {_FIGURE} of (?!the time))", r"\1 in"),

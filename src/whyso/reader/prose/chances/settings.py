@@ -143,7 +143,7 @@ def _is_beside_a_contrast(concept: Concept, own: list[Cell], cells: list[Cell], 
 
 
 def join_objects(cells: list[Cell], cast: Cast) -> None:
-    """In "60% of them enrol in the course", the course is no condition, if other figures are by it and none of enrolling."""
+    """In "60% of them enrol in the course", the course is no condition, if the other figures are by it."""
     for cell in cells:
         if len(cell.events) != 1 or cell.events[0].concept.graphed:
             continue

@@ -53,7 +53,8 @@ _FRAMES = rewrites(
             r"(?:i am|we are) (?:wondering|curious|asking)(?: about)?|i wonder|tell me|can you (?:tell me|say)",
             r"or not(?= \?|$)|(?:are|is) asking :|the question is|daily|(?:every|each) (?:day|week|time)|any given",
             r"on average|(?:all else|other things|all other things|everything else) (?:being )?equal",
-            r"(?:population|company|country|city|fleet|site|school|firm) wide|across the board|by and large|all things considered",
+            r"(?:population|company|country|city|fleet|site|school|firm) wide|across the board|by and large|all "
+            r"things considered",
             r"(?:with )?no other (?:\w+ ){1,2}(?:in play|at work|at play|involved)",
             r"(?:assuming|given|with) (?:that )?(?:there are )?no (?:other|further|extra) (?:causes|factors|links)",
             r"(?:, )?present (?:minus|vs) absent",
@@ -103,7 +104,8 @@ _FRAMES = rewrites(
     (r"how many(?=.* as a (?:fraction|share|proportion|percentage))", "what share"),
     (r"and of", "and"),
     (  # "what share of the parts we tested were ..."
-        rf"(what {SHARE}) of the (\w+s) (?:that )?(?:it|we|i|they) ((?:{WORD} ){{1,3}}?)(?=would|are|were|have|had)(\w+)",
+        rf"(what {SHARE}) of the (\w+s) (?:that )?(?:it|we|i|they) ((?:{WORD} ){{1,3}}?)"
+        rf"(?=would|are|were|have|had)(\w+)",
         r"among \2 that \3, \1 \4",
     ),
     (
@@ -137,7 +139,8 @@ _LIMITS = rewrites(
         rf"(?:is there )?(?:an? )?(?:better|more|greater) than (?:even|evens) {CHANCE}(?: that| of)?",
         "EVEN PROB",
     ),
-    (rf"(?:is there )?(?:an? )?(?:(?:better|more|greater) than|over) (?:an? )?(#\d+) {CHANCE}(?: that| of)?", r"ABOVE \1 PROB"),
+    (rf"(?:is there )?(?:an? )?(?:(?:better|more|greater) than|over) (?:an? )?(#\d+)"
+     rf" {CHANCE}(?: that| of)?", r"ABOVE \1 PROB"),
     (
         any_of(
             rf"{SHARP}(?:upper (?:bound|limit|end)|ceiling|cap(?= on)|maxim(?:um|al)(?: possible)?(?: value)?|"

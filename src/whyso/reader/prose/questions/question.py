@@ -43,7 +43,8 @@ _SAVING = rewrites(
 )
 # Where no variable has their last word, these say that something did not come about.
 _NOT_HAPPENING = re.compile(
-    r"(?<!\S)(?:(?:stay|remain)(?:ed)? (?:home|idle|intact|whole|silent)|(?<=s )idle|failed|lost(?= his| her| their))(?!\S)"
+    r"(?<!\S)(?:(?:stay|remain)(?:ed)? (?:home|idle|intact|whole|silent)|(?<=s )idle|failed|"
+    r"lost(?= his| her| their))(?!\S)"
 )
 _MISHAPS = ["failure", "error", "absent", "lost", "died"]
 _ALIKE = 0.45  # a cosine of the encoder

@@ -40,7 +40,8 @@ _ASSIGNED = tuple(
     re.compile(pattern)
     for pattern in (
         # "The dose was set at random"
-        rf"(?:^|^in (?:\w+ ){{1,3}}(?=the ))(?:the )?{_NAME} (?:is|are|was|were) (?:randomly {_HANDED_OUT}|randomi[sz]ed|{_HANDED_OUT} {_BY_CHANCE})"
+        rf"(?:^|^in (?:\w+ ){{1,3}}(?=the ))(?:the )?{_NAME} (?:is|are|was|were) "
+        rf"(?:randomly {_HANDED_OUT}|randomi[sz]ed|{_HANDED_OUT} {_BY_CHANCE})"
         r"(?! to| for| into| between)",
         rf"^{_NAME} was randomised$",
         rf"^(?:an? |the )?{_NAME} (?:is|are|was|were) (?:\w+ed|put|sent|made|given)(?: up| out)? "
@@ -54,7 +55,8 @@ _ASSIGNED = tuple(
         rf"\b(?:get|gets|got|receives?|received|(?:are|were) (?:given|offered|shown|handed)) {_NAME} {_BY_CHANCE}",
         rf"(?:trial|experiment|rct) of (?!\d){_NAME} [,:]",
         # "We mailed a coupon to a random half"
-        rf"{_GAVE} (?!to |a random|at random|over |up |in |on ){_NAME}(?: (?:to|for|in|on|across|among|at random|by)\b.*| [,;:].*|$)",
+        rf"{_GAVE} (?!to |a random|at random|over |up |in |on ){_NAME}(?: "
+        rf"(?:to|for|in|on|across|among|at random|by)\b.*| [,;:].*|$)",
     )
 )
 
@@ -170,7 +172,8 @@ _BEARS = any_of(
 _BEARS_ON_ALL = any_of(
     r"confound\w*|caus\w+|affect\w*|influenc\w+|effects?|depend\w*|related|linked|correlat\w+|dr[io]v\w+|because",
     r"wrong|revers\w+|swap\w*|mistake\w*|typo|correction|ignore|instead|exclud\w+|figures?|numbers?|rates?|data|true",
-    r"themselves|self|bias\w*|select\w+|hidden|un\w+ed|cho+s\w+|opt\w*|volunteer\w*|decid\w+|pick\w*|given|go(?:es)? to",
+    r"themselves|self|bias\w*|select\w+|hidden|un\w+ed|cho+s\w+|opt\w*|volunteer\w*|decid\w+|pick\w*|given|"
+    r"go(?:es)? to",
     r"tends?|likel\w+|more|less|fewer|\w+er than|\w+ier|better|worse|mostly|most|usually|often|always|never|all|every",
     r"only|unless|if|when|suppose|assume|among|not|no|non|nobody|same|too|also|matters?|makes?|leads?|helps?|twice|half",
 )

@@ -8,7 +8,8 @@ from whyso.reader.prose.text.layout import Sentence
 
 _ASKS = r"(?:is|are|was|were|does|do|did|will|would|can|could|should|has|what|which|how|by how|whether)(?! not| #)"
 _COMMANDS = (
-    r"(?:please )?(?:compute|calculate|find|determine|estimate|evaluate|work(?= the | whether| how| FORMULA)|give|report|"
+    r"(?:please )?(?:compute|calculate|find|determine|estimate|evaluate|work(?= the | whether| how| FORMULA)|"
+    r"give|report|"
     r"quantify|decide|state|bound|say(?= whether| if| how| what)|tell (?:me|us)|check|obtain|derive|need|assess|judge|"
     r"identify|list|name(?= an? | the )|figure out|put (?:a|the) (?:number|figure|value) (?:on|to)|let me know|"
     r"express(?= the )|provide(?= the )|use (?:\w+ ){1,4}to (?:find|compute|get))"

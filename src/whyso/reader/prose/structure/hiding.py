@@ -54,7 +54,8 @@ _MARKED = rewrites(
 _NAME = r"(?:(?!with |where |which |that |an? )[\w']+ ){1,7}?"
 _SAID_HIDDEN = re.compile(
     r"(?:^|(?<=[,;:(] )|(?<=with )|(?<=where )|(?<=but ))(?:(?:and|with|where|but|only|note that|assume|suppose) )*"
-    rf"(?:(?P<before>{_NAME})(?:{_IS}+an? |{_IS}*){_UNSEEN}(?: variable| factor| from us| to us| here| directly| anywhere)?|"
+    rf"(?:(?P<before>{_NAME})(?:{_IS}+an? |{_IS}*){_UNSEEN}(?: variable| factor| from us| to us| here| directly|"
+    rf" anywhere)?|"
     rf"(?:{_WE_CANNOT}|(?:(?:we|i) have |there (?:is|are) )?(?:{_NO_DATA} (?:on|of|for|about)|"
     rf"no way (?:of|to) {_MEASURE})) (?P<after>[\w' ]+?)|"
     rf"(?:an? )?{HIDDEN}(?: variables?)? :? ?(?P<single>\w+)(?=$))"

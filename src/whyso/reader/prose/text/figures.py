@@ -16,7 +16,10 @@ _POWERS = {"hundred": 100, "thousand": 1000, "million": 10**6}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
 _POWER = "|".join(_POWERS)
-_WHOLE = rf"(?:(?:[0-9]{{1,12}}|(?:{_WORD})(?:[- ](?:{_WORD}))?|a(?= (?:{_POWER}))|(?<=every )(?:{_POWER}))(?: (?:{_POWER}))?)"
+_WHOLE = (
+    rf"(?:(?:[0-9]{{1,12}}|(?:{_WORD})(?:[- ](?:{_WORD}))?|a(?= (?:{_POWER}))|(?<=every )(?:{_POWER}))"
+    rf"(?: (?:{_POWER}))?)"
+)
 _DIGITS = "[0-9]{1,20}"
 _THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?![\d,]\d)")
 _STANDS_ALONE = r"(?<![\w.#/$£€-])"
