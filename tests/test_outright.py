@@ -175,8 +175,8 @@ def test_every_sentence_is_in_the_trace():
 
 def test_states_that_nothing_opposes_are_a_guess_declined_under_strict():
     facts = "Route affects delay. With route being coastal, the chance of delay is 0.2."
-    text = f"{facts} What is the chance of delay if route is inland?"
-    assert any('"coastal" and "inland"' in sentence for sentence in whyso.ask(text).assumptions)
+    text = f"{facts} What is the chance of delay if route is scenic?"
+    assert any('"coastal" and "scenic"' in sentence for sentence in whyso.ask(text).assumptions)
     assert whyso.ask(text, strict=True).status == "unreadable"
 
 

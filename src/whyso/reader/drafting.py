@@ -176,6 +176,17 @@ class _Drafter:
                     '"We observed ...", with the words that the rules use.'
                 )
 
+    def _check_compared(self) -> None:
+        """In "Is A more likely than B?", a B that no fact names may be A's opposite, whatever else it resembles."""
+        for first, second in self._mentions.compared:
+            described = self._mentions.described.intersection(self._owner[second].phrases)
+            is_named = any(len(beyond(second, phrase)) < len(second.words) for phrase in described)
+            if self._owner[first] is not self._owner[second] and not is_named:
+                raise Unreadable(
+                    f"It is not clear whether {quoted(second.text)} is the opposite of {quoted(first.text)} or a state "
+                    "of another variable. Use the words that the facts use."
+                )
+
     def _asked(self, question: said.Question) -> Asked:
         for text in (*question.effect, *question.cause, *question.given, *question.instead):
             if self._mentions.described.isdisjoint(self._owner[self._mentions[text]].phrases):
@@ -183,6 +194,7 @@ class _Drafter:
                     f"The question asks about {quoted(text)}, and no other sentence clearly does. Say how it relates "
                     "to the rest, or use the words that the facts use."
                 )
+        self._check_compared()
         unranked: list[str] = []
         effects, causes = (
             tuple(self._more(text, unranked) for text in texts) if question.by_name else self._states(texts)

@@ -151,7 +151,6 @@ EXCLUSIVE = """
     frozen freeze frost | thaw melt
     flood flooded | dry
     sunshine sun | rain wet cloud
-    tanned | pale
     stable steady | volatile shaky
     tidy neat | messy
     famous known | obscure

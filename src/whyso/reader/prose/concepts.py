@@ -38,7 +38,7 @@ class Concept:
         """Its word of which this is a form."""
         if word in self.sides:
             return word
-        exact = next((mine for mine in self.sides if stem(mine) == stem(word)), None)
+        exact = next((mine for mine in self.sides if stem(mine) == stem(word) or word == f"{mine}s"), None)
         return exact or next((mine for mine in self.sides if related(mine, word)), None)
 
     def side_by_meaning(self, word: str) -> tuple[str, int] | None:
@@ -65,6 +65,7 @@ class Mention:
     pointer: str = ""
     by_verb: bool = False  # negated by a word such as "skipped", which "not" can in turn deny
     place: str = ""  # where it stands in its clause
+    in_full: bool = False  # the text has the whole of a name, though some of its words are too general to be kept
     is_a_group: bool = False  # it follows "of" or "who", and not a preposition such as "in"
 
     @property
@@ -229,7 +230,11 @@ class Cast:
         if vocabulary.is_function(word):
             return []
         root = stem(word)
-        exact = [concept for concept in self.concepts if any(stem(mine) == root for mine in concept.anchors)]
+        exact = [
+            concept
+            for concept in self.concepts
+            if any(stem(mine) == root or word == f"{mine}s" for mine in concept.anchors)
+        ]
         if not exact and (vocabulary.is_unit(word) or word.removesuffix("s") in _ALSO_NOUNS):
             return [c for c in self.concepts if any(name[-1] in c.weak and stem(name[-1]) == root for name in c.names)]
         if not exact and not is_level(word) and not has_opposite(word):

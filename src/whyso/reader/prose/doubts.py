@@ -26,6 +26,7 @@ def check_story(story: Story) -> None:
     _check_directions(story)
     _check_inputs(story)
     _check_sums(story)
+    _check_rows(story)
     _check_words(story)
 
 
@@ -40,6 +41,10 @@ def _check_names(story: Story) -> None:
     for cell in story.cells:
         if any(word.startswith("random") for concept in concepts(cell.mentions) for word in concept.sides):
             raise Declined(cell.sentence.text, "it is not clear what was left to chance, and what was counted")
+    for sentence, pair in story.edges:
+        for concept in pair:
+            if "causes" in concept.title.split()[1:-1]:
+                raise Declined(sentence.text, f'"{concept.title}" does not look like the name of a variable')
     for mechanism in story.mechanisms:
         named = [way for own in story.mechanisms if own.sentence.text == mechanism.sentence.text for way in own.ways]
         if sum(map(len, named)) == 1 and re.match(r"(?:either|both|each|any) ", mechanism.sentence.line):
@@ -89,6 +94,17 @@ def _check_sums(story: Story) -> None:
         if two_states and abs(first.figure.value + last.figure.value - 1) > _ROUNDING and not plainly_denied:
             why = f"{first.figure.written} and {last.figure.written} seem to be of opposite events"
             raise Declined(last.sentence.text, why)
+
+
+def _check_rows(story: Story) -> None:
+    """The figures that one sentence gives for one event are nearly always by the same variables."""
+    shapes: dict[object, set[Concept]] = {}
+    for cell in story.cells:
+        if cell.given and 0 < cell.figure.value < 1 and "FORMULA" not in cell.sentence.line:
+            by = set(concepts(cell.given))
+            first = shapes.setdefault((cell.sentence.text, frozenset(concepts(cell.events))), by)
+            if first != by and not first.isdisjoint(by):
+                raise Declined(cell.sentence.text, "it is not clear which conditions go with which figure")
 
 
 def _check_words(story: Story) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from whyso.problem.answer import Step
 from whyso.reader.coherence import check_coherent
+from whyso.reader.prose.accounting import check_all_is_accounted_for
 from whyso.reader.prose.chances.filling import sole_outcome
 from whyso.reader.prose.concepts import Mention
 from whyso.reader.prose.doubts import check_story
@@ -85,13 +86,15 @@ def _reading_of(text: str, *, in_outline: bool) -> Reading:
         draw_outline(reading, " . ".join(sentence.line for sentence in parts.talk), is_a_trial=bool(parts.trials))
         for sentence in parts.talk:
             note(reading, sentence, "Read in outline how the variables are linked.", reading.guesses[0])
+    check_all_is_accounted_for(reading, layout.sentences, leftovers)
     check_coherent(reading)
     return reading
 
 
 def _asks_of_the_graph(parts: Sorted, story: Story) -> bool:
     asked = " ".join(sentence.line for sentence in parts.questions)
-    if is_about_the_graph(asked) and not (story.cells and _OF_AN_AMOUNT.search(asked)):
+    beside_names = " ".join(word for word in asked.split() if not any(word in own.sides for own in story.cast.concepts))
+    if is_about_the_graph(beside_names if story.cells else asked) and not (story.cells and _OF_AN_AMOUNT.search(asked)):
         return True
     only_whether = bool(_OF_AN_EFFECT.search(asked)) and not _OF_MORE_THAN_WHETHER.search(asked)
     return only_whether and not story.cells and not story.mechanisms

@@ -143,6 +143,7 @@ def _add(place: int, concept: Concept, words: Sequence[str], at: dict[int, Menti
     word = words[place]
     own = [word] if word in concept.states else [part for part in word.split("_") if concept.own(part) or part == word]
     at.setdefault(place, Mention(concept)).words.extend(own)
+    at[place].in_full |= "_" in word
 
 
 def _are_one_phrase(place: int, near: int, words: Sequence[str]) -> bool:

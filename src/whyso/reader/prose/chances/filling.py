@@ -108,7 +108,7 @@ class Filler:
         if sole_outcome(self._edges) in named:
             return False
         conditions = concepts(self.cells[-1].given) if self.cells else []
-        return has_its_event or any(concept in conditions for concept in named)
+        return (has_its_event and "+" not in first.words) or any(concept in conditions for concept in named)
 
     def _outcome(self) -> list[Mention]:
         if outcome := sole_outcome(self._edges):
@@ -140,6 +140,9 @@ class Filler:
         elif len(concepts(states)) == size and len(set(concepts(states))) == 1:
             models = [replace(first, given=[*first.given[:-size], state]) for state in states]
             first = replace(first, given=[], events=[])
+        elif strata := self._strata_of(first, size):
+            models = [replace(first, given=[Mention(strata, [state])]) for state in strata.states]
+            first = replace(first, events=[])
         elif len(recent) == size and len({tuple(concepts(cell.events)) for cell in recent}) == 1:
             models, first = recent, replace(first, given=head.given + first.given)
         else:
@@ -156,6 +159,12 @@ class Filler:
             filled = replace(cell, events=events or model.events, given=own + kept)
             alternatives.tell_apart(filled, self.cells)
             self.cells.append(filled)
+
+    def _strata_of(self, first: Cell, size: int) -> Concept | None:
+        """What "1%, 2% and 7% respectively" goes through, after the shares of three states."""
+        found = [concept for concept in self._cast.concepts if len(concept.states) == size]
+        is_plain = len(found) == 1 and not self.cells and not first.given and bool(concepts(first.events))
+        return found[0] if is_plain and "respectively" in first.sentence.line else None
 
     def _complete(self, cell: Cell, clause: Clause, head: Cell, later: list[Cell]) -> None:
         previous = self.cells[-1] if self.cells else None
@@ -198,7 +207,7 @@ class Filler:
         if in_sentence:
             mending.join_as_before(cell, clause, previous)
         parallel = in_sentence or (cell.given and all(mention.place == "after" for mention in cell.given))
-        if parallel and not mending.gives_a_share(cell, self.cells):
+        if parallel and not clause.makes_up and not mending.gives_a_share(cell, self.cells):
             mending.mend_roles(cell, clause, previous, self._cast, by_subject=self._by_subject)
         if "REST" in self._last_clause.words and in_sentence:
             pointers.return_to_the_group(cell, previous)

@@ -36,7 +36,8 @@ def is_one_description(pieces: list[Piece]) -> bool:
     if len(pieces) != 2 or not pieces[0].may_be_the_event:
         return False
     said = pieces[0].words
-    return said[0] in ("are", "were") and is_plural(said[-1]) and pieces[1].marker in ("who", "with", "without")
+    describes = pieces[1].marker == "who" or (is_plural(said[-1]) and pieces[1].marker in ("with", "without"))
+    return said[0] in ("are", "were") and describes
 
 
 def with_complement(pieces: list[Piece]) -> list[Piece]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from whyso.reader.phrases import stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.clauses import Clause
@@ -90,7 +91,7 @@ def mend_roles(cell: Cell, clause: Clause, previous: Cell, cast: Cast, *, by_sub
 
 
 def _is_a_verb(word: str, cast: Cast) -> bool:
-    may_be_a_name = cast.owners(word) or word.endswith("ers") or is_mark(word)
+    may_be_a_name = cast.owners(word) or word.endswith("ers") or is_mark(word) or stem(word) in cast.units
     return word in vocabulary.AUXILIARIES or (vocabulary.is_verb(word) and not may_be_a_name)
 
 
@@ -118,6 +119,8 @@ def share_closing_conditions(drafts: list[Cell], clauses: list[Clause]) -> None:
         own = [mention for mention in first.given if mention.place == "after"]
         markers = {piece.marker for piece in (*earlier.pieces, *later.pieces[:-1])}
         unlike = closing.marker in ("if", "when") and markers.isdisjoint(("if", "when"))
+        ends_a_contrast = [piece.words for piece in later.pieces[:-1]] == [("without",)] and "with" in markers
+        unlike |= ends_a_contrast and closing.marker not in markers
         if own and unlike and len(second.given) == len(own) + 1 and not concepts(second.events):
             if concepts(second.given[-1:]) != concepts(own[-1:]):
                 first.given.append(replace(second.given[-1]))

@@ -40,6 +40,9 @@ _SOURCES = rewrites(
     (rf"^(?:but |yet )?(?:an?|the|our) (?:[\w']+ ){{0,3}}{_DESIGN}[\w ]{{0,50}}? "
      rf"(?:found|finds|gave|reported|saw|{_SAYS})"
      r"(?: that)?", ""),
+    (rf"^(?:an? )?{_DESIGN} (?:test|trial|study|experiment) ,", ""),
+    (r"^(?:in|from) (?:the|our|my|a) (?:logs|records|data|survey|registry)(?: ,|(?= #))", ""),
+    (r"^(?:in|at) (?:our|my|this)(?: [a-z]+){1,2}(?: ,)?(?= #\d+ of [^#]*$)", ""),
     (r"randomly|at random|observationally", ""),
     (r"^(?:according to|going by|looking at(?= \w+ (?:records|data|logs)))(?: [\w']+){1,5} ,", ""),
     (r"^(?:the|our|my|a) (?:\w+ ){1,2}(?:says(?! positive| negative| yes| no)(?: that)?|"
@@ -145,6 +148,7 @@ _GROUPS = rewrites(
     (r"\w+ elsewhere(?= and [a-z])", "REST"),
     (r"otherwise|elsewhere|(?:if|when) not(?= [,;)]|$)", "for REST"),
     (r"(of|for|on|in|among) (?:the |all )?(?:other|remaining)(?! than)(?: half)?", r"\1 REST"),
+    (r"(?<=of REST )[a-z]+s(?= do| did)", ""),
     (r"(?:the |a )?(?:usual care|standard care)|(?<=given )nothing", "CONTROL"),
     (r"(?:the |a )?(?:holdout|control|comparison|placebo|sham)s?(?: (?:group|arm))?", "CONTROL"),
     (r"(?:the )?(?:treatment|treated|test|intervention|active) (?:group|arm)", "TREATED"),

@@ -87,6 +87,8 @@ class Resolver:
         self, pointer: Mention, pair: list[Mention], cell: Cell, previous: Cell | None, taken: list[Concept]
     ) -> list[Mention]:
         free = [mention for mention in pair if mention.concept not in taken]
+        if len(free) != 2 and previous and len(previous.events) == 2 and pointer in cell.events:
+            free = [mention for mention in previous.events if mention.concept not in taken]
         if len(free) != 2 and pointer in cell.given:
             effects = concepts(cell.events or (previous.events if previous else []))
             causes = dict.fromkeys(cause for cause, effect in self.edges if effect in effects)
@@ -160,7 +162,7 @@ def return_to_the_group(cell: Cell, previous: Cell) -> None:
 
 def size_the_group(cell: Cell, clause: Clause, previous: Cell) -> None:
     """In "Regulars tip 40% of the time, and they make up 30% of diners", the second figure is the group's size."""
-    if clause.makes_up and not concepts(cell.events):
+    if clause.makes_up and not concepts(cell.mentions):
         subjects = [mention for mention in previous.given if mention.place != "after"]
         if len(subjects) != 1:
             raise NotUnderstood("it is not clear which group the figure is about")

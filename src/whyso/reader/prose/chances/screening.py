@@ -14,7 +14,7 @@ _TERMS = {
     r"sensitivity|sensitive|sens|recall|true positive(?: rate)?|detection rate|tpr": (True, True),
     r"specificity|specific|spec|true negative(?: rate)?|tnr": (False, False),
     r"spurious (?:positive|alarm)s?(?: rate)?|fpr": (True, False),
-    r"spurious negatives?(?: rate)?|miss rate|fnr": (False, True),
+    r"spurious negatives?(?: rate)?|miss rate|fnr|misses": (False, True),
     r"prevalence|base rate|prior(?: probability)?|pre ?test probability": (None, None),
 }
 _TERM = "|".join(_TERMS)
@@ -40,7 +40,8 @@ _SIGNALS = re.compile(
     rf"{_WRONGLY}(?:(?P<raised>picks? up|(?:catch|detect|spott?|flagg?|alert|trigger|beep|mark|sound)(?:e?s|ing)?|"
     r"finds|fires|alarms|rings|goes(?= on| for)|(?:is|comes(?: up)?|tests|reads|shows) positive|"
     r"(?:gives|raises) an? (?:spurious )?(?:alarm|positive))"
-    r"|clears|passes|misses|(?:is|comes(?: up)?|tests|reads) negative) (?:(?:on|for|in) )?(?=#\d+ of (?!the time))"
+    r"|clears|passes|misses|(?:is|comes(?: up)?|tests|reads) negative) "
+    r"(?:(?:on|for|in|(?<=beeps )over) )?(?=#\d+ of (?!the time))"
 )
 
 

@@ -11,6 +11,7 @@ from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.learning import AGENT
 from whyso.reader.prose.concepts import Cast, Concept, is_level
+from whyso.reader.prose.faults import Declined
 from whyso.reader.prose.text.layout import Sentence
 from whyso.reader.prose.vocabulary import is_function, is_plural, is_unit
 
@@ -28,6 +29,7 @@ _DENIED = re.compile(
     r"(?= [,;]| and| #|$| (?:is|are|was|were|do|did|had|have|has|not|\w+ed)\b|(?<=exposed))"
 )
 _ALONE = re.compile(r"(?:(?<=s )(?=\w+ (?:at |in )?#)|(?<=non )(?=\w+ed ))([a-z]+)")  # "renters stayed at 70%"
+_OF_EVERYONE = re.compile(r"\b(?:all|overall|total|whole|general)\b")
 _PLACED = r"(?:in|at|across|within|during|over|after|per|of|for|among) (?:this|that|our|my|the same|an?|all|each|one)"
 
 
@@ -37,7 +39,8 @@ def cast_for(counted: Sequence[Sentence]) -> Cast:
     text = " . ".join(lines)
     units = _units(lines) | {word for word in text.split() if is_plural(word) and is_unit(word)}
     acts = [verb for verb in _ALONE.findall(text) if stem(verb) in vocabulary.FULLER_VERBS]
-    cast = Cast(units, [*_DENIED.findall(text), *_contrasted(text.split(), units), *acts])
+    sound = [word for word in ("genuine", "real") if word in text.split() and _is_opposed(word, text)]
+    cast = Cast(units, [*_DENIED.findall(text), *_contrasted(text.split(), units), *acts, *sound])
     cast.divided = set(re.findall(r"\bnon (\w+)", text))
     return cast
 
@@ -91,8 +94,16 @@ def drop_settings(cells: list[Cell], asked: str, cast: Cast, effects: set[Concep
             continue
         for cell in own:
             cell.given = [mention for mention in cell.given if mention.concept is not concept]
+            if not cell.given and any(_is_set_against(cell, other) for other in cells if other not in own):
+                raise Declined(cell.sentence.text, f'it is not clear which group "{concept.title}" is')
         cast.concepts.remove(concept)
         cast.ignored |= set(concept.sides)
+
+
+def _is_set_against(cell: Cell, other: Cell) -> bool:
+    """Beside "90% of forgeries", "and 3% of old notes" is of another group, and not of everyone."""
+    is_parallel = other.sentence is cell.sentence and concepts(other.events) == concepts(cell.events)
+    return is_parallel and bool(other.given) and not _OF_EVERYONE.search(cell.sentence.line)
 
 
 def _is_ever_absent(concept: Concept, cells: list[Cell]) -> bool:

@@ -40,6 +40,8 @@ def _candidates(parts: list[Part], cues: Set[str], needed: bool) -> list[Part]:
     """The mentions that something is compared with, or else those in the role that most plainly marks a cause."""
     supposes = needed or not cues.isdisjoint(HYPOTHETICAL)
     supposed = named(parts, "if") if supposes or not cues.isdisjoint(_DONE_TO_ALL | {"SET", "contrary"}) else []
+    if supposed and not named(parts, "set") and any(_only_says_who(part) for part in named(parts, "main")):
+        raise NotUnderstood("it is not clear which variable is the cause")
     tiers = [named(parts, "set"), named(parts, "main") if supposes else [], supposed]
     if not cues.isdisjoint({"does", "did"}) and not named(parts, "set", "main", "if"):
         tiers.append(named(parts, "seen"))
@@ -53,6 +55,12 @@ def _candidates(parts: list[Part], cues: Set[str], needed: bool) -> list[Part]:
     contrasted = {part.mention.concept for part in named(parts, "instead")}
     compared = [part for tier in tiers for part in tier if part.mention.concept in contrasted and part.cue != "report"]
     return compared or next((tier for tier in tiers if tier), [])
+
+
+def _only_says_who(part: Part) -> bool:
+    """As "the dog" does in "would the dog bark if ...", where a variable is "the dog is hungry"."""
+    first, *rest = part.mention.concept.anchors or [""]
+    return bool(rest) and part.mention.is_bare and part.mention.words == [first] and not part.is_group
 
 
 def _one_variable(found: list[Part], cues: Set[str], needed: bool) -> Concept:

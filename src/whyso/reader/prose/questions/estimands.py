@@ -24,7 +24,7 @@ QUANTITIES = rewrites(
     (rf"{CHANCE} of sufficiency|ps|sufficiency probability", "PS"),
     # "would heal with the cream but not without it"
     (
-        r"would ((?:\S+ ){1,5})(?:with|on|under) ((?:\S+ ){1,4}?)(?:, )?(?:but|and|yet) (?:would )?not (?:\1)?"
+        r"would ((?:\S+ ){1,5})(?:with|on|under) ((?:\S+ ){1,4}?)(?:, )?(?:but|and|yet) (?:would )?(?:not|fail) (?:\1)?"
         r"(?:without(?: it| them| one)?|otherwise)(?= \?|$)",
         r"PNS PROB \1 SET \2",
     ),
@@ -57,7 +57,7 @@ QUANTITIES = rewrites(
         rf"(?:{EFFECT}|risk difference|uplift)|ate|ace",
         "EFFECT",
     ),
-    (r"(?<=EFFECT ), or the (?:range|bounds|interval)\b[^?]*\?", "?"),
+    (r"(?<=EFFECT ), or (?:the )?(?:range|bounds|interval)\b[^?]*(\?|$)", r"\1"),
     (r"(what is the (?:PN|PS|PNS|N[DI]E EFFECT)) , (?:that is|meaning|in other words) [^?]*\?", r"\1 ?"),
     (r"its ((?:[A-Z]+ )?EFFECT)(?! of)", r"\1 of it"),
 )  # fmt: skip

@@ -23,7 +23,7 @@ _ABOUT_THE_GRAPH = re.compile(
     r"\b(?:identif\w+|pin(?:ned)? down|front ?door|back ?door|instrument\w*|adjust\w*|unadjusted|"
     r"control(?:ling)? (?:\w+ )?for|stratif\w+|independent|correlat\w+|associated|d separated|condition(?:ing)? on|"
     r"unconfounded|unbiased|confounded|biased|observational (?:data|distribution)|approach|method|analysis|"
-    r"more (?:correct|appropriate|valid|sound)|sounder|valid estimate|correctly estimate)\b"
+    r"(?:plain|naive) comparison|more (?:correct|appropriate|valid|sound)|sounder|valid estimate|correctly estimate)\b"
 )
 _WORDS = r"(?:[a-z']+ ){0,4}?"
 _CAUSE, _EFFECT = rf"{_WORDS}(?P<cause>\d+)", rf"{_WORDS}(?P<effect>\d+)"
@@ -67,6 +67,7 @@ _SAYS_WHAT_IS_KNOWN = re.compile(
 _MODIFIER = re.compile(r"(?:(?<= on )|(?<= affects ))\d+ (?=\d+\b(?! correlat| associat| relation))")
 _LISTED = re.compile(r"ADJUST ((?:[a-z\d']+ (?:, )?){1,12}?and (?:(?:the|an?|their|also|for) )*[a-z\d']+)")
 _SELECTS = re.compile(r"\b(?:among|given|only|within|condition\w*|ADJUST|if|once|after|restrict\w*|look\w*|still)\b")
+_KNOWS = re.compile(r"\b(?:for|in|on|with|who|that|when|know\w*|observ\w+|learn\w*|see\w*|by)\b|\|")
 _FILLER = r"(?:(?:the|a|an|still|then|to|be|being|having|become|remain|whether|PLAIN) )*"
 _INDEPENDENT_PAIR = re.compile(
     rf"(\d+) and {_FILLER}(\d+) {_FILLER}(?:IN)?DEPENDENT|"
@@ -163,7 +164,8 @@ def _effect_asked_about(text: _Asking) -> tuple[Concept, Concept]:
 
 def _whether_it_affects(query: GraphQuery, text: _Asking) -> GraphQuery:
     is_selected = len(query.first) == 1 and re.search(r"\b(?:among|given|for|in|within|look\w*|who)\b", text.whole)
-    if _MORE_THAN_WHETHER.search(text.question) or (query.first and not is_selected):
+    says_more = _MORE_THAN_WHETHER.search(text.question) or re.search(r"\b(?:adjust\w*|valid)\b", text.question)
+    if says_more or (query.first and not is_selected):
         raise NotUnderstood("it does not simply ask whether there is an effect")
     given = [mention for mention in text.mentions if mention.concept in query.first]
     denied = re.search(r"\b(?:no|not|non)\b", text.question) or any(
@@ -241,6 +243,8 @@ def _independence(text: _Asking) -> GraphQuery:
     given += [concept for concept in text.named(selecting) if concept not in (first, second, *given)]
     if first is second:
         raise NotUnderstood("it is not clear which two variables are asked about")
+    if given and not selecting and ("PLAIN" in question or not (_SELECTS.search(question) or _KNOWS.search(question))):
+        raise NotUnderstood("it is not clear what is taken as known")
     if not given and (_SELECTS.search(question) or selecting):
         raise NotUnderstood("it is not clear what is taken as known")
     return GraphQuery("independent", first, second, given, direction=1 if "INDEPENDENT" in pair[0] else -1)

@@ -148,7 +148,7 @@ class _Resolver:
         if pointer.negated and part.role == "if" and self.cues.isdisjoint({"would", "had", "were", "we", "SET"}):
             raise _unclear(pointer)  # "assuming no surprises, does it ..."
         facts = (other.mention for other in named(self.done, "given", "seen"))
-        seen = next((mention for mention in facts if mention.concept is cause.concept), None)
+        seen = min((own for own in facts if own.concept is cause.concept), key=lambda own: own.is_bare, default=None)
         mention = opposite(seen) if seen and pointer.pointer == "REST" else like(seen or cause, pointer)
         if seen and part.role not in ("given", "seen") and mention.value == seen.value:
             if _is_telling(pointer):

@@ -21,6 +21,7 @@ _DENIALS = rewrites(
     (r"doubly (low|high)", r"both \1"),
     (r"(?:fix|fixing|fixed)(?= (?:just |only )?(?:the|a|an|that)\b(?!(?: \S+){1,6} (?:at|to)\b))", "removing"),
     (r"one 's", "the"),
+    (r"nobody (?:had|has)(?= an? | the )", "nobody got"),
     (r"(?:escaped?|dodged?)(?= (?!from |to |if |had |with|when )\w)", "avoided"),
     (r"both of (?:them|these)", "both"),
     (r"(?:stopped|prevented|kept|blocked|barred) from", "not"),
@@ -57,6 +58,7 @@ _COMPARES_CHANCES = re.compile(rf"\b(?:(?:more|less) {vocabulary.LIKELY}|likelie
 _CHANGED = re.compile(r"(?:increas|reduc|decreas|rais|lower|elevat|improv)ed")
 _A_CHANGE = word_set("increase increases rise rises decrease decreases drop cut")
 _COMPARATIVES = word_set("higher greater larger bigger better lower smaller")
+_NOTICING = vocabulary.stems("learn hear notice know discover confirm witness spot")
 _ENDS_A_CLAUSE = word_set("and but , ; ?")
 _TAKES_AN_OBJECT = word_set("had has have with")
 
@@ -161,7 +163,8 @@ def _is_in_a_name(before: list[str], word: str, after: list[str], cast: Cast) ->
     if any((previous, stem(word)) in pairwise([*name[:-1], stem(name[-1])]) for name in _names(previous, cast)):
         return True  # "shift" in "night shift"
     if word == "down" or not (is_level(word) or vocabulary.is_light(word)):
-        return any(word in own.sides or (word in IRREGULAR and own.own(word)) for own in cast.concepts)
+        is_a_form = word in IRREGULAR or stem(word) in _NOTICING
+        return any(word in own.sides or (is_a_form and own.own(word)) for own in cast.concepts)
     if vocabulary.is_light_verb(word) and cast.owners(word):
         return True
     # A general verb is part of a name where the rest of the name follows, as in "keep the job".

@@ -122,7 +122,7 @@ class _Walk:
 
     def _ends_a_group(self, last: Part) -> bool:
         """As "had" does in "what share of orders with a coupon had a refund"."""
-        since = self._since(last)
+        since = [word for word in self._since(last) if word not in ("their", "his", "her")]
         is_open = "PROB" in self.before and all(part.role != "outcome" for part in self.parts)
         has_a_verb = bool(since) and (since[0] in vocabulary.AUXILIARIES | _GETTING | {"got"}) and since[0] != "would"
         has_a_verb |= not since and self.cue == "who" and self.after == ["?"]  # "that one who tested positive doped?"

@@ -40,7 +40,7 @@ def setting_of(parts: Sorted, story: Story, cues: Collection[str]) -> Setting:
         marked = causes - effects
     else:
         marked = {cause for cause in causes if cause.title.split()[-1] in _NAMES_OF_A_TREATMENT and cause in effects}
-    implied = _only(assumed) or (None if story.hidden else _only(marked))
+    implied = _only(assumed) or _only(causes - {own for _, own in story.hidden} if story.hidden else marked)
     focal = None if story.assigned else _confounded_cause(parts, story, outcome, cues)
     treatment, implied = focal or treatment, focal or implied
     if story.screening:

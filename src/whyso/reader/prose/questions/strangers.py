@@ -73,7 +73,7 @@ _CHANGE_A_NAME = word_set("""
 _SOME_CASES = word_set("severe serious mild extreme")
 _SOME_OF_ALL = stems("child children kid adult night")
 # General verbs that, said of a thing, tell which state it is in.
-_STATES = word_set("running working standing held holding")
+_STATES = word_set("running working standing held holding run ran worked stood well ok okay")
 
 
 def unknown_words(items: Sequence[Item], cast: Cast, familiar: set[str]) -> list[str]:
@@ -96,7 +96,7 @@ def unknown_words(items: Sequence[Item], cast: Cast, familiar: set[str]) -> list
 def _is_the_doer(word: str, before: Sequence[Item], familiar: set[str]) -> bool:
     """As in "tea drinkers", where the facts have "drink tea"."""
     verb = word.removesuffix("s").removesuffix("er")
-    is_an_agent = word.endswith(("er", "ers")) and vocabulary.is_light_verb(verb) and stem(verb) in familiar
+    is_an_agent = word.endswith(("er", "ers")) and vocabulary.is_verb(verb) and stem(verb) in familiar
     return is_an_agent and bool(mentions(before[-1:]))
 
 
@@ -109,6 +109,9 @@ def _is_the_bearer(word: str, place: int, items: Sequence[Item], cast: Cast) -> 
         return True
     if before not in ("the", "my", "our", "every", "this", "that", "a", "an"):
         return False
+    acts = mentions(items[place - 2 : place - 1]) if place > 1 else []
+    if before in ("a", "an") and acts and acts[0].named and acts[0].text == acts[0].concept.title:
+        return acts[0].text.endswith("ing")  # "painting a fence", where the facts have "painting"
     if before in ("a", "an") and after[0] in ("who", "that") and "would" in items:
         return True
     if isinstance(after[0], str) and cast.is_unit(after[0]):
@@ -191,7 +194,11 @@ def _are_activities(*words: str) -> bool:
 
 
 def _closest(word: str, candidates: Sequence[Concept], least: float) -> tuple[Concept, str] | None:
-    scores = [(closest_pair([word], [own]), concept, own) for concept in candidates for own in concept.sides]
+    def likeness(own: str) -> float:
+        is_its_head = len(own) > 3 and word.endswith(f"{own}ness")  # "airsickness" and "sick"
+        return 1.0 if is_its_head else closest_pair([word], [own])
+
+    scores = [(likeness(own), concept, own) for concept in candidates for own in concept.sides]
     if not scores:
         return None
     best, concept, own = max(scores, key=lambda score: score[0])
@@ -303,6 +310,10 @@ def check_report(items: Sequence[Item], cast: Cast, familiar: set[str]) -> None:
         subject = _subject(items.index(word), items)
         if not word.isdigit() and ((subject and not is_whole(subject)) or _undoes(word)):
             raise NotUnderstood(f'"{word}" is not a word that the facts use')
+    for clause in conjuncts(items):
+        is_an_event = any(isinstance(word, str) and vocabulary.is_verb(word) for word in clause[1:])
+        if is_an_event and not mentions(clause) and (strange := [word for word in unknown if word in clause]):
+            raise NotUnderstood(f'it is not clear which variable "{strange[0]}" speaks of')
     for joint, verb, following in zip(items, items[1:], [*items[2:], "."], strict=False):
         is_an_event = isinstance(verb, str) and vocabulary.is_past(verb) and cast.telling([verb])
         if joint in ("and", "but") and is_an_event and not isinstance(following, Mention):
@@ -315,16 +326,20 @@ def _check_states(items: Sequence[Item], familiar: set[str]) -> None:
         if isinstance(item, Mention):
             _check_marks(item)
             _check_it_is_all_there(item, items)
-        elif item in _STATES and stem(item) not in familiar:
-            subject = _subject(place, items)
-            if subject and not is_whole(subject) and any(map(vocabulary.is_verb, subject.concept.sides)):
-                raise NotUnderstood(f'it is not clear which state of "{subject.concept.title}" is "{item}"')
+        elif item in _STATES and (subject := _subject(place, items)) and not is_whole(subject):
+            concept = subject.concept
+            is_a_clause = any(map(vocabulary.is_verb, [*concept.sides, *concept.title.split()[1:]]))
+            is_its_own = stem(item) in map(stem, concept.title.split()) or (
+                item.endswith("ing") and stem(item) in familiar
+            )
+            if is_a_clause and not is_its_own:
+                raise NotUnderstood(f'it is not clear which state of "{concept.title}" is "{item}"')
 
 
 def _check_it_is_all_there(mention: Mention, items: Sequence[Item]) -> None:
     """ "Hearing" is not short for "hearing loss"."""
     said = {stem(item) for item in (*items, *mention.words) if isinstance(item, str)}
-    for name in mention.concept.names[:1] if mention.named else ():
+    for name in mention.concept.names[:1] if mention.named and not mention.in_full else ():
         nouns = [word for word in name if not vocabulary.is_past(word) and not word.endswith("ing")]
         lost = [word for word in nouns if word in _CHANGE_A_NAME and stem(word) not in said]
         if lost and all(word in name for word in mention.words):

@@ -20,7 +20,7 @@ from whyso.reader.prose.text.wording import rewrites, rewritten
 
 _MOST_SET_ASIDE = 6
 _OPINION = "Set aside somebody's opinion."
-_CLAUSE_BREAK = re.compile(r" (?:[,;] (?:and|but|so|though|although|yet)|;|but|and(?= (?:i|we|nobody) )) ")
+_CLAUSE_BREAK = re.compile(r" (?:[,;] (?:and|but|so|though|although|yet)|;|but|(?:and|,)(?= (?:i|we|nobody) )) ")
 # These show that a sentence is unsure, or about more than one case.
 _GENERAL = remarks.any_of(
     r"tends?|usually|often|always|more|less|most|likely|(?<!\d )(?<!in )may|might",
@@ -31,6 +31,7 @@ _GENERAL = remarks.any_of(
     r"whether|falsely|wrongly|mistakenly|pretend\w*|lied|dream\w+|not (?:today|now|this time|any more|anymore)$",
     r"affecting|influenc\w+|driv(?:es|ing)|each of|otherwise|(?:goes|go) with|latent|hidden|unobserved|unmeasured",
     r"directly|hundred|thousand|how (?:many|often|much)|tend",
+    r"figures|numbers|rates|percentages|counts|\d+ (?:of|out)|matters?|any other",
 )
 _NOTHING = rewrites((r"(\w+ed|lost) nothing|nothing (\w+ed)", r"not \1\2"))
 # With one of these, a sentence can qualify a rule or report on the case, yet name no variable.
@@ -171,7 +172,12 @@ class _Judge:
         has_a_verb = any(map(vocabulary.is_verb, line.split())) or bool(
             _IN_THE_PRESENT.match(line) or self._story.mechanisms
         )
-        return self._mentions_any(line) and has_a_verb and not _GENERAL.search(line)
+        return (
+            self._mentions_any(line)
+            and has_a_verb
+            and (" " in line or not self._story.cells)
+            and not _GENERAL.search(line)
+        )
 
     def _check_states_are_said(self, sentence: Sentence, line: str) -> None:
         """After "the dam bursts when ...", "the dam held" names the variable and not its state."""

@@ -114,7 +114,7 @@ _ALL_WE_KNOW = any_of(
 _HOLDS_A_VIEW = any_of(
     r"(?:think|say|swear|blame|want|insist|believe|argue|suspect|reckon|hope|propose|suggest|ask|feel|allege|contend|"
     r"object|disagree|doubt|maintain|fear|assert)s?",
-    r"wondering|said|asked|(?<!the )(?<!a )claims|convinced|worri\w+|keeps? \w+ing",
+    r"wondering|said|(?<!not )(?<!never )asked|(?<!the )(?<!a )claims|convinced|worri\w+|keeps? \w+ing",
 )
 _NO_MERE_VIEW = any_of(
     r"(?:i|we) (?:think|believe|want|suspect)",
@@ -164,7 +164,8 @@ _BEARS = any_of(
     r"themselves|self|bias\w*|select\w+|hidden|unobserved|unmeasured",
     r"tends?|likel\w+|probab\w+|chances?|percent|always|never|every|each|both|twice|double|half|most",
     r"only if|unless|consider|suppose|assume|among|restrict\w*",
-    r"backwards?|no longer|out of date|outdated|obsolete|suspended|waived|except\w*|overrid\w+|overrul\w+|takes? over",
+    r"\d+ (?:of|out)|backwards?|no longer|out of date|outdated|obsolete|suspended|waived|except\w*|overrid\w+|"
+    r"overrul\w+|takes? over",
     r"differ(?:s|ed)? (?:in|by)|(?:is|are) (?:private|confidential|secret)|unavailable|(?:non|not) available",
     r"(?:better|worse|more|less) and \w+ (?:better|worse|more|less|\w+er)",
 )
@@ -235,7 +236,7 @@ def effect_is_constant(line: str) -> bool:
 
 def is_one_way(line: str) -> bool:
     """Whether it says that the cause never works against its effect."""
-    unknown = re.search(rf"\b(?:never|not|nobody) (?:ever )?{_KNOW} (?:how|whether|if|what)\b", line)
+    unknown = re.search(rf"\b(?:never|not|nobody) (?:ever )?{_KNOW} (?:how|whether|if|what)\b| both\b|measur", line)
     return bool(_NEVER.search(line) and _WORKS_ON.search(line)) and not _OF_A_ROUTE.search(line) and not unknown
 
 

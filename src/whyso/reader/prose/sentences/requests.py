@@ -49,11 +49,17 @@ _NAMES_A_QUANTITY = any_of(
     r"mediators?|(?:i am|we are) after|^(?:fix|hold|keep|leave|freeze|pin|clamp)",
     r"on the treated|(?:controlled|natural) (?:in)?direct effects?",
 )
+_ASKS_IF_RIGHT = re.compile(r"(?:is (?:that|this|he|she)|are they) (?:right|true|correct|so) \?")
+_CLAIM = re.compile(
+    r"(?:(?!not |never |nobody )[\w']+ ){1,4}(?:say|claim|argue|insist|think)s? "
+    r"(?:that )?(?P<what>[^,;#]+)"
+)
 _NAMES_A_MEDIATOR = any_of(r"(?:is|are) (?:a|the) (?:only )?mediators?")
 _GOAL = any_of(
     r"how (?:\S+ ){1,6}(?:affects?|influences?|drives?|shapes?|acts on|bears on)",
     r"(?<!\ba )(?<!direct )(?<!\ban )(?<!\bno )(?:effect|impact|influence) of(?!.*(?:same|constant|differs))",
     r"what (?:\S+ ){1,6}does to",
+    r"(?:looking (?:at|into)|studying|investigating|testing) whether (?:\S+ ){1,6}(?:affects?|influences?|causes?)",
 )
 _METHOD = any_of(
     r"correlat\w+|associat\w+|analys\w+|approach\w*|methods?|options?|first|second|compar\w+|regression|covariates?",
@@ -79,6 +85,17 @@ def questions_among(sentences: list[Sentence]) -> list[Sentence]:
     return asked or [sentence for sentence in prose[-1:] if _INVERTED.search(sentence.line)]
 
 
+def with_the_claim(sentences: list[Sentence]) -> list[Sentence]:
+    """After "Ann says that ...", "Is she right?" asks whether that is so."""
+    if len(sentences) < 2 or not _ASKS_IF_RIGHT.fullmatch(sentences[-1].line):
+        return sentences
+    *facts, claim, question = sentences
+    said = _CLAIM.fullmatch(claim.line)
+    if not said:
+        return sentences
+    return [*facts, Sentence(f"{claim.text} {question.text}", f"is it true that {said['what']} ?")]
+
+
 def leading_parts(line: str) -> Iterator[tuple[str, str]]:
     """Each opening that may be a statement, longest first, and the question that follows it."""
     for cut in reversed(list(_ASKS_AFTER.finditer(line))):
@@ -101,7 +118,7 @@ def sets_up(line: str) -> bool:
 
 
 def names_a_quantity(line: str) -> bool:
-    return bool(_NAMES_A_QUANTITY.search(line)) and not _NAMES_A_MEDIATOR.search(line)
+    return bool(_NAMES_A_QUANTITY.search(line)) and not _NAMES_A_MEDIATOR.search(line) and "->" not in line
 
 
 def states_a_goal(line: str) -> bool:

@@ -88,6 +88,7 @@ class Sorted:
 
 
 def sort(sentences: list[Sentence], *, in_outline: bool = False) -> Sorted:
+    sentences = requests.with_the_claim(sentences)
     asked = requests.questions_among(sentences)
     if not asked:
         raise Declined(sentences[-1].text if sentences else "", "the text asks no question")
@@ -270,7 +271,10 @@ class _Sorter:
         if self.found.in_outline and _speaks_of_causes(line) and not _OF_A_CHANCE.search(line):
             return True
         is_a_rule = " IFF " in line or re.match(r"[A-Z]\d? = [A-Z] ", line)
-        return bool(states_an_effect or is_a_rule or "confound" in line) or self._assumptions_like(line) is not None
+        return (
+            bool(states_an_effect or is_a_rule or re.search("confound|common cause", line))
+            or self._assumptions_like(line) is not None
+        )
 
     def _place_statement(self, sentence: Sentence) -> str:
         """Returns why it is no rule and no statement about the graph, if it is not."""

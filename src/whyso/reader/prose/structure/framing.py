@@ -87,6 +87,8 @@ _NO_OTHER_WAY = re.compile(
     rf"{_CLAUSE_START}(?:and )?(?:(?!and |but ){_WORD}){{0,5}}?(?:(?:has|have) no|(?<=neither )has any) other {_WORD}*|"
     rf"(?:{_AFTER_A_MARK}{_WORD}{{1,9}}?|and |but )?(?:in|by) no other (?:way|route|path)|"
     rf"(?:and |assume )?(?:nothing|nobody) else (?:affects|influences|causes|drives|links|connects|does|has) ?{_WORD}*|"
+    rf"{_AFTER_A_MARK}{_WORD}{{1,4}}?do(?:es)? not (?:matter|act) (?:in )?any other way|"
+    rf"^{_WORD}{{1,3}}?and {_WORD}{{1,3}}?have no other (?:connection|link|tie|relation)s?$|"
     r"(?:and )?neither (?:one )?(?:affects|causes|influences) the other(?: and)?|"
     r"(?:in (?:\w+ ){1,3})?they have no (?:link|connection)s?(?: and no (?:common|shared) causes?)?|"
     r"(?:and )?(?:they|the two) do not (?:affect|cause|influence) each other"

@@ -35,6 +35,7 @@ _APPOSITIONS = rewrites(
     (rf"(-> \w+) (?:and|with|plus)(?= an? {HIDDEN} )", r"\1 ;"),
     (r"(-> \w+) with(?= \w+ and \w+ confounded| \w+ -> )", r"\1 ;"),
     (rf"(?<!are )(?<!is )confounded by (?:something|an?) {HIDDEN}(?: {KIND_OF_CAUSE})?", "are confounded"),
+    (r"(?<=by something )unknown", "hidden"),
     (r"\( unknown to (?:us|me) \)", "( unobserved )"),
     (rf"(?<!, an )(?<!, a )({HIDDEN}) {KIND_OF_CAUSE} , (?!and )((?:\w+ ){{1,3}}),", r"\1 \2"),
     (rf", (an? {HIDDEN}) {KIND_OF_CAUSE} , (?!and )((?:\w+ ){{1,2}}),", r", \1 \2"),

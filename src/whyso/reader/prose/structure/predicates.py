@@ -37,6 +37,7 @@ _NAME = r"((?:(?!and |or )[\w']+ ){0,4}?[\w']+)"
 _NO_LINK = r"(?:there (?:is|are) )?no (?:direct |causal )*(?:arrow|edge|link|effect|influence)s?"
 _RELATION = r"the (?:relationship|relation|association|link|effect|correlation) (?:between|of)"
 _PLAINER = rewrites(
+    (r"^(?:(?:treatment|exposure|mediator|confounder|outcome) [A-Z] (?:, )?(?:and )?){2,}(?:with|:)", ""),
     (rf"(?:confounds|is a confounder (?:of|for|in)) {_RELATION} {_NAME} (?:and|on)", r"affects \1 and"),
     (rf"(?:has|have) ((?:[\w',]+ ){{1,12}}?)as (?:its|their)(?: {QUALITY})* {CAUSE}", r"depends on \1"),
     (r"(only|solely) because it \w+s(?: (?:people|them|\w+s|children)(?: to| in)?)?", r"\1 through"),
@@ -65,6 +66,7 @@ _ROUTES = rewrites(
         r"(?:, )?(?:but|though|yet) not (?!directly)(\w+(?: (?!directly|itself)\w+){0,3})(?: directly| itself)?$",
         r"; has no effect on \1",
     ),
+    (r"(?:, (?:but |with )?|but |with )no (?:direct )?(?:effect|influence) on", "; has no effect on"),
     (r", not (?!directly)(\w+)", r"; has no effect on \1"),
     (r"(?:, )?(?:but |and |though )?not directly(?= [,;]|$)", ""),
 )

@@ -92,7 +92,7 @@ _FORMS = rewrites(
 )
 _LINK = r"(?:IFF|ONLYIF|if|when|unless)"
 _BETWEEN_RULES = re.compile(
-    rf" ; (?:and )?| (?:, and|,) (?=\w+ = )|(?: ,)? (?:and|while) that | , (?:and|while) (?=[^,]* {_LINK} )"
+    rf" ; (?:and )?| (?:, and|,|and) (?=\w+ = )|(?: ,)? (?:and|while) that | , (?:and|while) (?=[^,]* {_LINK} )"
 )
 _OUTCOME_FIRST = re.compile(rf"(?P<effect>.+?)(?: ,)? (?P<link>{_LINK}|=) (?P<causes>.+)")
 _CONDITION_FIRST = re.compile(r"(?P<link>if|when|unless) (?P<causes>.+?) (?:, then|,|then) (?P<effect>[^,]+)")
