@@ -1,5 +1,8 @@
 """Whole short questions in everyday words. The texts are model-written."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 import whyso
@@ -19,6 +22,17 @@ CROWDS = (
 
 def ask(text):
     return whyso.ask(text, method="builtin")
+
+
+def cases(name):
+    lines = (Path(__file__).parent / "everyday" / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    return [pytest.param(*json.loads(line).values(), id=str(number)) for number, line in enumerate(lines, 1)]
+
+
+def assert_right(answer, right):
+    """`right` is a yes or no, a value, or a status other than solved."""
+    found = (answer.answer if isinstance(right, str) else answer.value) if answer.status == "solved" else answer.status
+    assert found == pytest.approx(right, abs=1e-3), answer.explanation
 
 
 @pytest.mark.parametrize(
@@ -59,9 +73,19 @@ def ask(text):
     ],
 )
 def test_it_is_answered(text, right):
+    assert_right(ask(text), right)
+
+
+@pytest.mark.parametrize(("text", "right"), cases("answered"))
+def test_a_question_is_read_from_its_parts(text, right):
+    assert_right(ask(text), right)
+
+
+@pytest.mark.parametrize(("text", "right"), cases("traps"))
+def test_a_clause_that_changes_the_answer_is_not_passed_over(text, right):
     answer = ask(text)
-    assert answer.status == "solved", answer.explanation
-    assert answer.answer == right if isinstance(right, str) else answer.value == pytest.approx(right, abs=1e-3)
+    if answer.status != "unreadable":
+        assert_right(answer, right)
 
 
 def test_a_design_is_read_in_outline_and_listed_as_a_guess():

@@ -202,7 +202,7 @@ EXCLUSIVE = """
     copy plagiarise | original
     fraud fraudulent | legitimate legit genuine honest
     spam | legitimate legit genuine real
-    defective faulty | sound
+    defective faulty | sound fine
     valid | void expired
     inland | coast coastal
     upstairs | downstairs
@@ -220,6 +220,7 @@ _IRREGULAR = word_set("""
     think/thought seek/sought find/found hold/held feed/fed lead/led send/sent spend/spent build/built lend/lent
     burn/burnt learn/learnt feel/felt tell/told stand/stood bite/bit/bitten hide/hid/hidden shoot/shot strike/struck
     bleed/bled breed/bred light/lit swell/swollen tear/tore/torn draw/drew/drawn withdraw/withdrew/withdrawn
+    oversleep/overslept
     stick/stuck dig/dug forget/forgot/forgotten undergo/underwent/undergone show/shown die/dying child/children
     man/men woman/women foot/feet tooth/teeth mouse/mice wife/wives knife/knives leaf/leaves
     scarf/scarves calf/calves wolf/wolves thief/thieves loaf/loaves shelf/shelves

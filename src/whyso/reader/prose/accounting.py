@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 
 from whyso.reader.prose.faults import Declined
-from whyso.reader.prose.sentences.asides import Leftovers
-from whyso.reader.prose.sentences.remarks import any_of
+from whyso.reader.prose.sentences.asides import NAMES_NOTHING, Leftovers
+from whyso.reader.prose.sentences.remarks import any_of, is_caveat, is_ignorance, is_opinion
 from whyso.reader.prose.structure.hiding import NOT_MEASURED
 from whyso.reader.prose.text.layout import Sentence
 from whyso.reader.reading import Reading
@@ -14,13 +15,42 @@ _ACTS = r"(?:affect|influenc|driv|drove|caus|shap|lead|rais|lower|determin|behin
 _OF_A_COMMON_CAUSE = any_of(rf"{_ACTS}(?: to| into)? both", rf"both {_ACTS}(?= by)", r"confound(?:ers?|s|ed)")
 _DENIAL = any_of(r"no|nothing|none|neither|nobody|without|not(?= \w*confound| affect| influenc| caus)|ignor\w+")
 _CLAUSE_BREAK = re.compile(r" (?:[;:]|, (?:and|but)) ")
+_OF_CONFOUNDING = any_of(r"confound\w*|common causes?|hidden|unmeasured|unobserved")
+_OF_UNLIKE_GROUPS = any_of(
+    _OF_CONFOUNDING.pattern, r"both|differ\w*|observational|cho+s\w+|themselves|else|other (?:factors|things|reasons)"
+)
+_OF_A_SAMPLE = any_of(r"only|all|every\w*|entirely|solely|just|sample|consists?|made of")
 _LOOKS_BACK = any_of(r"would(?: \w+){0,4} have")
+_OF_HIM_OR_HER = any_of("he|she|him|his|her")
+_OF_HERE_AND_NOW = re.compile(
+    r"(?:it|he|she|they|there|this|that|mine|ours|(?:my|our|this|his|her) \w+) (?:is|was|are|were|has|had|\w+ed)\b|"
+    r".*\b(?:today|tonight|now|this (?:time|morning|one)|just)\b"
+)
+_MAY_REPORT = "it may tell what happened in the case that is asked about"
+_OF_MORE_CAUSES = any_of(r"there (?:is|are|may be|could be) (?:also )?(?:others?|more|another|further|something)")
 _OF_ONE_PERSON = any_of("he|she|him|his|her|i|my|mine|ours|this")
 
 
 def check_all_is_accounted_for(reading: Reading, sentences: list[Sentence], leftovers: Leftovers) -> None:
+    _check_asides(reading, [own for own, _ in leftovers.asides], sentences)
     _check_common_causes(reading, [own for own in sentences if own.text not in reading.question])
     _check_the_case(reading, sentences, leftovers)
+
+
+def _check_asides(reading: Reading, asides: list[Sentence], sentences: list[Sentence]) -> None:
+    """What is harmless beside one question may decide another."""
+    is_hidden = bool(reading.confounded or reading.unobserved)
+    is_of_an_effect = reading.asked.cause is not None and reading.asked.kind != "association" and bool(reading.chances)
+    has_no_design = is_of_an_effect and not reading.edges and not reading.unconfounded
+    before_the_figures = _before_the_figures(sentences)
+    for aside in asides:
+        if is_of_an_effect and not is_hidden and is_caveat(aside.line) and _OF_CONFOUNDING.search(aside.line):
+            raise Declined(aside.text, "it allows for a hidden cause, without saying what that affects")
+        comments = aside.text not in before_the_figures and not (is_ignorance(aside.line) or is_caveat(aside.line))
+        if has_no_design and (_OF_UNLIKE_GROUPS.search(aside.line) or (comments and not is_opinion(aside.line))):
+            raise Declined(aside.text, "it may say that the groups differ in other ways")
+        if reading.asked.kind == "independent" and not reading.asked.through and _OF_A_SAMPLE.search(aside.line):
+            raise Declined(aside.text, "it may say that only some cases are looked at")
 
 
 def _check_common_causes(reading: Reading, sentences: list[Sentence]) -> None:
@@ -34,7 +64,8 @@ def _check_common_causes(reading: Reading, sentences: list[Sentence]) -> None:
                 continue
             if _OF_A_COMMON_CAUSE.search(clause) and not has_a_fork:
                 raise Declined(sentence.text, "it seems to name a common cause, and it is not clear of what")
-            if plain != clause and _OF_A_COMMON_CAUSE.search(clause) and not is_hidden:
+            is_of_a_cause = _OF_A_COMMON_CAUSE.search(clause) or _OF_MORE_CAUSES.search(clause)
+            if plain != clause and is_of_a_cause and not is_hidden:
                 raise Declined(sentence.text, "it seems to name a cause that is not measured")
 
 
@@ -43,4 +74,16 @@ def _check_the_case(reading: Reading, sentences: list[Sentence], leftovers: Left
     asked = " ".join(own.line for own in sentences if own.text in reading.question)
     is_of_one_case = reading.asked.kind == "supposition" and _LOOKS_BACK.search(asked) and _OF_ONE_PERSON.search(asked)
     if is_of_one_case and reading.chances and not reading.asked.given and leftovers.asides:
-        raise Declined(leftovers.asides[0][0].text, "it may tell what happened in the case that is asked about")
+        raise Declined(leftovers.asides[0][0].text, _MAY_REPORT)
+    is_personal = bool(_OF_HIM_OR_HER.search(asked))
+    if not reading.chances or not (is_personal or reading.asked.kind in ("probability", "supposition")):
+        return
+    before_the_figures = _before_the_figures(sentences)
+    for aside in (own for own, why in leftovers.asides if why == NAMES_NOTHING):
+        is_late = aside.text not in before_the_figures
+        if _OF_HERE_AND_NOW.match(aside.line) and (is_late or (is_personal and not reading.asked.given)):
+            raise Declined(aside.text, _MAY_REPORT)
+
+
+def _before_the_figures(sentences: list[Sentence]) -> set[str]:
+    return {own.text for own in takewhile(lambda own: "#" not in own.line and not own.rows, sentences)}

@@ -18,6 +18,8 @@ from whyso.reader.prose.structure.diagram import Diagram, read_diagram
 from whyso.reader.prose.text.figures import Figure
 
 _COUNTED = re.compile(r"#\d+ (?:of )?(?:the |our |my |all )?(\w+s)\b")
+_OFFER = re.compile(r"\b(?:invit|offer|encourag|eligib|nudg)\w*")
+_UPTAKE = re.compile(r"\b(?:who|that|users|attendees|takers|participants)\b")
 _TREATMENTS = ("drug", "medicine", "medication", "pill", "procedure", "therapy", "treatment", "exposure")
 
 
@@ -50,6 +52,7 @@ def story_of(parts: Sorted, figures: list[Figure]) -> Story:
     for concept in [*ruled, *(concept for cell in story.cells for concept in concepts(cell.mentions))]:
         concept.described = True
     story.assigned = _assigned(parts, story)
+    _check_it_was_not_only_offered(parts, story)
     _name_the_treatment(story)
     return story
 
@@ -131,6 +134,15 @@ def _named_in_a_trial(parts: Sorted, cast: Cast, *, create: bool) -> Concept | N
             if create and cast.telling(name.split()) and (trial not in parts.counted or f" of {name} " in trial.line):
                 return cast.add(name.split())
     return None
+
+
+def _check_it_was_not_only_offered(parts: Sorted, story: Story) -> None:
+    """An invitation that went out at random does not make attending random."""
+    stated = " ".join(cell.sentence.line for cell in story.cells)
+    for trial in parts.trials if story.assigned and story.cells else ():
+        offer = _OFFER.search(trial.line)
+        if offer and not story.cast.owners(offer[0]) and not _OFFER.search(stated) and _UPTAKE.search(stated):
+            raise Declined(trial.text, "it is not clear whether the figures compare the groups that chance made")
 
 
 def _assigned(parts: Sorted, story: Story) -> Concept | None:

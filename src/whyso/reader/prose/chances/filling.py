@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
-from whyso.reader.phrases import level
+from whyso.reader.phrases import level, stem
 from whyso.reader.prose.chances import alternatives, inheritance, mending, pointers
 from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.clauses import Clause
@@ -15,7 +15,9 @@ from whyso.reader.prose.concepts import Cast, Concept, Mention, is_level
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.text.figures import Figure
 from whyso.reader.prose.text.layout import Sentence
+from whyso.reader.prose.vocabulary import stems
 
+_OTHER_FATES = stems("stay remain leave live make hold keep work")
 _ZERO = Figure("0", Fraction())
 _CERTAIN = {"NOBODY": _ZERO, "EVERYONE": Figure("1", Fraction(1))}
 
@@ -249,7 +251,11 @@ def _names_another_event(first: Cell, clause: Clause, model: Cell) -> bool:
 
 
 def _check_the_echo(clause: Clause, previous: Cell) -> None:
-    """After "20% do not pass", "5% do" may deny the denial."""
+    """After "20% do not pass", "5% do" may deny the denial. After "20% quit", so may "5% stayed"."""
+    said = [word for piece in clause.pieces if piece.place == "after" for word in piece.words[-2:]]
+    told = previous.sentence.line.partition(clause.figure)[0].split()
+    if verb := next((word for word in said if stem(word) in _OTHER_FATES - set(map(stem, told))), None):
+        raise NotUnderstood(f'it is not clear whether "{verb}" is the same event or its opposite')
     is_denied = any(mention.negated and not mention.by_verb for mention in previous.events)
     if is_denied and any(p.may_be_the_event and p.words in (("do",), ("does",), ("did",)) for p in clause.pieces):
         raise NotUnderstood("it is not clear whether the figure is of the event or of its opposite")

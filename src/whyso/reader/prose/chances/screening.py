@@ -33,6 +33,7 @@ _POSITIVE = ("positive", "flag", "alarm", "alert")
 
 
 _SIGNAL_WORDS = ("positive", "alarm", "alert", "triggers", "beeps", "detects", "caught")
+_NO_SIGNAL = ("passed", "cleared")
 _WRONGLY = r"(?:(?:also|still|wrongly|falsely|mistakenly|correctly|rightly|will) )*"
 _SIGNALS = re.compile(
     r"(?P<joint>^|(?<=[,;] )(?:and |but )?|\b(?:and|but|while) )"
@@ -120,7 +121,8 @@ def with_one_signal(sentences: list[Sentence], cast: Cast) -> list[Sentence]:
     rest = " ".join(_SIGNALS.sub("", sentence.line) for sentence in sentences).split()
     verbs = [found["raised"] for found in said if found["raised"] and " " not in found["raised"]]
     own = [word for word in (*_SIGNAL_WORDS, *verbs) if not any(related(word, other) for other in rest)]
-    signal.sides.update(dict.fromkeys(own, 1) | {"negative": 0})
+    quiet = [word for word in _NO_SIGNAL if not any(related(word, other) for other in rest)]
+    signal.sides.update(dict.fromkeys(own, 1) | dict.fromkeys(["negative", *quiet], 0))
     for word in cast.telling([word for found in said for word in found["subject"].split()]):
         if not any(related(word, other) for other in rest) and not signal.own(word):
             cast.ignored.add(word)

@@ -29,6 +29,8 @@ _DENIED = re.compile(
     r"(?= [,;]| and| #|$| (?:is|are|was|were|do|did|had|have|has|not|\w+ed)\b|(?<=exposed))"
 )
 _ALONE = re.compile(r"(?:(?<=s )(?=\w+ (?:at |in )?#)|(?<=non )(?=\w+ed ))([a-z]+)")  # "renters stayed at 70%"
+# These pick cases by the cause or by the outcome, or from another population.
+_SOME_OF_THEM = lexicon.word_set("treated exposed survivors winners losers responders dropouts another different")
 _OF_EVERYONE = re.compile(r"\b(?:all|overall|total|whole|general)\b")
 _PLACED = r"(?:in|at|across|within|during|over|after|per|of|for|among) (?:this|that|our|my|the same|an?|all|each|one)"
 
@@ -122,7 +124,7 @@ def _is_a_setting(concept: Concept, cells: list[Cell], asked: str, cast: Cast, e
     is_a_kind_of_person = bool(AGENT.search(words[-1]))
     if len(own) == len(cells) > 1 and not named and not (is_a_kind_of_person and "overall" in asked.split()):
         return True
-    if narrows:
+    if narrows or not _SOME_OF_THEM.isdisjoint(words):
         return False
     if len(words) == 1 and is_plural(words[0]) and (graphed or not is_a_kind_of_person):
         return True

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from whyso.reader.lexicon import word_set
-from whyso.reader.meaning import closest_pair
 from whyso.reader.prose.concepts import Concept, Mention
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.questions.causes import HYPOTHETICAL, cause_of
@@ -14,6 +13,7 @@ from whyso.reader.prose.questions.outcomes import distinct, named, opposite, out
 from whyso.reader.prose.questions.pronouns import resolved
 from whyso.reader.prose.questions.roles import Part
 from whyso.reader.prose.questions.setting import Setting
+from whyso.reader.prose.questions.valence import valence
 from whyso.reader.statements import Kind
 
 _NAMED: dict[str, Kind] = {
@@ -28,18 +28,10 @@ _YES_OR_NO = word_set("is are does do did would will was were whether has have c
 _OF_A_CHANGE = word_set("CHANGES ETT EFFECT MORE LESS RAISES LOWERS")
 _VERBS_OF_CHANGE = word_set("RAISES LOWERS IMPROVES CHANGES")
 _BROUGHT_ABOUT = word_set("made turned brought introduced provided applied")
-_WELCOME = word_set("""
-    success succeed recovery recover survival pass win healing retention growth quality fitness employment yield
-    renewal purchase accuracy completion attendance graduation
-""")
-_UNWELCOME = word_set("""
-    death failure error disease injury pain damage leak crash delay crime churn risk infection defect quitting cost
-""")
 _SIZE_OF_A_FALL = re.compile(
     r"FALL|(?:AMOUNT|what RR) (?:LESS|LOWERS|(?:does|do|did|would|will|has|is) (?:[a-z]\S* |SET |PROB |NDE |NIE )*"
     r"(?:LOWERS|LESS)\b(?!.*CHANGES))"
 )
-_CLEAR_LEAD = 0.05  # in cosines of the encoder
 
 
 @dataclass
@@ -163,9 +155,7 @@ def _direction(cues: Set[str], outcome: Mention) -> int:
 
 
 def _is_welcome(outcome: Mention) -> bool:
-    words = outcome.words or list(outcome.concept.sides)
-    lead = closest_pair(words, sorted(_WELCOME)) - closest_pair(words, sorted(_UNWELCOME))
-    return outcome.value == 1 and lead >= _CLEAR_LEAD
+    return outcome.value == 1 and valence(outcome.words or list(outcome.concept.sides)) > 0
 
 
 def _named_kind(query: Query, parts: list[Part], cues: Set[str]) -> Kind | None:

@@ -99,6 +99,7 @@ _FRAMES = rewrites(
     (r"in a (?:world|scenario|universe) (?:where|in which)", "if"),
     (r"under the counterfactual(?: that)?(.*) , is", r"if\1 , would"),
     (r"(?:was|is) the (?:reason|cause)(?: that| why| for| of)?", "was necessary for"),
+    (r"^was ((?:\S+ ){1,6})the reason(?: that| why| for)?", r"\1was necessary for"),
     (r"(?<!have )(?<!has )(?<!was )(?<!is )(?<!be )(?<!been )(?<!were )caused(?! by)", "was necessary for"),
     (r"^(?:the|my|our) \w+ (?:wants|would like) to know", ""),
     (r"how many(?=.* as a (?:fraction|share|proportion|percentage))", "what share"),

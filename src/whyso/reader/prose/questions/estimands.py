@@ -29,7 +29,7 @@ QUANTITIES = rewrites(
         r"PNS PROB \1 SET \2",
     ),
     (r"by what factor|how many times(?= more| as| higher| likelier)", "what RR"),
-    (r"relative risk (?:reduction|increase)", "UNREAD"),
+    (r"relative risk (?:reduction|increase)|(?:better|worse) off|in relative terms", "UNREAD"),
     (  # the baseline may be how things are now, or nobody having it
         r"how much (?:would|will) (?:\S+ ){1,8}(?:rise|fall|drop|\w+crease|go up|go down) "
         r"if (?:everyone|everybody|nobody)(?!.*\b(?:than|instead|vs|compared|opposed|effect)\b)",

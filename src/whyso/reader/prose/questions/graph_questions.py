@@ -11,7 +11,7 @@ from whyso.reader.prose.concepts import Concept, Mention
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.questions.graph_cues import GRAPH_CUES as GRAPH_CUES
 from whyso.reader.prose.questions.methods import favours_adjusting
-from whyso.reader.prose.spotting import Item
+from whyso.reader.prose.spotting import Item, mentions
 from whyso.reader.reading import Purpose
 from whyso.reader.statements import Kind
 
@@ -55,6 +55,18 @@ _TURNS_THE_QUESTION = re.compile(
     r"\b(?:not|no longer|never|necessary|minimal|maximal|smallest|or|WORSE|wrong|mistake|unless|fails?|invalid|"
     r"unidentifiable|impossible|harm\w*|bad|avoid|equally|same as)\b"
 )
+# A yes must mean that the analysis is valid, so the question needs a word of the first kind and none of the second.
+_APPROVES = re.compile(
+    r"\b(?:should|need\w*|must|have to|ought|can|could|may|enough|suffic\w+|adequate|valid\w*|ok|okay|fine|good|right|"
+    r"correct\w*|sound|safe\w*|proper\w*|appropriate|legit\w*|fair|acceptable|reasonable|sensible|wise|unbiased|"
+    r"unconfounded|trust\w*|reliable|IDENTIFY|gives?|gets?|yields?|recovers?|works?|do(?= \?| the)|tells?|shows?|"
+    r"reveals?|isolates?|captures?|equals?|blocks?|closes?|removes?|satisf\w+|deliver\w*|estimates?(?= the))\b"
+)
+_FINDS_FAULT = re.compile(
+    r"\b(?:biased|confounded|(?<!remove )(?<!remove the )(?<!without )bias|spoil\w*|ruin\w*|distort\w*|mislead\w*|"
+    r"hurt\w*|skew\w*|mess\w*|problem\w*|danger\w*|risky|pointless|useless|needless|redundant|overkill|"
+    r"forget\w*|skip\w*|omit\w*|drop\w*|leav\w+|stop\w*|worr\w+|spurious|introduc\w+|opens?|too)\b"
+)
 # Only the total effect in the whole population is read.
 _ANOTHER_EFFECT = re.compile(
     r"\b(?:(?:direct|indirect|natural|mediated|conditional|joint|local) (?:causal )?effect|on the treated|compliers|"
@@ -97,6 +109,7 @@ class _Asking:
         self.lines = [_MODIFIER.sub("", " ".join(filter(None, map(self._shown, items)))) for items in sentences]
         self.whole, self.question = " . ".join(self.lines), self.lines[asking]
         self.cues = set(self.whole.split())
+        self.marks = [word for item in mentions(sentences[asking]) for word in item.words]
 
     def _shown(self, item: Item) -> str:
         if isinstance(item, str):
@@ -205,10 +218,10 @@ def _of_one_analysis(query: GraphQuery, text: _Asking) -> GraphQuery:
         if others and not _SAYS_WHAT_IS_KNOWN.search(text.whole):
             raise NotUnderstood(f'it is not clear what part "{others[0].title}" has in the question')
         query.kind, query.first = "identifiable", []
+    elif _FINDS_FAULT.search(question) or not _APPROVES.search(" ".join([question, *text.marks])):
+        raise NotUnderstood("it does not simply ask whether one analysis is valid")
     elif others and re.search(r"\b(?:should|need|must|have to|ought)\b", question):
         query.kind = "analysis"
-    elif re.search(r"\b(?:biased|bias|confounded)\b", question):
-        raise NotUnderstood("it does not simply ask whether one analysis is valid")
     else:
         query.first = _adjusted_for(others, text)
     return query

@@ -26,6 +26,7 @@ _DENIALS = rewrites(
     (r"both of (?:them|these)", "both"),
     (r"(?:stopped|prevented|kept|blocked|barred) from", "not"),
     (r"(?:giving|gave|give|gives|given) up|(?:doing|did|do) away with|(?:got|get|getting) rid of", "removing"),
+    (r"(?:ran|run|running) out of|phas(?:e|ed|ing) out|(?:(?<=of )ending|(?<=we )end(?:ed)?)(?= the )", "removing"),
     (r"(?:taking|took|take) away|(?:knock|knocked|knocking) out", "removing"),
     (r"(?:taking|took|take) ((?:\w+ ){1,3})away(?: from)?", r"removing \1"),
     (r"(?:stop|stopped|stopping|prevented) (everyone|everybody|people|them)(?: from)?", r"gave \1 no"),

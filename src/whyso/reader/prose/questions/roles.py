@@ -164,6 +164,7 @@ class _Walk:
         link = [word for word in since if word not in vocabulary.DETERMINERS]
         joined = not {"and", "but", "yet"}.isdisjoint(since[-3:])
         is_a_subject = not {"does", "do", "did"}.isdisjoint(since[-2:]) and not mention.negated
+        joined |= not since and self.before[-2:-1] in (["are"], ["were"]) and self.after == ["?"]  # "are late trains"
         if ("would" in since or is_a_subject) and not supposed and mention.named:
             self._begin("main", "would")
         elif link[-1:] == ["from"] and not _VERBS_OF_CHANGE.isdisjoint(self.before):

@@ -7,12 +7,14 @@ from itertools import pairwise, takewhile
 from whyso.reader import lexicon
 from whyso.reader.lexicon import word_set
 from whyso.reader.meaning import closest_pair
-from whyso.reader.phrases import level, stem
+from whyso.reader.phrases import stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances.learning import conjuncts
 from whyso.reader.prose.concepts import Cast, Concept, Mention, is_level, is_mark
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.questions.question import is_whole
+from whyso.reader.prose.questions.states import OF_ASKING, UNDOES_A_NAME, check_states, subject_of
+from whyso.reader.prose.questions.valence import valence
 from whyso.reader.prose.spotting import Item, mentions
 from whyso.reader.prose.vocabulary import ADVERBS, AUXILIARIES, DETERMINERS, REMOVING, stems
 
@@ -24,37 +26,6 @@ _CLEAR_LEAD = 0.1
 _MOST_IN_A_REPORT = 3
 _MOST_IN_A_QUESTION = 2
 
-# Words of asking, which name no variable and change no quantity.
-_OF_ASKING = stems("""
-    compute calculate find determine estimate evaluate work give report quantify decide state say tell check obtain
-    derive want need mean ask wonder like interest answer question term sense word namely think consider speak
-    understand learn know goal aim possible possibly exact expect suppose seem sure help please thanks curious
-    mediator mediate intermediate pathway path route channel piece part portion component attain value whatever
-    otherwise natural naturally normal normally original originally baseline actual factual factually counterfactual
-    counterfactually hypothetical hypothetically causal causally cause produce lead leave left let allow bring brought
-    put remain stay contrary opposite fact reality hand nothing else same equal alone own everything anything overall
-    altogether told large bound tight sharp best limit end point percentage scale absolute net total population whole
-    entire wide randomly drawn draw chosen select typical arbitrary somebody anyway regardless respect regard concern
-    relative definition define formal formally technically specifically basically honestly effectively size magnitude
-    sign attention situation circumstance event outcome result evidence information basis base according knowledge
-    model graph diagram assumption number figure decimal mine yours hers ago earlier before afterwards yet soon next
-    new external externally outside deliberately artificially force somehow try instead universal universally policy
-    program programme everywhere future go went happen happened true real matter count trial belief believe suspect
-    conclude infer claim hold right correct fair imply follow treat treatment confident worried worry look prove
-    direction effect toward towards relation kind note remember recall question exercise yesterday morning evening
-    monday tuesday wednesday thursday friday saturday sunday last latest recent problem issue fault trouble
-    other how aside doubly frozen spare blame sole link alone self name given provided turn apart directly indirectly
-    further addition additionally moreover simultaneously rest remaining ordinary usual
-    express specify supply assess measure gauge judge reckon establish identify isolate capture describe indicate
-    quantity estimand contrast notion concept perspective standpoint viewpoint view lens reading interpretation
-    intermediary mediation mechanism chain downstream contribution contribute respond response behave react adjust
-    purely solely strictly entirely wholly generally typically broadly collectively aggregate aggregated pooled
-    statistically actively conceivably plausibly theoretically logically necessarily presumably accordingly
-    consequently therefore thus hence thereby nonetheless nevertheless rather though although despite whichever
-    respective corresponding associated relevant described mentioned stated aforementioned available compatible
-    consistent permitted guarantee hypothesis premise picture envisage pretend wish seek translate yield entail render
-    bet act along tend anticipate balance board chance fixed steady considered taken viewed pinned clamped
-""")
 _RISKY = re.compile(
     r"\b(?:or|twice|doubl[ei]\w*|halv\w+|tripl\w+|unless|except|why|worth|cost|should|enough|fold|how many|"
     r"^would .* whether|PROB against|relative(?= RAISES| LOWERS| CHANGES))\b|[#<>=]|\b\d"
@@ -64,16 +35,9 @@ _UNDOING = sorted(
     word_set("removing stopping removed stopped banning avoiding losing discouraging delaying restricting hindering")
     | word_set("escaping resisting")
 )
-_LINKING = AUXILIARIES | ADVERBS | word_set("stayed stays remained kept gone went got")
-_VERBS_OF_CHANGE = word_set("raise lower reduce decrease boost cut")
-_CHANGE_A_NAME = word_set("""
-    loss deficiency deficit shortage relief protection immunity resistance cure removal cessation withdrawal deprivation
-    ban problem problems trouble issues spurious parents partner spouse friends neighbours neighbors
-""")
 _SOME_CASES = word_set("severe serious mild extreme")
 _SOME_OF_ALL = stems("child children kid adult night")
-# General verbs that, said of a thing, tell which state it is in.
-_STATES = word_set("running working standing held holding run ran worked stood well ok okay")
+_MAY_BE_OUTCOMES = word_set("stayed remained left lived worked landed held fell")
 
 
 def unknown_words(items: Sequence[Item], cast: Cast, familiar: set[str]) -> list[str]:
@@ -83,7 +47,7 @@ def unknown_words(items: Sequence[Item], cast: Cast, familiar: set[str]) -> list
         if vocabulary.is_function(word) or cast.is_light(word) or cast.owners(word) or word in cast.ignored:
             return True
         may_name_a_state = is_mark(word) or stem(word) in REMOVING
-        return "_" in word or stem(word) in _OF_ASKING or (stem(word) in familiar and not may_name_a_state)
+        return "_" in word or stem(word) in OF_ASKING or (stem(word) in familiar and not may_name_a_state)
 
     return [
         word
@@ -160,6 +124,8 @@ def learn_synonyms(lines: Sequence[Sequence[Item]], cast: Cast, familiar: set[st
             needed = len(named) < 2 and not neighbour
             found = _closest(word, candidates, _NEEDED_AND_RELATED if needed else _SYNONYMS)
             # The encoder tells a word neither from its opposite nor, among activities, from another of its class.
+            if found and _may_be_opposed(word, *found):
+                continue
             if found and (neighbour or not (_has_two_wordings(found[0]) or _are_activities(word, found[1]))):
                 concept, own = found
                 concept.sides[word] = concept.sides[own]
@@ -185,6 +151,12 @@ def _learn_general_words(lines: Sequence[Sequence[Item]], cast: Cast, named: set
     return True
 
 
+def _may_be_opposed(word: str, concept: Concept, own: str) -> bool:
+    """The encoder finds "fine" close to "faulty", and "attendance" close to "missed appointment"."""
+    is_undone = any(stem(other) in UNDOES_A_NAME for other in concept.sides if other != own)
+    return is_undone or (is_mark(word) and is_mark(own)) or valence([word]) * valence([own]) < 0
+
+
 def _has_two_wordings(concept: Concept) -> bool:
     return 0 in concept.sides.values() or any(map(is_mark, concept.learned))
 
@@ -206,14 +178,8 @@ def _closest(word: str, candidates: Sequence[Concept], least: float) -> tuple[Co
     return (concept, own) if best >= least and best - rival > _CLEAR_LEAD else None
 
 
-def _subject(place: int, items: Sequence[Item]) -> Mention | None:
-    """The mention that the word at a place is said of."""
-    item = next((item for item in reversed(items[:place]) if item not in _LINKING), None)
-    return item if isinstance(item, Mention) and item.named else None
-
-
 def _neighbour(place: int, items: Sequence[Item]) -> Concept | None:
-    near = [_subject(place, items), *mentions(items[place + 1 : place + 2])]
+    near = [subject_of(place, items), *mentions(items[place + 1 : place + 2])]
     return next((mention.concept for mention in near if mention and mention.named), None)
 
 
@@ -242,7 +208,7 @@ def check_question(items: Sequence[Item], cast: Cast, familiar: set[str], scene:
         state = f"{'no ' * (not mention.value)}{mention.concept.title}"
         cast.guesses.append(f'"{mention.text}" means the same as "{state}".')
     _check_groups(items, familiar)
-    _check_states(items, familiar)
+    check_states(items, familiar)
 
 
 def _has_a_new_degree(mention: Mention) -> bool:
@@ -307,59 +273,22 @@ def check_report(items: Sequence[Item], cast: Cast, familiar: set[str]) -> None:
     if len(unknown) > _MOST_IN_A_REPORT or ":" in items[3:] or "nothing" in items:
         raise NotUnderstood("it does not clearly report what happened")
     for word in unknown:
-        subject = _subject(items.index(word), items)
+        subject = subject_of(items.index(word), items)
         if not word.isdigit() and ((subject and not is_whole(subject)) or _undoes(word)):
             raise NotUnderstood(f'"{word}" is not a word that the facts use')
     for clause in conjuncts(items):
         is_an_event = any(isinstance(word, str) and vocabulary.is_verb(word) for word in clause[1:])
-        if is_an_event and not mentions(clause) and (strange := [word for word in unknown if word in clause]):
+        is_of_a_person = clause[:2] in (("i", "am"), ("he", "is"), ("she", "is"), ("we", "are"))
+        if (
+            is_an_event
+            and not is_of_a_person
+            and not mentions(clause)
+            and (strange := [word for word in unknown if word in clause])
+        ):
             raise NotUnderstood(f'it is not clear which variable "{strange[0]}" speaks of')
     for joint, verb, following in zip(items, items[1:], [*items[2:], "."], strict=False):
-        is_an_event = isinstance(verb, str) and vocabulary.is_past(verb) and cast.telling([verb])
+        is_an_event = isinstance(verb, str) and vocabulary.is_past(verb) and bool(cast.telling([verb]))
+        is_an_event |= following == "." and verb in _MAY_BE_OUTCOMES
         if joint in ("and", "but") and is_an_event and not isinstance(following, Mention):
             raise NotUnderstood(f'it is not clear which variable "{verb}" speaks of')
-    _check_states(items, familiar)
-
-
-def _check_states(items: Sequence[Item], familiar: set[str]) -> None:
-    for place, item in enumerate(items):
-        if isinstance(item, Mention):
-            _check_marks(item)
-            _check_it_is_all_there(item, items)
-        elif item in _STATES and (subject := _subject(place, items)) and not is_whole(subject):
-            concept = subject.concept
-            is_a_clause = any(map(vocabulary.is_verb, [*concept.sides, *concept.title.split()[1:]]))
-            is_its_own = stem(item) in map(stem, concept.title.split()) or (
-                item.endswith("ing") and stem(item) in familiar
-            )
-            if is_a_clause and not is_its_own:
-                raise NotUnderstood(f'it is not clear which state of "{concept.title}" is "{item}"')
-
-
-def _check_it_is_all_there(mention: Mention, items: Sequence[Item]) -> None:
-    """ "Hearing" is not short for "hearing loss"."""
-    said = {stem(item) for item in (*items, *mention.words) if isinstance(item, str)}
-    for name in mention.concept.names[:1] if mention.named and not mention.in_full else ():
-        nouns = [word for word in name if not vocabulary.is_past(word) and not word.endswith("ing")]
-        lost = [word for word in nouns if word in _CHANGE_A_NAME and stem(word) not in said]
-        if lost and all(word in name for word in mention.words):
-            raise NotUnderstood(f'"{mention.text}" may not be the same as "{mention.concept.title}"')
-
-
-def _check_marks(mention: Mention) -> None:
-    """Each word of a mention must tell a state, and they must agree."""
-    foreign = [word for word in mention.words if not (mention.named and mention.concept.own(word))]
-    if verb := next((word for word in foreign if word in _VERBS_OF_CHANGE), None):
-        raise NotUnderstood(f'it is not clear what "{verb}" is said of')
-    heights = {level([word]) for word in foreign if is_level(word)}
-    is_a_third_state = 0 in heights and mention.named and mention.concept.levels == {1, -1}
-    if {1, -1} <= heights or is_a_third_state:
-        raise NotUnderstood(f'it is not clear which state "{mention.text}" is')
-    for word in foreign if mention.named else ():
-        concept = mention.concept
-        if is_level(word) or concept.side_by_meaning(word) or word in concept.states:
-            continue
-        if not concept.described:
-            concept.sides[word] = 1
-        elif stem(word) not in _OF_ASKING:
-            raise NotUnderstood(f'it is not clear which state of "{concept.title}" is "{word}"')
+    check_states(items, familiar)

@@ -18,6 +18,7 @@ from whyso.reader.prose.structure.predicates import has_predicate
 from whyso.reader.prose.text.layout import Sentence
 from whyso.reader.prose.text.wording import rewrites, rewritten
 
+NAMES_NOTHING = "Set aside a sentence that names no variable, number or cause."
 _MOST_SET_ASIDE = 6
 _OPINION = "Set aside somebody's opinion."
 _CLAUSE_BREAK = re.compile(r" (?:[,;] (?:and|but|so|though|although|yet)|;|but|(?:and|,)(?= (?:i|we|nobody) )) ")
@@ -30,7 +31,7 @@ _GENERAL = remarks.any_of(
     r"(?:should|could) have|(?:about|expected|supposed|meant) to|expected|den(?:ies|ied) that|nobody (?:saw|noticed)",
     r"whether|falsely|wrongly|mistakenly|pretend\w*|lied|dream\w+|not (?:today|now|this time|any more|anymore)$",
     r"affecting|influenc\w+|driv(?:es|ing)|each of|otherwise|(?:goes|go) with|latent|hidden|unobserved|unmeasured",
-    r"directly|hundred|thousand|how (?:many|often|much)|tend",
+    r"forgot|behind both|directly|hundred|thousand|how (?:many|often|much)|tend",
     r"figures|numbers|rates|percentages|counts|\d+ (?:of|out)|matters?|any other",
 )
 _NOTHING = rewrites((r"(\w+ed|lost) nothing|nothing (\w+ed)", r"not \1\2"))
@@ -38,7 +39,7 @@ _NOTHING = rewrites((r"(\w+ed|lost) nothing|nothing (\w+ed)", r"not \1\2"))
 _STANDS_IN = re.compile(
     r"\b(?:otherwise|sometimes|may|might|can \w+ (?:it|them|this|that)|"
     r"both|neither|either|none|all (?:three|four|of)|the (?:first|second|former|latter|other|opposite|reverse)|"
-    r"(?:did|was|were|had) not|never|refused|denied|rejected|failed|"
+    r"(?:did|was|were|had) not|never|refused|denied|rejected|failed|there (?:was|were) no|"
     r"nothing (?:\w+ed|did)|(?:it|they) (?:did|was|were|\w+ed))\b"
 )
 _IN_THE_PRESENT = re.compile(r"(?:i|we) \w+ |(?:an?|the|my|our|this) (?:\w+ ){1,2}\w+[^su]s\b|observ\w+ :")
@@ -56,6 +57,7 @@ _ECHOES = remarks.any_of("too$|the same|likewise|similarly|matters?|important")
 _OF_ONE_CASE = remarks.any_of(r"he|she|him|his|her|i|me|my|this|would have|(?:chance|probability|likely) (?:that|it)")
 _NOW = remarks.any_of(r"today|tonight|now|this|is|are|was|were|has|had|have|\w+ed")
 _RESTING = vocabulary.stems("sit stand lie stay remain keep")
+_LEFT_UNDONE = re.compile(r"\bforgot (?!how|what|whether|if|which|why)")
 _NOTHING_ELSE = remarks.any_of("only|just|alone|solely|nothing but")
 
 
@@ -109,6 +111,8 @@ class _Judge:
         # Where the data is itself a variable, "no data was lost" reports on it.
         names = {word for concept in story.cast.concepts for word in concept.sides}
         beside_names = " ".join(word for word in line.split() if word not in names)
+        if story.mechanisms and _LEFT_UNDONE.search(line) and self._mentions_any(line):
+            return ""
         if remarks.is_ignorance(line) and remarks.is_ignorance(beside_names) and not remarks.is_causal(line):
             return "Set aside a remark that something is not known."
         if remarks.lists_two_states(line) or (story.cells and _OTHER_STATE.fullmatch(line)):
@@ -118,7 +122,7 @@ class _Judge:
         if remarks.is_opinion(line):
             return _OPINION if self._is_idle_opinion(line) else ""
         if not self._mentions_any(line):
-            return "Set aside a sentence that names no variable, number or cause." if self._is_idle(line) else ""
+            return NAMES_NOTHING if self._is_idle(line) else ""
         if remarks.is_about_the_data(line) and (self._on_the_graph or story.cells):
             return "Set aside a remark on what was measured."
         if self._on_the_graph and self._is_a_report(line) and self._states_no_effect(line):

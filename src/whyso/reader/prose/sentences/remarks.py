@@ -19,9 +19,13 @@ def gap(most: int) -> str:
 
 _TRIAL = any_of(r"random\w*|rct|coin|(?<!a )lots?(?! of)|lottery|by chance|placebo", r"(?:an|the|our) experiment")
 _NO_TRIAL = re.compile(
-    rf"\b(?:(?:not|never|no|non|nobody|without){gap(3)}|(?:wish\w*|(?:should|could|would) have){gap(5)}) random"
+    rf"\b(?:(?:not|never|no|non|nobody|without){gap(3)}|(?:wish\w*|(?:meant|supposed|planned|hoped|wanted|tried)"
+    rf" to|(?:should|could|would) have){gap(5)}) random|"
+    r"\b(?:not|never|no)(?: (?:run|do|done))?(?: an?)? (?:experiment|rct)"
 )
 _ONE_DRAWN = any_of(
+    r"^(?!.*random.*random)(?:in|from|among|we (?:surveyed|polled|took|drew|asked)) a random (?:sample|survey)",
+    r"randomly (?:sampled|surveyed|polled)",
     r"random\w* (?:chosen|selected|picked) (?!part|half|subset|set|group|sample|portion)\w+[^s ](?! \w+s\b)",
     r"^(?:an?|one) \w+ (?:\w+ )?(?:picked|chosen|selected|drawn) at random",
 )

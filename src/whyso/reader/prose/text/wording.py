@@ -94,7 +94,11 @@ _SAME_IDEA = rewrites(
     (r"(turn|switch|put)(s|es|ed|ing|ting)? on", r"\1\2"),
     (r"(goes|go|going|went|gone|called|calls?|set|sets|paid|pays?|laid|takes?|took|signs?|signed) off", r"\1"),
     (r"(show|shows|showed|turns?|turned|crops?|ends?|ended|winds?|wound|makes?|made|signs?|signed|signing) up", r"\1"),
-    (r"(turns?|turned|turning|goes|go|went|comes?|came|works?|carried|handed) out(?! of)(?: to be)?", r"\1"),
+    (
+        r"(turns?|turned|turning|goes|go|went|comes?|came|works?|carried|handed) out(?! of| if| had| without|$)"
+        r"(?: to be)?",
+        r"\1",
+    ),
     (r"(?:go|goes|went) on to|in fact|in reality|in truth|in turn|of course|as well|at all|kind of|sort of", ""),
     (r"(?:kicks?|kicked) in|(?:takes?|took|taken|taking) (?:hold|place)|sets? in", "occurs"),
     (r"on (?:time|schedule)", "punctual"),
