@@ -29,7 +29,9 @@ def reported(folder: Path, asked: list[Question], outcomes: dict[tuple[str, str]
     """`outcomes` has a letter a question for each method and model: right, wrong, declined or failed."""
     methods, models = (tuple(dict.fromkeys(names)) for names in zip(*outcomes, strict=True))
     settings = Settings(method=methods, model=models)
-    with opened(folder, plan_of(Benchmark("questions", "mine.csv", asked), asked, settings, {})) as run:
+    plan = plan_of(Benchmark("questions", "mine.csv", asked), asked, settings, {})
+    plan.prices = prices or {}
+    with opened(folder, plan) as run:
         for cell in settings.cells:
             for position, (question, letter) in enumerate(
                 zip(asked, outcomes[cell.method, cell.model], strict=False), 1
@@ -44,5 +46,5 @@ def reported(folder: Path, asked: list[Question], outcomes: dict[tuple[str, str]
                     usage=Usage(model_calls=1, input_tokens=1000, output_tokens=100, seconds=0.5),
                 )
                 run.add(score(question, Attempt(answer, failed=letter == "f"), 0, cell, position))
-        run.finish(prices or {})
+        run.finish()
     return write_report(folder)

@@ -202,6 +202,30 @@ def test_with_no_out_a_cost_or_a_report_is_added_without_paying_again(command, m
     assert (len(model_server.requests), summary(folder)["cost"]) == (6, pytest.approx(0.00072))
 
 
+def test_prices_are_kept_until_they_are_replaced(command, model_server, out):
+    options = "--method io --model a,b"
+    command(f"{options} --price a=1000/1000 --price b=1000/1000 --max-calls 2")
+    model_server.say(error(401))
+    with pytest.raises(whyso.ModelFailed):
+        command(options)
+    assert not (out / "summary.json").exists()
+    model_server.say(obliging)
+    assert json.loads(command(f"{options} --dry-run --json").stdout)["cost"] > 0
+    command(f"{options} --max-cost 0.4")
+    assert (len(results(out)), summary(out)["cost"]) == (4, pytest.approx(0.44))
+    command(f"{options} --price b=2000/2000")
+    assert [cell["cost"] for cell in summary(out)["cells"]] == pytest.approx([0.66, 1.32])
+
+
+def test_a_folder_with_prices_only_in_its_summary_keeps_them(command, out):
+    command("--method io --model m --price 1/2 --max-calls 2")
+    plan = json.loads((out / "run.json").read_text())
+    del plan["prices"]
+    (out / "run.json").write_text(json.dumps(plan))
+    assert command("--method io --model m").exit_code == 0
+    assert summary(out)["cost"] == pytest.approx(0.00072)
+
+
 def test_a_provider_that_outlasts_the_questions_time_has_failed(command, model_server, out, monkeypatch):
     monkeypatch.setenv("WHYSO_QUESTION_SECONDS", "0.2")
     model_server.say(HANG)

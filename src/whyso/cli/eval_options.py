@@ -53,7 +53,7 @@ class RunOptions:
 
     def run(self, benchmark: "Benchmark", tolerance: float = DEFAULT_TOLERANCE, preset: Preset | None = None) -> None:
         from whyso.cli.evaluating import evaluate_and_show, show_dry_run
-        from whyso.evaluation.folder import default_folder
+        from whyso.evaluation.folder import default_folder, stored_prices
         from whyso.evaluation.preparing import prepare
         from whyso.evaluation.presets import PAPER_QUESTIONS
         from whyso.evaluation.spending import Budget
@@ -71,11 +71,11 @@ class RunOptions:
         )
         prepared = prepare(benchmark, settings)
         prices = dict(_price(text, prepared.plan.settings) for text in self.price or ())
-        budget = Budget(self.max_calls, self.max_tokens, self.max_cost, prices)
+        folder = self.out or default_folder(prepared.plan, prices)
+        budget = Budget(self.max_calls, self.max_tokens, self.max_cost, stored_prices(folder, prepared.plan) | prices)
         budget.check(prepared.plan.settings.cells)
         if preset and prepared.plan.questions < (wanted := self.limit or PAPER_QUESTIONS):
             typer.echo(f"Only {prepared.plan.questions:,} questions fit the preset, not {wanted:,}.", err=True)
-        folder = self.out or default_folder(prepared.plan, prices)
         if self.dry_run:
             show_dry_run(prepared, folder, budget, self.as_json)
         else:

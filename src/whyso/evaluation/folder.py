@@ -69,7 +69,7 @@ def _has_work_left(folder: Path, summary: Summary | None, prices: Mapping[str, P
     """Writing the report and adding a cost count, or the whole run would be paid for again to get them."""
     if summary is None or not is_final(summary):
         return True
-    return not all((folder / name).exists() for name in REPORTS) or bool(prices and prices != summary.prices)
+    return not all((folder / name).exists() for name in REPORTS) or not prices.items() <= summary.prices.items()
 
 
 def earlier_plan(folder: Path, plan: Plan) -> Plan | None:
@@ -89,6 +89,16 @@ def earlier_plan(folder: Path, plan: Plan) -> Plan | None:
     return None if differences else earlier
 
 
+def stored_prices(folder: Path, plan: Plan) -> dict[str, Price]:
+    """Those given so far to the run which `plan` would continue."""
+    earlier = earlier_plan(folder, plan)
+    if earlier and not earlier.prices:  # An older folder has them only in its summary.
+        with suppress(InvalidInput):  # A damaged summary is about to be written again.
+            if summary := read_document(folder / SUMMARY, Summary):
+                return summary.prices
+    return earlier.prices if earlier else {}
+
+
 @contextmanager
 def opened(folder: Path, plan: Plan) -> Iterator["RunFolder"]:
     """The folder, for this process alone. If the run ends with nothing to keep, it leaves nothing."""
@@ -103,7 +113,8 @@ def opened(folder: Path, plan: Plan) -> Iterator["RunFolder"]:
     with ExitStack() as stack:
         stack.callback(lock.release)
         if earlier := earlier_plan(folder, plan):
-            plan = plan.model_copy(update={"whyso_version": earlier.whyso_version, "seconds": earlier.seconds})
+            kept = {"whyso_version": earlier.whyso_version, "seconds": earlier.seconds}
+            plan = plan.model_copy(update={**kept, "prices": stored_prices(folder, plan) | plan.prices})
         stack.callback(_remove_if_unused, folder, is_new)
         run = RunFolder(folder, plan)
         stack.callback(run.close)
@@ -144,12 +155,12 @@ class RunFolder:
     def add(self, result: Result) -> None:
         self._note(result, len(self._append(self._results, result)))
 
-    def finish(self, prices: Mapping[str, Price]) -> Summary:
+    def finish(self) -> Summary:
         """Put the results in order and write the summary. The replies are kept for as long as they may be needed."""
         self.close()
         if any(first > second for first, second in pairwise(self._offsets_in_order())):
             write_whole(self.path / RESULTS, self._results_in_order())
-        summary = self.totals.summary(self.plan, prices)
+        summary = self.totals.summary(self.plan)
         write_whole(self.path / SUMMARY, [_document(summary)])
         if is_final(summary):
             with writing_to(self.path):

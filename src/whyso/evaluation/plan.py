@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from whyso.evaluation.benchmark import Benchmark, Question
-from whyso.evaluation.settings import Settings
+from whyso.evaluation.settings import Price, Settings
 
 _FREE_TO_CHANGE = ("concurrency", "cache")
 
@@ -26,6 +26,8 @@ class Plan(BaseModel):
     data_sha256: str
     settings: Settings
     model_settings: dict[str, Any]
+    prices: dict[str, Price] = {}
+    """The latest given for each model. They are here because a run that continues removes its summary."""
     seconds: float = 0.0
     """Spent on the run so far, less any sitting that was killed."""
 

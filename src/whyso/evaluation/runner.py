@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -49,10 +50,10 @@ def run(
 
     `for_clients` keeps the server's addresses and the provider's words out of the results.
     """
-    settings = prepared.plan.settings
-    earlier_plan(folder, prepared.plan)  # So that not even a lock is left in a folder that is refused.
+    plan, settings = prepared.plan.model_copy(update={"prices": dict(budget.prices)}), prepared.plan.settings
+    earlier_plan(folder, plan)  # So that not even a lock is left in a folder that is refused.
     with ExitStack() as stack:
-        sitting = _Sitting(prepared, stack.enter_context(opened(folder, prepared.plan)), budget, on_result, for_clients)
+        sitting = _Sitting(prepared, stack.enter_context(opened(folder, plan)), budget, on_result, for_clients)
         unfinished = [cell for cell in settings.cells if sitting.positions_left(cell)]
         # Models first, so that a wrong key stops the run at once.
         paid, free = [cell for cell in unfinished if cell.model], [cell for cell in unfinished if not cell.model]
@@ -100,7 +101,7 @@ class _Sitting:
         from whyso.evaluation.consulting import consult
 
         settings = model_settings(self._settings)
-        meter = Meter(self._budget, settings.concurrent_calls)
+        meter = Meter(replace(self._budget, prices=self._folder.plan.prices), settings.concurrent_calls)
         paid: dict[tuple[Cell, int], list[PaidCall]] = defaultdict(list)
         for line in self._folder.paid_calls():
             meter.count(line.cell.model or "", line.call)
@@ -109,7 +110,7 @@ class _Sitting:
         consult(self._jobs(cells, paid), ask, concurrency, settings, meter)
 
     def finish(self) -> Summary:
-        summary = self._folder.finish(self._budget.prices)
+        summary = self._folder.finish()
         if self._settings.preset:
             write_whole(self._folder.path / SAMPLE, map(_line_of, self._questions))
         write_report(self._folder.path)

@@ -1,10 +1,10 @@
 """The summary of a whole grid."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from whyso.evaluation.plan import Plan
 from whyso.evaluation.scoring import Result
-from whyso.evaluation.settings import Cell, Price, cost_of
+from whyso.evaluation.settings import Cell, cost_of
 from whyso.evaluation.summary import CellScores, Summary, Tally
 
 
@@ -19,11 +19,11 @@ class Totals:
         self._whole.add(result)
         self._cells[result.cell].add(result)
 
-    def summary(self, plan: Plan, prices: Mapping[str, Price]) -> Summary:
+    def summary(self, plan: Plan) -> Summary:
         cells = []
         for cell, tally in self._cells.items():
             scores = tally.scores(plan.reports_f1)
-            scores.model, scores.cost = cell.model, cost_of(scores.usage, cell.model, prices)
+            scores.model, scores.cost = cell.model, cost_of(scores.usage, cell.model, plan.prices)
             cells.append(CellScores(method=cell.method, **dict(scores)))
         whole = self._whole.scores(plan.reports_f1)
         costs = [cell.cost for cell in cells if cell.cost is not None]
@@ -38,7 +38,7 @@ class Totals:
             seed=plan.settings.seed,
             settings=plan.settings,
             model_settings=plan.model_settings,
-            prices=dict(prices),
+            prices=plan.prices,
             seconds=round(plan.seconds, 2),
             unanswered=plan.results - whole.counts.questions,
             cells=cells,

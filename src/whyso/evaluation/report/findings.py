@@ -90,7 +90,7 @@ class Findings:
 
     def __init__(self, cells: list[Cell], about: Summary | Plan | None) -> None:
         self.about = about
-        self.prices: Mapping[str, Price] = about.prices if isinstance(about, Summary) else {}
+        self.prices: Mapping[str, Price] = about.prices if about else {}
         self.variants: dict[str, Positions] = defaultdict(Positions)
         self.is_perturbed = False
         self._cells = {cell: CellFindings(cell, number) for number, cell in enumerate(cells)}
