@@ -115,7 +115,7 @@ def serve(
         bool, typer.Option("--allow-no-key", help="Listen beyond loopback even if WHYSO_API_KEY is not set.")
     ] = False,
 ) -> None:
-    """Serve ask, solve, explain and rewrite over HTTP."""
+    """Serve ask, solve, estimate, explain and rewrite over HTTP."""
     from whyso.server.listening import listen
 
     listen(host, port, method, model, allow_no_key=allow_no_key)
@@ -126,7 +126,7 @@ def mcp(
     method: Annotated[Method, typer.Option(metavar="NAME", help="How to answer a call that names no method.")] = "auto",
     model: ModelOption = None,
 ) -> None:
-    """Offer ask, solve, explain and rewrite to an MCP client, over standard input and output."""
+    """Offer ask, solve, estimate, explain and rewrite to an MCP client, over standard input and output."""
     from whyso.agents.mcp_server import serve_stdio
 
     serve_stdio(method, model)
