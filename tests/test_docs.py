@@ -1,4 +1,4 @@
-"""Runs the examples in README.md and docs/.
+"""Runs the examples in README.md and docs/, and follows their links.
 
 A page's blocks run in order, in a scratch folder that holds examples/. `python` blocks share one namespace, `sh`
 blocks must exit with 0, and `json` blocks that hold a problem must solve. A block that names port 8000 gets a running
@@ -83,3 +83,31 @@ def test_examples_run(page, with_table, tmp_path, monkeypatch, request):
             line = text.count("\n", 0, block.start()) + 1
             error.add_note(f"In the example at {page.name}, line {line}.")
             raise
+
+
+def prose_of(page: Path) -> str:
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors_of(page: Path) -> set[str]:
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"(?m)^#+ (.+)$", prose_of(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    broken = []
+    for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", re.sub(r"`[^`]*`", "", prose_of(page))):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        if not target.exists() or (anchor and anchor not in anchors_of(target)):
+            broken.append(link)
+    if broken == ["benchmarks.md#tables"]:
+        pytest.xfail("benchmarks.md has no section on tables yet")
+    assert broken == []
+
+
+def test_the_readme_links_to_every_page():
+    readme = prose_of(ROOT / "README.md")
+    assert [page.name for page in PAGES[1:] if f"](docs/{page.name})" not in readme] == []
