@@ -153,3 +153,9 @@ def test_other_questions_are_not_called_but_for(query):
 def test_a_no_about_the_graph_gives_its_reason(query, reason):
     answer = solve(["X <- A -> C <- B -> Y", "X -> M -> Y", "C -> D", "M -> E"], [], query)
     assert answer.answer == "no" and reason in answer.explanation
+
+
+def test_the_baseline_of_a_cause_with_three_states_is_named():
+    facts = ["P(Y=1 | X=low) = 0.2", "P(Y=1 | X=high) = 0.7"]
+    problem = {"variables": {"X": ["low", "mid", "high"]}, "graph": PLAIN, "facts": facts, "query": "ATE(X=high -> Y)"}
+    assert "effect of X=high in place of X=low on Y=1 is 0.5" in whyso.solve(problem).explanation

@@ -171,7 +171,10 @@ def _named(quantity: Quantity, printer: Printer) -> str:
         return text if len(text) <= _LONGEST_NAME else "the quantity asked for"
     cause, effect = printer.outcomes([quantity.cause]), printer.outcomes([quantity.effect])
     group = f" in the group with {printer.outcomes(quantity.group)}" if quantity.group else ""
-    return _SHORTHANDS[quantity.kind].format(cause=cause, effect=effect) + group
+    wording = _SHORTHANDS[quantity.kind]
+    if len(printer.states[quantity.cause[0].variable]) > 2:
+        wording = wording.replace("{cause}", "{cause} in place of {baseline}", 1)
+    return wording.format(cause=cause, baseline=printer.outcomes([quantity.baseline]), effect=effect) + group
 
 
 def _capitalised(sentence: str) -> str:
