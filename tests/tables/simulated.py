@@ -28,6 +28,12 @@ def randomized(random, n, binary=False):
     return table(t=t, y=y), {"randomized": True}, 0.15 if binary else 4.0
 
 
+def costs(random, n):
+    """A small arm, and a bill that is mostly 0 and sometimes large."""
+    t = 1.0 * (np.arange(n) < 40 + n // 50)
+    return table(t=t, y=coin(random, np.full(n, 0.15)) * random.lognormal(size=n) + 0.5 * t), {"randomized": True}, 0.5
+
+
 def confounded(random, n, effect="ate", binary=False, curved=False):
     a, b, group = random.normal(size=n), random.normal(size=n), random.integers(0, 3, n)
     bend = a**2 - 1 + a * b if curved else a
@@ -62,8 +68,9 @@ def dosed(random, n, effect="ate", binary=False, curved=False):
 
 def skewed_dose(random, n):
     a = random.normal(size=n)
-    t = random.gamma(3, np.exp(0.3 * a))
-    return table(t=t, y=np.log(t + 2) + a + random.normal(size=n), a=a), {"adjust": ["a"]}, float(np.mean(1 / (t + 2)))
+    t = random.gamma(3, scale := np.exp(0.3 * a))
+    slopes = (t - 3 * scale) * np.log((t + 2) / (3 * scale + 2)) / (3 * scale**2)
+    return table(t=t, y=np.log(t + 2) + a + random.normal(size=n), a=a), {"adjust": ["a"]}, float(slopes.mean())
 
 
 def encouraged(random, n, covariate=False, one_sided=False):
@@ -111,6 +118,7 @@ def mediated_dose(random, n):
 DESIGNS = {
     "randomized, skewed outcome": randomized,
     "randomized, rare event": partial(randomized, binary=True),
+    "randomized, costs in a small arm": costs,
     "adjustment": confounded,
     "adjustment, on the treated": partial(confounded, effect="att"),
     "adjustment, two-valued outcome": partial(confounded, binary=True),

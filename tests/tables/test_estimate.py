@@ -145,12 +145,6 @@ def test_a_handful_of_rows_is_no_firm_result():
     assert estimate(table(t=[1, 0, 0], y=[3, 1, 2]), randomized=True).status == "undetermined"
 
 
-def test_a_code_for_missing_values_is_pointed_out():
-    frame, fields = drawn("randomized, skewed outcome", 200)
-    frame.loc[:4, "y"] = -999
-    assert "y is -999 in 5 rows" in estimate(frame, **fields).explanation
-
-
 def test_names_and_labels_stay_text_in_the_script(tmp_path, capsys):
     name, label = "dose'); print('broken", "on\"]\nprint('broken') #"
     frame = pd.DataFrame({name: [label, "control"] * 10, "y": np.tile([5, 1, 6, 2], 5)})

@@ -34,6 +34,8 @@ def judged(reading: Reading, answer: Answer) -> tuple[Verdict | None, str]:
         return None, "The data cannot tell whether the answer is yes or no."
     if answer.status == "solved":
         return verdict, f"So the answer is {verdict}."
+    if any((step.model_extra or {}).get("serious") for step in answer.trace):
+        return None, "Given that warning, there is no yes or no."
     compliers = any((step.model_extra or {}).get("effect") == "late" for step in answer.trace)
     side = "above" if verdict_on(Claim("raises"), answer) == "yes" else "below"
     return verdict, f"The whole interval is {side} zero, so the answer is {verdict}{', among compliers' * compliers}."

@@ -32,15 +32,19 @@ def analyse(
         value, interval = _possible(sample, fit)
         plain = _unadjusted(sample)
         done(*fit.steps, _estimate_step(sample, fit, value, interval, plain))
-        cautions = [*fit.warnings, *oddities(sample.rows)]
+        doubts = [*fit.doubts, *oddities(sample)]
         if value != _tidy(fit.value):
-            cautions.append(f"The estimator gave {fit.value:.4g}, which no effect on this outcome can be.")
+            doubts.append(f"The estimator gave {fit.value:.4g}, which no effect on this outcome can be.")
         for step in refutations(sample, fit, request.seed):
             done(step)
-            cautions += [step.summary] * ((step.model_extra or {})["passed"] is False)
+            doubts += [step.summary] * ((step.model_extra or {})["passed"] is False)
         done(sensitivity_step(sample, plan, fit))
-    done(*(Step(step="warning", summary=caution) for caution in cautions), script_step(sample, fit))
+    cautions = [*doubts, *fit.warnings]
+    steps = ({"step": "warning", "summary": caution, "serious": caution in doubts} for caution in cautions)
+    done(*map(Step.model_validate, steps), script_step(sample, fit))
     assumptions = [*assumed, *fit.assumptions]
+    if request.graph:
+        assumptions.append("The graph leaves out no common cause of its variables, and no effect among them.")
     sentences = [_result(sample, plan, fit, value, interval), _beside(sample, plan, plain), *cautions]
     if dropped := sample.rows.dropped:
         sentences.append(f"Rows left out: {listed([f'{n:,} where {why}' for why, n in dropped.items()])}.")
@@ -99,7 +103,9 @@ def _result(sample: Sample, plan: Plan, fit: Fit, value: float, interval: list[f
         how = f"A{adjusted}" if plan.columns else "As randomized" if plan.design == "randomized" else how
     ends = "the 95% interval has no ends" if low is None or high is None else f"95% interval {low:.4g} to {high:.4g}"
     words = f"{how}, {whose} of {sample.change} on {sample.measured} is {value:.4g} ({ends})."
-    if low is None or high is None or low <= 0 <= high:
+    if low is None or high is None:
+        words += " The data do not pin it down."
+    elif low <= 0 <= high:
         words += " The data cannot tell it from zero."
     if fit.effect == "late":
         words += (

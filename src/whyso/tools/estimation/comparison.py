@@ -1,6 +1,7 @@
 """Compares the rows that differ in a treatment or an instrument, holding covariates fixed."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from whyso.tools.estimation import recipes, spread
 from whyso.tools.estimation.coding import Coded, Sample
 from whyso.tools.estimation.curves import Search
 from whyso.tools.estimation.fit import Unanswerable
+from whyso.tools.estimation.levels import jumps_about
 from whyso.tools.estimation.overlap import gap_of, linear_balance, overlap_step, weighted_balance
 from whyso.tools.estimation.terms import Factor, Term, Terms
 from whyso.tools.wording import listed
@@ -28,11 +30,26 @@ class Comparison:
     def __init__(self, sample: Sample, cause: Coded, covariates: Sequence[str], categorical: Sequence[str]) -> None:
         self.cause, self.values, self.terms = cause, cause.values(), Terms(sample.rows.columns)
         self._covariates = covariates
-        self.plain = self.terms.plain(covariates, categorical, self.values if cause.two_valued else None)
-        self.search = Search(self.terms, self.plain)
         self.steps: list[Step] = []
         self.warnings: list[str] = []
         self.assumptions: list[str] = []
+        codes = self._codes([name for name in covariates if name not in categorical], sample.outcome.values())
+        room = min(self.terms.room(), self.terms.rows // _FEW_ROWS) - len(covariates)
+        coded = [name for name, total in zip(codes, accumulate(codes.values()), strict=True) if total <= room]
+        self.plain = self.terms.plain(covariates, [*categorical, *coded], self.values if cause.two_valued else None)
+        self.search = Search(self.terms, self.plain)
+        self.doubts = [
+            f"The {count:,} values of {name} behave as codes, but it was adjusted for as a number, which may leave "
+            "confounding. Name it as `categorical`, or group its values."
+            for name, count in codes.items()
+            if (Factor(name),) in self.plain
+        ]
+
+    def _codes(self, names: Sequence[str], outcome: Floats) -> dict[str, int]:
+        """The covariates whose numbers behave as labels, and how many each has, fewest first."""
+        numbers = [column for name in names if not (column := self.terms.columns[name]).labels]
+        found = [c for c in numbers if jumps_about(c.values, self.values) or jumps_about(c.values, outcome)]
+        return dict(sorted(((c.name, len(np.unique(c.values))) for c in found), key=lambda pair: pair[1]))
 
     @property
     def used(self) -> list[Term]:
@@ -114,7 +131,8 @@ class Comparison:
         )
         gap = gap_of(self.values, chance, columns, asked)
         where = listed(gap.places)
-        found = f"{gap.share:.1%} of the {rows} have no counterpart with the other value of {cause.name} ({where})."
+        share = f"{gap.share:.1%}" if gap.share >= 0.001 else "under 0.1%"
+        found = f"{share} of the {rows} have no counterpart with the other value of {cause.name} ({where})."
         if gap.share > most_alone or gap.in_categories > _MOST_ALONE_IN_CATEGORIES:
             missing = f"Rows with both values of {cause.name} at {where}."
             if units == "ate" and most_alone == _MOST_ALONE and not gap_of(self.values, chance, columns, [1]).share:

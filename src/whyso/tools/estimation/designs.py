@@ -3,10 +3,10 @@
 import numpy as np
 
 from whyso.problem.estimates import EstimateRequest
-from whyso.tables.column import Floats
 from whyso.tools.estimation import recipes, spread
 from whyso.tools.estimation.coding import Coded, Sample, as_instrument
 from whyso.tools.estimation.comparison import Comparison
+from whyso.tools.estimation.doses import asked_about, by_slope, check_shape
 from whyso.tools.estimation.fit import Fit, Unanswerable, unseen
 from whyso.tools.estimation.identify import Plan
 from whyso.tools.estimation.instruments import by_instrument
@@ -26,13 +26,18 @@ def fitted(sample: Sample, plan: Plan, request: EstimateRequest) -> Fit:
         if plan.design == "front door":
             fit = _by_front_door(sample, comparison, units)
         elif not sample.treatment.two_valued:
-            fit = _by_slope(sample, comparison, units)
+            fit = by_slope(sample, comparison, units)
         else:
             fit = _by_weighting(sample, comparison, units) if comparison.plain else _by_difference(sample, comparison)
         fit.effect = units
     fit.steps[:0] = comparison.steps
     fit.warnings += comparison.warnings
+    fit.doubts += comparison.doubts
     fit.assumptions += comparison.assumptions
+    if spread.is_lopsided(comparison.values, sample.outcome.values()):
+        fit.warnings.append(
+            f"{sample.outcome.name} is very skewed for so small an arm, so the interval may be too narrow."
+        )
     return fit
 
 
@@ -80,47 +85,6 @@ def _by_weighting(sample: Sample, comparison: Comparison, units: str) -> Fit:
     )
 
 
-def _by_slope(sample: Sample, comparison: Comparison, units: str) -> Fit:
-    comparison.require_rows(0, len(comparison.plain) + 4)
-    t, y, terms, dose = comparison.values, sample.outcome.values(), comparison.terms, Factor(sample.treatment.name)
-    comparison.search.for_number(t)
-    bends = terms.bends(dose)
-    varying, target = [*bends, *((dose, *term) for term in comparison.plain)], _asked_about(t, units)
-    comparison.require_doses(target)
-    comparison.search.for_number(y, [(dose,)], varying)
-    is_bent = any(term in bends for term in comparison.used)
-    comparison.search.for_average_slope(dose, target, varying)
-    used = comparison.used
-    comparison.linear(terms.matrix([term for term in used if term not in varying]))
-    # Each term that holds the treatment is given an average slope of 0, so the treatment's own is the average slope.
-    X, shifts, slopes = terms.matrix(used), {}, {}
-    for place, term in enumerate(used, 1):
-        if term in varying:
-            slope = terms.slope(term, dose) / t.std()
-            shifts[place] = float(slope[target].mean())
-            slopes[place] = slope - shifts[place]
-            X[:, place] -= shifts[place] * t
-    value, influence = recipes.regression(t, y, X), spread.slope_influence(t, y, X)
-    if slopes:
-        sizes = spread.Regression(y - value * t, X).slopes
-        influence += target * sum(sizes[place] * slope for place, slope in slopes.items()) / target.sum()
-    fit = Fit(
-        value,
-        spread.interval(value, influence),
-        "the average slope, by DoWhy's regression estimator",
-        "regression(t, y, X)",
-        lambda rows, t, _: recipes.regression(t, y[rows], X[rows]),
-        terms,
-        used,
-        comparison.search.found,
-        X,
-        shifts=shifts,
-    )
-    if is_bent:
-        fit.warnings.append(f"The effect changes with {dose.column} itself, so the average slope does not hold far.")
-    return fit
-
-
 def _by_front_door(sample: Sample, comparison: Comparison, units: str) -> Fit:
     t, y, cause = comparison.values, sample.outcome.values(), sample.treatment
     comparison.require_rows(len(comparison.plain) + 2, 2 * len(comparison.plain) + 6)
@@ -129,7 +93,7 @@ def _by_front_door(sample: Sample, comparison: Comparison, units: str) -> Fit:
     else:
         dose = Factor(cause.name)
         comparison.search.for_number(y, [(dose,), (dose, dose), *((dose, *term) for term in comparison.plain)])
-    X, target = comparison.terms.matrix(comparison.used), _asked_about(t, units)
+    X, target = comparison.terms.matrix(comparison.used), asked_about(t, units)
     if not comparison.plain:
         raise Unanswerable("The mediator has one value in every row.", "Rows that differ in the mediator.")
     comparison.through_mediators(X, units)
@@ -147,10 +111,5 @@ def _by_front_door(sample: Sample, comparison: Comparison, units: str) -> Fit:
         X,
     )
     if not cause.two_valued:
-        fit.assumptions.append(f"{cause.name} acts on {sample.outcome.name} roughly in a straight line.")
+        check_shape(fit, cause.name, t, recipes.through_mediators(t, y, X, at), X[:, :1])
     return fit
-
-
-def _asked_about(t: Floats, units: str) -> np.ndarray:
-    """The treated are the rows with a dose above 0. If the dose does not start at 0, that is all of them."""
-    return t > 0 if units == "att" and t.min() == 0 else np.ones(len(t), bool)

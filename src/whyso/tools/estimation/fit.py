@@ -43,8 +43,10 @@ class Fit:
     steps: list[Step] = field(default_factory=list)
     assumptions: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # warnings that rule out a yes or a no
 
 
 def unseen(cause: Coded, outcome: Coded) -> float:
-    """The variance to add where a count may be 0 by luck."""
-    return unseen_variance(cause.values(), outcome.values()) if cause.two_valued and outcome.two_valued else 0.0
+    """The variance to add where an arm may lack its rare values by luck."""
+    arms, y = cause.values(), outcome.values()
+    return unseen_variance(arms, y) if cause.two_valued else 0.0

@@ -59,8 +59,11 @@ def mediator_model(t: np.ndarray, X: np.ndarray, at: float) -> np.ndarray:
     return np.hstack([X, away * X, away**2, away**3])
 
 
+def through_mediators(t: np.ndarray, y: np.ndarray, X: np.ndarray, at: float) -> np.ndarray:
+    model = mediator_model(t, X, at)
+    return np.asarray(X @ np.linalg.lstsq(model.T @ model, model.T @ y, rcond=1e-11)[0][: X.shape[1]])
+
+
 def front_door(t: np.ndarray, y: np.ndarray, X: np.ndarray, at: float) -> float:
     # X holds the mediators. DoWhy's own front door multiplies two slopes, which is wrong where they interact with t.
-    model = mediator_model(t, X, at)
-    through = X @ np.linalg.lstsq(model.T @ model, model.T @ y, rcond=1e-11)[0][: X.shape[1]]
-    return regression(t, through, X[:, :1])
+    return regression(t, through_mediators(t, y, X, at), X[:, :1])

@@ -10,6 +10,7 @@ from whyso.tools.estimation.recipes import mediator_model, residual
 
 _BLOCK = 100_000
 _EXACT_FIT = 1e-6
+_MOST_SKEW = 0.3
 
 
 class Regression:
@@ -67,13 +68,26 @@ def front_door_influence(t: Floats, y: Floats, X: Floats, target: np.ndarray) ->
     return np.asarray(of_mediators + of_outcome + of_average)
 
 
-def unseen_variance(arms: Floats, event: Floats) -> float:
-    """What two more rows in each arm, one with the event, would add. Without it, 0 of 5 would seem certain."""
-    total = 0.0
-    for arm in event[arms == 0], event[arms == 1]:
-        seen, padded = arm.mean(), (arm.sum() + 1) / (len(arm) + 2)
-        total += (padded * (1 - padded) - seen * (1 - seen)) / len(arm)
-    return total
+def unseen_variance(arms: Floats, y: Floats) -> float:
+    """What an arm's variance may lack. Without it, 0 of 5 would seem certain, and so would 50 rows with no big bill."""
+    small, large = sorted((y[arms == 0], y[arms == 1]), key=len)
+    if _is_two_valued(y):
+        # Two more rows in each arm, one with each value.
+        return float(sum((np.append(arm, [y.min(), y.max()]).var() - arm.var()) / len(arm) for arm in (small, large)))
+    return max(float(large.var() - small.var()), 0) / len(small) if is_lopsided(arms, y) else 0.0
+
+
+def is_lopsided(arms: Floats, y: Floats) -> bool:
+    """Whether a difference of the two arms' means is still far from normal."""
+    if not _is_two_valued(arms) or _is_two_valued(y):
+        return False
+    high = arms == arms.max()
+    left, (a, b) = y - np.where(high, y[high].mean(), y[~high].mean()), (1 / high.sum(), 1 / (~high).sum())
+    return bool(abs(np.mean(left**3) * (a**2 - b**2)) > _MOST_SKEW * (left.var() * (a + b)) ** 1.5)
+
+
+def _is_two_valued(values: Floats) -> bool:
+    return bool(((values == values.min()) | (values == values.max())).all())
 
 
 def interval(value: float, influence: Floats, unseen: float = 0.0) -> tuple[float, float]:

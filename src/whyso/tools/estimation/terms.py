@@ -13,8 +13,7 @@ from whyso.tables.column import Column, Floats
 _MOST_CODES = 8
 _LEAST_IN_A_CODE = 10
 _CELLS_TO_SPARE = 30_000_000
-_FEW_DOSES = 30
-_KNOTS = (0.1, 0.25, 0.5, 0.75, 0.9)
+_LARGEST = 1e60  # so that squares of squares stay numbers
 
 
 class Factor(NamedTuple):
@@ -45,6 +44,9 @@ class Terms:
     def __init__(self, columns: Mapping[str, Column]) -> None:
         self.columns = columns
         self.rows = len(next(iter(columns.values())).values)
+        for name, column in columns.items():
+            if np.abs(column.values).max() > _LARGEST or 0 < np.ptp(column.values) < 1 / _LARGEST:
+                raise LimitExceeded(f"The numbers of {name} are outside 1e-60 to 1e60. Give it in other units.")
         self._scales = {name: (column.values.mean(), column.values.std()) for name, column in columns.items()}
 
     def matrix(self, terms: Sequence[Term], rows: np.ndarray | slice = slice(None)) -> Floats:
@@ -59,15 +61,7 @@ class Terms:
 
     def slope(self, term: Term, dose: Factor, rows: np.ndarray | slice = slice(None)) -> Floats:
         """For a standard deviation of the dose, which comes first in any term that holds it."""
-        if term[0].column == dose.column and term[0].kind == "hinge":
-            return (self.values(term, rows) > 0).astype(float)
         return self.values(term[1:] or term, rows) * term.count(dose)
-
-    def bends(self, dose: Factor) -> list[Term]:
-        """Ways for a dose to act other than in a straight line. A hinge needs many values on each side."""
-        seen = np.unique(self.values((dose,)))
-        knots = np.quantile(seen, _KNOTS).round(2).tolist() if len(seen) > _FEW_DOSES else []
-        return [(dose, dose), (dose, dose, dose), *((Factor(dose.column, "hinge", at),) for at in sorted(set(knots)))]
 
     def label(self, term: Term) -> str:
         def word(factor: Factor) -> str:
