@@ -95,5 +95,5 @@ def test_an_address_where_nothing_listens_is_refused_at_once(spread):
 
 def test_without_ray_the_message_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", None)
-    with pytest.raises(whyso.NotSetUp, match=r"whyso\[ray\]"), cluster.connected("auto", [], None):
+    with pytest.raises(whyso.NotSetUp, match=r"\.\[ray\]"), cluster.connected("auto", [], None):
         pass

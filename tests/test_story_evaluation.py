@@ -114,7 +114,7 @@ def test_report_does_not_call_a_folder_of_stories_damaged():
 
 def test_a_missing_extra_is_found_before_any_call(model, monkeypatch):
     monkeypatch.setattr(metrics, "find_spec", lambda _: None)
-    with pytest.raises(whyso.NotSetUp, match=r"whyso\[bertscore\]"):
+    with pytest.raises(whyso.NotSetUp, match=r"\.\[bertscore\]"):
         scored("--metrics", "all")
     assert not model.requests
 

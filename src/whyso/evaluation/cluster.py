@@ -32,7 +32,7 @@ def connected(address: str, cells: Sequence[Cell], most_workers: int | None) -> 
     try:
         import ray
     except ImportError:
-        raise NotSetUp("--ray needs an extra, here and on each node: pip install 'whyso[ray]'") from None
+        raise NotSetUp("--ray needs an extra on each node. In whyso's clone, run: pip install '.[ray]'") from None
     if address.strip() in ("", "local"):  # Ray would start a cluster of its own.
         raise InvalidInput("--ray takes the address of a running cluster, such as 10.0.0.5:6379, or auto.")
     for model in {cell.model for cell in cells if cell.model}:

@@ -24,7 +24,7 @@ _STORIES_AT_ONCE = 256
 def check_installed(metrics: Sequence[Metric]) -> None:
     """Raise NotSetUp before any call is paid for."""
     if "bertscore" in metrics and not find_spec("bert_score"):
-        raise NotSetUp("bertscore needs torch and the bert-score package. Install them: pip install 'whyso[bertscore]'")
+        raise NotSetUp("bertscore needs torch and bert-score. In whyso's clone, run: pip install '.[bertscore]'")
 
 
 def figures(metric: Metric, systems: Sequence[Texts], references: Sequence[Texts]) -> list[Figures]:

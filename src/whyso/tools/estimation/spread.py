@@ -11,6 +11,8 @@ from whyso.tools.estimation.recipes import mediator_model, residual
 _BLOCK = 100_000
 _EXACT_FIT = 1e-6
 _MOST_SKEW = 0.3
+# Of the large arm's extra variance. On simulated costs, none of it covers 82 to 91% and all of it nearly 100%.
+_BORROWED = 0.2
 
 
 class Regression:
@@ -74,7 +76,7 @@ def unseen_variance(arms: Floats, y: Floats) -> float:
     if _is_two_valued(y):
         # Two more rows in each arm, one with each value.
         return float(sum((np.append(arm, [y.min(), y.max()]).var() - arm.var()) / len(arm) for arm in (small, large)))
-    return max(float(large.var() - small.var()), 0) / len(small) if is_lopsided(arms, y) else 0.0
+    return _BORROWED * max(float(large.var() - small.var()), 0) / len(small) if is_lopsided(arms, y) else 0.0
 
 
 def is_lopsided(arms: Floats, y: Floats) -> bool:
