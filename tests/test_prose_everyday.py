@@ -69,6 +69,21 @@ def assert_right(answer, right):
             "What is the overall chance that an order is damaged?",
             0.06,
         ),
+        (
+            "Survival is 70% with mulch and 40% without. The survey ran in a small valley. "
+            f"It was written up for a class.{MULCH_ASKED}",
+            0.3,
+        ),
+        (
+            "50% of lamps are red, 30% green and 20% blue. The failure rates are 1%, 2% and 7% respectively. "
+            "What is the overall chance of failure?",
+            0.025,
+        ),
+        (
+            "Shade is the only confounder of mulch and survival. Half of the plots are shady. Survival rates are 90% "
+            f"with mulch and 60% without in shady plots, 50% and 10% in sunny ones.{MULCH_ASKED}",
+            0.35,
+        ),
         (f"{CROWDS}Are crowds more likely than no rain overall?", "yes"),
     ],
 )

@@ -110,7 +110,7 @@ EXCLUSIVE = """
     weekday | weekend
     spring | summer | autumn | winter
     hot warm | cold cool
-    wet damp humid moist rain rainy | dry arid
+    wet damp humid moist soaked rain rainy | dry arid
     sunny clear | cloudy overcast foggy | rainy | stormy
     calm | stormy windy rough anxious
     bright light pale lit | dark dim
@@ -196,7 +196,7 @@ EXCLUSIVE = """
     enable | disable
     treatment treated | placebo control
     same | different
-    fine intact survive stand | burn destroy damaged ruined
+    fine intact survive stand | burn destroy damaged ruined collapse
     run running start | idle stop stall
     simple easy | complex hard
     copy plagiarise | original

@@ -56,7 +56,7 @@ class Mentions:
                     f"The question has more than {limits.QUESTION_PHRASES} phrases, which is the limit."
                 )
             self.phrases[text] = analyse(text, self._vocabulary)
-            if not self.phrases[text].words:
+            if not self.phrases[text].words or text.lower() in ("others", "the others", "the rest"):
                 raise Unreadable(f"It is not clear what {quoted(text)} refers to. Name the thing itself.")
         return self.phrases[text]
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from whyso.reader.prose.faults import Declined
 from whyso.reader.prose.sentences.asides import NAMES_NOTHING, Leftovers
-from whyso.reader.prose.sentences.remarks import any_of, is_caveat, is_ignorance, is_opinion
+from whyso.reader.prose.sentences.remarks import any_of, is_caveat, is_ignorance
 from whyso.reader.prose.structure.hiding import NOT_MEASURED
 from whyso.reader.prose.text.layout import Sentence
 from whyso.reader.reading import Reading
@@ -19,6 +19,8 @@ _OF_CONFOUNDING = any_of(r"confound\w*|common causes?|hidden|unmeasured|unobserv
 _OF_UNLIKE_GROUPS = any_of(
     _OF_CONFOUNDING.pattern, r"both|differ\w*|observational|cho+s\w+|themselves|else|other (?:factors|things|reasons)"
 )
+_COMPARES = any_of(r"better|worse|more|less|fewer|\w+ier|\w+er (?:than|ones)|(?:ones|those) who|groups?")
+_OF_THE_SOURCE = any_of(r"homework|exam|class|course|stud(?:y|ies)|data|survey|report|paper|project|textbook|article")
 _OF_A_SAMPLE = any_of(r"only|all|every\w*|entirely|solely|just|sample|consists?|made of")
 _LOOKS_BACK = any_of(r"would(?: \w+){0,4} have")
 _OF_HIM_OR_HER = any_of("he|she|him|his|her")
@@ -47,7 +49,7 @@ def _check_asides(reading: Reading, asides: list[Sentence], sentences: list[Sent
         if is_of_an_effect and not is_hidden and is_caveat(aside.line) and _OF_CONFOUNDING.search(aside.line):
             raise Declined(aside.text, "it allows for a hidden cause, without saying what that affects")
         comments = aside.text not in before_the_figures and not (is_ignorance(aside.line) or is_caveat(aside.line))
-        if has_no_design and (_OF_UNLIKE_GROUPS.search(aside.line) or (comments and not is_opinion(aside.line))):
+        if has_no_design and (_OF_UNLIKE_GROUPS.search(aside.line) or (comments and _COMPARES.search(aside.line))):
             raise Declined(aside.text, "it may say that the groups differ in other ways")
         if reading.asked.kind == "independent" and not reading.asked.through and _OF_A_SAMPLE.search(aside.line):
             raise Declined(aside.text, "it may say that only some cases are looked at")
@@ -79,7 +81,7 @@ def _check_the_case(reading: Reading, sentences: list[Sentence], leftovers: Left
     if not reading.chances or not (is_personal or reading.asked.kind in ("probability", "supposition")):
         return
     before_the_figures = _before_the_figures(sentences)
-    for aside in (own for own, why in leftovers.asides if why == NAMES_NOTHING):
+    for aside in (own for own, why in leftovers.asides if why == NAMES_NOTHING and not _OF_THE_SOURCE.search(own.line)):
         is_late = aside.text not in before_the_figures
         if _OF_HERE_AND_NOW.match(aside.line) and (is_late or (is_personal and not reading.asked.given)):
             raise Declined(aside.text, _MAY_REPORT)

@@ -142,6 +142,8 @@ def is_mark(word: str) -> bool:
 def related(first: str, second: str) -> bool:
     if len(first) < 3 or len(second) < 3 or "_" in first + second:
         return False
+    if len(first) > 4 and first[:-1] == second[:-1] and {first[-1], second[-1]} == {"e", "y"}:
+        return True  # "shade" and "shady"
     return one_word(first, second) or one_word(_root(first), _root(second))
 
 

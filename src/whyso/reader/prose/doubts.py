@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from itertools import pairwise
 
 from whyso.reader.lexicon import word_set
 from whyso.reader.meaning import closeness
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances.cells import Cell, concepts
+from whyso.reader.prose.chances.settings import OF_EVERYONE
 from whyso.reader.prose.concepts import Concept, Mention, is_level
 from whyso.reader.prose.faults import Declined, NotUnderstood
 from whyso.reader.prose.questions.asking import Query
@@ -27,6 +29,7 @@ def check_story(story: Story) -> None:
     _check_inputs(story)
     _check_sums(story)
     _check_rows(story)
+    _check_contrasts(story)
     _check_words(story)
 
 
@@ -43,7 +46,7 @@ def _check_names(story: Story) -> None:
             raise Declined(cell.sentence.text, "it is not clear what was left to chance, and what was counted")
     for sentence, pair in story.edges:
         for concept in pair:
-            if "causes" in concept.title.split()[1:-1]:
+            if "causes" in concept.title.split()[1:-1] or concept.title == "confounding":
                 raise Declined(sentence.text, f'"{concept.title}" does not look like the name of a variable')
     for mechanism in story.mechanisms:
         named = [way for own in story.mechanisms if own.sentence.text == mechanism.sentence.text for way in own.ways]
@@ -107,6 +110,15 @@ def _check_rows(story: Story) -> None:
                 raise Declined(cell.sentence.text, "it is not clear which conditions go with which figure")
 
 
+def _check_contrasts(story: Story) -> None:
+    """A figure that is set against "the rest" is of a group, though no word of it was taken for one."""
+    for first, second in pairwise(story.cells):
+        is_parallel = first.sentence is second.sentence and concepts(first.events) == concepts(second.events)
+        is_of_the_rest = len(second.given) == 1 and second.given[0].negated and not first.given + first.imposed
+        if is_parallel and is_of_the_rest and not OF_EVERYONE.search(first.sentence.line):
+            raise Declined(first.sentence.text, f"it is not clear which group {first.figure.written} is about")
+
+
 def _check_words(story: Story) -> None:
     """Two phrases that are taken for one state may not differ as "knee pain" and "back pain" do."""
     distinct = {(m.concept, m.text): (cell, m) for cell in story.cells for m in cell.mentions if not m.concept.states}
@@ -147,7 +159,8 @@ def check_query(query: Query, cues: Collection[str], story: Story) -> None:
         if given[cause.concept].value == cause.value and not query.held and not compares:
             raise NotUnderstood("it seems to suppose what it takes as known")
     is_of_one_case = query.kind in ("supposition", "necessity", "sufficiency")
-    if cause and story.cells and is_of_one_case and (query.effect[0].concept, cause.concept) in story.pairs:
+    is_unsure = bool(story.cells) or "SET" in cues or (cause is not None and not cause.words)
+    if cause and is_unsure and is_of_one_case and (query.effect[0].concept, cause.concept) in story.pairs:
         raise NotUnderstood("it is not clear which is the cause and which the outcome")
     if cause and story.assigned and query.kind == "effect" and story.assigned is query.effect[0].concept:
         raise NotUnderstood("it seems to ask for an effect on what was assigned at random")

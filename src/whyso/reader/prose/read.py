@@ -32,6 +32,7 @@ _OF_AN_AMOUNT = any_of(
     r"more (?:likely|probable|common)|less \w+|positive|negative|FORMULA(?!.*identif)",
     r"an? (?:higher|greater|lower|smaller) (?:chance|probability|risk|likelihood|rate)",
 )
+_THE_TWO = any_of(r"(?:they|the two)(?=(?: still| be| then| remain)* (?:independent|correlated|associated|related))")
 _OF_AN_EFFECT = any_of(r"affects?|influences?|causes?|(?:effect|influence|impact|bearing) on")
 _OF_MORE_THAN_WHETHER = any_of(
     r"would|had|how|treat\w+|direct|indirect|mediat\w+|probability|chance|average|positive\w*|negative\w*"
@@ -102,12 +103,21 @@ def _asks_of_the_graph(parts: Sorted, story: Story) -> bool:
 
 def _about_the_graph(parts: Sorted, story: Story, correlated: list[Correlation]) -> GraphQuery:
     cast = story.cast
-    lines = [spot(rewritten(cast.joined(sentence.line), GRAPH_CUES).split(), cast) for sentence in parts.questions]
+    cued = (rewritten(cast.joined(_with_the_two(sentence.line, story)), GRAPH_CUES) for sentence in parts.questions)
+    lines = [spot(line.split(), cast) for line in cued]
     asking = max(place for place, sentence in enumerate(parts.questions) if is_question(sentence.line) or not place)
     query = graph_query(lines, asking, (story.assigned, sole_outcome(story.pairs)))
     if query.kind == "causes" and correlated and correlated[0].selected_by:
         query.given = [Mention(correlated[0].selected_by)]
     return query
+
+
+def _with_the_two(line: str, story: Story) -> str:
+    """Where the graph is two causes and their effect, "are they still independent" is about the causes."""
+    causes = list(dict.fromkeys(cause for cause, _ in story.pairs))
+    if len(causes) != 2 or len(story.cast.concepts) != 3 or len({effect for _, effect in story.pairs}) != 1:
+        return line
+    return _THE_TWO.sub(" and ".join(" ".join(cause.names[0]) for cause in causes), line)
 
 
 def _asked_of_the_graph(query: GraphQuery, writer: Writer) -> Asked:

@@ -191,6 +191,8 @@ def _may_describe(words: Sequence[str], place: int, left: int) -> bool:
 def _attach_marks(words: Sequence[str], cast: Cast, at: dict[int, Mention]) -> None:
     for place, word in enumerate(words):
         is_a_state = word == "working" and any(concept.side_by_meaning(word) for concept in cast.concepts)
+        if word in ("worked", "works") and (host := _host(place, words, at)) and host.named:
+            is_a_state = bool(host.concept.side_by_meaning(word))
         if place not in at and (is_mark(word) or is_a_state):
             _attach_mark(place, words, cast, at)
             if place in at and "both" in words[max(place - 2, 0) : place + 3]:

@@ -61,7 +61,13 @@ def _read_figures(parts: Sorted, figures: list[Figure], story: Story) -> None:
     cast = story.cast
     story.screening = Screening(parts.counted, cast) if is_about_a_test(parts.counted) else None
     sentences = story.screening.rest if story.screening else with_one_signal(parts.counted, cast)
-    story.cells = cells_of(sentences, figures, cast, story.pairs, lambda: _named_in_a_trial(parts, cast, create=True))
+    roots = {cause for cause, _ in story.pairs} - {effect for _, effect in story.pairs}
+    has_controls = len(roots) == 1 and not story.hidden and any("control" in own.line.split() for own in sentences)
+
+    def treatment() -> Concept | None:
+        return _named_in_a_trial(parts, cast, create=True) or (next(iter(roots)) if has_controls else None)
+
+    story.cells = cells_of(sentences, figures, cast, story.pairs, treatment)
     if story.screening:
         with blaming(parts.counted[0].text):
             story.cells += story.screening.cells(story.cells, figures)

@@ -61,8 +61,8 @@ _LIGHT_VERBS = stems("""
     turn end wind run opt pick assign allocate offer need require earn achieve attain reach obtain exhibit
     display carry possess hold holder recipient contract catch incur face involve feature stand sit account constitute
     represent comprise equal exist result prove manage enable apply set keep leave know observe detect diagnose
-    send provide grant administer prescribe follow adopt wear eat drink ride kick emerge crop befall land lie fall
-    work live real actual genuine active available done doing place try decide expose exposure let
+    send provide grant administer prescribe follow adopt wear eat drink ride kick emerge befall land lie fall
+    work live real actual active available done doing place try decide expose exposure let
 """)
 # Those of them that say more, so that one may be a variable where nothing follows it.
 FULLER_VERBS = stems(

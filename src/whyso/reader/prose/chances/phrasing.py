@@ -19,6 +19,8 @@ _ENDS = r"(?= [,;]| ITEM|$)"
 _PLAIN_WORD = r"(?!(?:never|always|none|all|too|so|also|same|likewise|and|with|without|for|if|when)\b)[a-z_']+"
 _NAME = r"(?:(?!(?:and|or|with|without|if|when|for)\b)\w+ ){0,3}(?!(?:and|or)\b)\w+"
 _IF = r"(?:with|without|when|if|for|among|under|given|in|on)"
+_NAME_OR_GROUP = rf"(?:with )?{_NAME}"
+_WITHIN = rf"(?:for|in|among|on) {_NAME}"
 _ANOTHER_CLAUSE = r"[^#,;]+(?:, and|, but|, as do|, vs|;|but) [^#]*#"
 _MOVES = r"(?:rise|raise|fall|drop|climb|jump|goe|increase|decrease|reduce|lower|cut|lift)s?"
 _MOVED = r"(?:raise[sd]|increase[sd]|decrease[sd]|reduce[sd]|(?:lower|lift|boost)(?:s|ed)|cuts?|takes|took)"
@@ -69,7 +71,7 @@ _REDUNDANT = rewrites(
     (rf"(?:, )?(?:and|but|;) (?:{_PLAIN_WORD} ){{1,3}}(?:otherwise|(?:for|in) the rest|the rest of the time){_ENDS}",
      ""),
     (rf"(?:, )?(?:and|while|;) (?:otherwise|the (?:rest|remainder))(?: {_PLAIN_WORD}){{1,6}}$", ""),
-    (rf"(?:, )?and (?:{_PLAIN_WORD} ){{2,5}}the (?:rest|remainder)$", ""),
+    (rf"(?:, )?and (?:{_PLAIN_WORD} |[A-Z] ){{2,5}}the (?:rest|remainder)$", ""),
     (rf", because(?: {_PLAIN_WORD})+$|^independent(?:ly)? of (?:that|this|each other) ,|, independently ,", ""),
     (r"\( (?:rather than|as opposed to|instead of) (?:\w+ ){1,2}\)", ""),
     (r"(?:nearly everyone|almost everyone|almost all|nearly all|most people|a minority|a majority|few)"
@@ -79,6 +81,8 @@ _REDUNDANT = rewrites(
 # Two figures that stand side by side, each of which is moved next to its own words.
 _PAIRED = rewrites(
     (r"(?:, )?respectively", ""),
+    (rf"({_FIGURE} {_NAME_OR_GROUP}) and ({_FIGURE} (?:without|non \w+)) ({_WITHIN}) (?:, and|,|;) "
+     rf"({_FIGURE}) (?:and|vs) ({_FIGURE}) ({_WITHIN})$", r"\1 \3 and \2 \3 ; \6 , \4 and \5"),
     (r"(?:when|if) (?:it is )?on(?= [,:;]|$)", "with it"),
     (rf"({_FIGURE}) (on|off) (and|vs|,) ({_FIGURE}) (on|off){_ENDS}", r"\1 \2 it \3 \4 \5 it"),
     (rf"with and without ({_NAME}) (?:are|is|were) ({_FIGURE}) and ({_FIGURE})", r"is \2 with \1 and \3 without \1"),
@@ -155,6 +159,8 @@ _GROUPS = rewrites(
     (r"made to|forced to|assigned to|randomi[sz]ed to|allocated to|told to", "given"),
     (rf"^their(?= (?:\w+ ){{1,2}}{CHANCE})", "among them ,"),
     (r"(?<=of )(?:those|these)(?= [,;]| and | vs |$| (?:are|were|have|had|get|got|do|did|go|went) )", "them"),
+    (r"(?<=of )those(?= \w+ (?:and|, and|, vs|vs) #\d+ of REST(?: do| did)?$)", "them"),
+    (r"^other [a-z]+s(?= :)", "for REST"),
     (r"^(on|for|in|among|with) (?:those|these) ,", r"\1 them ,"),
     (r"(?:and|,) those(?= (?!who|that|with|on |in |at |not )[a-z]+(?<!ed) (?:at )?#)", "and they"),
     (r"(?<=\d of )these(?= \w+(?<!s) )", "them"),
@@ -256,6 +262,7 @@ _OF_SOMETHING_ELSE = (
     r"would|should|could|might|if (?:we|everyone|everybody|all)|either way|regardless|whether|relative|ratio|odds|"
     r"correlat\w+|twice as|double|difference|confound\w*|causes?|influences?|unless|except|because|or|than|mean|median|"
     r"^if (?:\w+ ){1,3}had (?:not )?been|(?:is|are|was|were) (?:set|forced) to|interven(?:e|es|ed|ing)|"
+    r"#\d+ (?:got|received|took|were (?:on|given|in)) CONTROL$|general public|"
     r"sorry|wrong way|between|#\d+ [^#]*, where(?= [^#]*#)"
 )
 _NOT_A_PROBABILITY = re.compile(

@@ -145,6 +145,8 @@ class _Cutter:
 
     def _opens_a_clause(self, previous: str, word: str, following: str) -> bool:
         """Where a fronted condition has no comma: "on cold nights the pipe bursts"."""
+        if word == "i" and "i" in self._own and previous not in UNFINISHED:
+            return True
         if word in ("it", "they", "there"):
             is_an_object = vocabulary.is_verb(previous) and not following and not is_plural(previous)
             has_a_verb = not following or vocabulary.is_verb(following)

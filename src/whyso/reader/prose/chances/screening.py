@@ -11,7 +11,7 @@ from whyso.reader.prose.text.layout import Sentence
 
 # For each term: whether the test is positive, and whether the condition is there. None stands for everyone.
 _TERMS = {
-    r"sensitivity|sensitive|sens|recall|true positive(?: rate)?|detection rate|tpr": (True, True),
+    r"sensitivity|sensitive|sens|recall|true positive(?: rate)?|detection rate|tpr|catches|picks up": (True, True),
     r"specificity|specific|spec|true negative(?: rate)?|tnr": (False, False),
     r"spurious (?:positive|alarm)s?(?: rate)?|fpr": (True, False),
     r"spurious negatives?(?: rate)?|miss rate|fnr|misses": (False, True),
@@ -40,7 +40,7 @@ _SIGNALS = re.compile(
     r"(?P<subject>(?:(?!and |but |not |never |non |with |when |if )[a-z']+ ){0,9}?)"
     rf"{_WRONGLY}(?:(?P<raised>picks? up|(?:catch|detect|spott?|flagg?|alert|trigger|beep|mark|sound)(?:e?s|ing)?|"
     r"finds|fires|alarms|rings|goes(?= on| for)|(?:is|comes(?: up)?|tests|reads|shows) positive|"
-    r"(?:gives|raises) an? (?:spurious )?(?:alarm|positive))"
+    r"(?:gives|raises) (?:an? )?(?:spurious )?(?:alarm|positive))"
     r"|clears|passes|misses|(?:is|comes(?: up)?|tests|reads) negative) "
     r"(?:(?:on|for|in|(?<=beeps )over) )?(?=#\d+ of (?!the time))"
 )

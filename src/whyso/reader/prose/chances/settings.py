@@ -31,7 +31,7 @@ _DENIED = re.compile(
 _ALONE = re.compile(r"(?:(?<=s )(?=\w+ (?:at |in )?#)|(?<=non )(?=\w+ed ))([a-z]+)")  # "renters stayed at 70%"
 # These pick cases by the cause or by the outcome, or from another population.
 _SOME_OF_THEM = lexicon.word_set("treated exposed survivors winners losers responders dropouts another different")
-_OF_EVERYONE = re.compile(r"\b(?:all|overall|total|whole|general)\b")
+OF_EVERYONE = re.compile(r"\b(?:all|overall|total|whole|general|everyone|FORMULA)\b")
 _PLACED = r"(?:in|at|across|within|during|over|after|per|of|for|among) (?:this|that|our|my|the same|an?|all|each|one)"
 
 
@@ -41,8 +41,8 @@ def cast_for(counted: Sequence[Sentence]) -> Cast:
     text = " . ".join(lines)
     units = _units(lines) | {word for word in text.split() if is_plural(word) and is_unit(word)}
     acts = [verb for verb in _ALONE.findall(text) if stem(verb) in vocabulary.FULLER_VERBS]
-    sound = [word for word in ("genuine", "real") if word in text.split() and _is_opposed(word, text)]
-    cast = Cast(units, [*_DENIED.findall(text), *_contrasted(text.split(), units), *acts, *sound])
+    states = ["real"] * _is_opposed("real", text) + re.findall(r"\bexposed(?! to)", text)
+    cast = Cast(units, [*_DENIED.findall(text), *_contrasted(text.split(), units), *acts, *states])
     cast.divided = set(re.findall(r"\bnon (\w+)", text))
     return cast
 
@@ -105,7 +105,7 @@ def drop_settings(cells: list[Cell], asked: str, cast: Cast, effects: set[Concep
 def _is_set_against(cell: Cell, other: Cell) -> bool:
     """Beside "90% of forgeries", "and 3% of old notes" is of another group, and not of everyone."""
     is_parallel = other.sentence is cell.sentence and concepts(other.events) == concepts(cell.events)
-    return is_parallel and bool(other.given) and not _OF_EVERYONE.search(cell.sentence.line)
+    return is_parallel and bool(other.given) and not OF_EVERYONE.search(cell.sentence.line)
 
 
 def _is_ever_absent(concept: Concept, cells: list[Cell]) -> bool:

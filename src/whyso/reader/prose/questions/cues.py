@@ -236,6 +236,7 @@ _DIRECTIONS = rewrites(
     (r"(?:would|will|does|to) (?:raise|increase|boost)(?= the| \S+ (?:rate|chance))", "RAISES"),
     (r"(?:would|will|does|to) (?:lower|reduce|decrease|cut)(?= the)", "LOWERS"),
     (r"(?:improve[sd]?|helps?)(?= (?:\S+ ){1,3}(?:chances?|odds|prospects?|likelihood|probability)\b)", "RAISES"),
+    (r"helps? (?:people|them|you|me|us|him|her)(?: to)?(?= (?!with |in |at |on )[a-z])", "RAISES"),
     (r"improve[sd]?|helps?(?: with)?", "IMPROVES"),
     (r"(?:go|goes|gone|went|going|be pushed) up|rises?|risen|climbs?|grows?(?= (?:if|when|\?))", "MORE"),
     (

@@ -2,9 +2,11 @@
 
 from whyso.reader.prose.questions.synonyms import DOES, EFFECT, MEASURE
 from whyso.reader.prose.text.wording import rewrites
-from whyso.reader.prose.vocabulary import CHANCE
+from whyso.reader.prose.vocabulary import CHANCE, SHARE
 
 QUANTITIES = rewrites(
+    (rf"total (?:natural )?(?:in)?direct {EFFECT}|{SHARE} of (?:the|its|\w+ 's) "
+     rf"(?:total )?{EFFECT}|{SHARE} mediated", "UNREAD"),
     (
         rf"(?:average )?(?:causal |treatment )?{EFFECT} (?:of (?:the )?treatment on|on|among) the treated|ett|att",
         "ETT EFFECT",
@@ -32,7 +34,8 @@ QUANTITIES = rewrites(
     (r"relative risk (?:reduction|increase)|(?:better|worse) off|in relative terms", "UNREAD"),
     (  # the baseline may be how things are now, or nobody having it
         r"how much (?:would|will) (?:\S+ ){1,8}(?:rise|fall|drop|\w+crease|go up|go down) "
-        r"if (?:everyone|everybody|nobody)(?!.*\b(?:than|instead|vs|compared|opposed|effect)\b)",
+        r"if (?:everyone|everybody|nobody|we (?:eliminat|eradicat|abolish|bann)ed)"
+        r"(?!.*\b(?:than|instead|vs|compared|opposed|effect)\b)",
         "UNREAD",
     ),
     (r"(?:absolute )?risk reduction", "FALL EFFECT"),

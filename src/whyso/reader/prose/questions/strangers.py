@@ -28,7 +28,8 @@ _MOST_IN_A_QUESTION = 2
 
 _RISKY = re.compile(
     r"\b(?:or|twice|doubl[ei]\w*|halv\w+|tripl\w+|unless|except|why|worth|cost|should|enough|fold|how many|"
-    r"^would .* whether|PROB against|relative(?= RAISES| LOWERS| CHANGES))\b|[#<>=]|\b\d"
+    r"^would .* whether|PROB against|relative(?= RAISES| LOWERS| CHANGES))\b|[#<>=]|\b\d|"
+    r"\b(?:against|(?:treat|solv|tackl|address|combat|fight|wip|kill|heal)(?:e|ed|ing)?)(?= (?:all |the |out |off )*§)"
 )
 _NOT_RISKY = re.compile(r"(?:ABOVE|BELOW) #\d+|\byes or no\b|\b(?:HELD|SET|at) = ")
 _UNDOING = sorted(
@@ -278,6 +279,9 @@ def check_report(items: Sequence[Item], cast: Cast, familiar: set[str]) -> None:
             raise NotUnderstood(f'"{word}" is not a word that the facts use')
     for clause in conjuncts(items):
         is_an_event = any(isinstance(word, str) and vocabulary.is_verb(word) for word in clause[1:])
+        is_denied = any(own.negated and not own.named for own in mentions(clause))
+        if is_denied and (strange := [word for word in unknown if word in clause]):
+            raise NotUnderstood(f'it is not clear whether it is "{strange[0]}" that is denied')
         is_of_a_person = clause[:2] in (("i", "am"), ("he", "is"), ("she", "is"), ("we", "are"))
         if (
             is_an_event

@@ -17,7 +17,12 @@ def gap(most: int) -> str:
     return rf"(?: \w+){{0,{most}}}"
 
 
-_TRIAL = any_of(r"random\w*|rct|coin|(?<!a )lots?(?! of)|lottery|by chance|placebo", r"(?:an|the|our) experiment")
+_TOSS = r"(?:flip|toss|spun|spin)\w*"
+_TRIAL = any_of(
+    r"random\w*|rct|(?:by|drew|drawn|draw|drawing) lots?(?! of)|lottery|by chance|placebo|(?:an|the|our) experiment",
+    rf"(?:{_TOSS}(?: of)?|by|with|on|using)(?: an?)?(?: fair)? coins?|coin "
+    rf"(?:{_TOSS}|decid\w+|pick\w+|chose|determin\w+)",
+)
 _NO_TRIAL = re.compile(
     rf"\b(?:(?:not|never|no|non|nobody|without){gap(3)}|(?:wish\w*|(?:meant|supposed|planned|hoped|wanted|tried)"
     rf" to|(?:should|could|would) have){gap(5)}) random|"

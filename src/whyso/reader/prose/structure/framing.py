@@ -65,6 +65,7 @@ _CLAUSE_START = rf"(?:{_AFTER_A_MARK}|(?<=and )|(?<=but )|(?<=with ))"
 _WORD = r"(?:(?![,;:()](?: |$)|->)\S+(?: |$))"
 _NOTHING_CONFOUNDS = (
     rf"no (?:\w+ ){{0,2}}?{_CONFOUNDING}",
+    r"without (?:any )?confound(?:ing|ers)",
     rf"nothing (?:'s )?(?:\w+ ){{0,2}}?(?:{_CONFOUNDING}|(?:affects|influences|drives|causes) (?:both|the two))",
     r"(?:it|this|that|which)? ?is the (?:only|sole|one) "
     r"(?:confounder|common cause|thing (?:that )?(?:affects|affecting|influencing) both)(?! of| between)",

@@ -24,6 +24,11 @@ _IS = r"(?:(?:is|are|was|were|goes|go|went|being|remains|stays|itself|can|could|
 _UNSEEN = rf"(?:{HIDDEN}|(?:not|never)(?: \w+)? {_MEASURE})"
 _NOT_THERE = rf"(?:{_UNSEEN}(?: anywhere)?|not in (?:the|our|my) (?:data\w*|records))"
 _APPOSITIONS = rewrites(
+    (
+        rf"^(?:but )?there (?:is|may be|may well be|could be|might be) (?:an?|some) {HIDDEN} "
+        rf"(?:confounder|common cause)$",
+        "a hidden factor affects both",
+    ),
     (rf"(?:unknown|unidentified|unspecified)(?= {KIND_OF_CAUSE}s? )", "hidden"),
     (rf"^(?:although|though|while) (?:{_WE_CANNOT} it|it is {_UNSEEN}) ,", "hidden"),
     (rf"(?:, )?(?:but|and|though)(?: it)? (?:is|was) {_NOT_THERE}$", ", but it is unobserved"),

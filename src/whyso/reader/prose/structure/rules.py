@@ -35,7 +35,7 @@ _ONLY_THEN = "|".join(
     (
         rf"{_OTHERWISE}(?: ,)?{_OUTCOME}",
         rf"(?:not|never)(?: \w+)? otherwise|(?:it|they|neither){gap(3)} otherwise|\w+ otherwise",
-        r"only then|(?:in|for|under) no other (?:case|way|reason|circumstances?)|nobody else",
+        r"only then|(?:in|for|under|at) no other (?:case|time|way|reason|circumstances?)|nobody else",
         rf"nothing else{gap(4)}|that is the only way{gap(4)}",
     )
 )
