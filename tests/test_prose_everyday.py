@@ -81,7 +81,7 @@ def assert_right(answer, right):
         ),
         (
             "Shade is the only confounder of mulch and survival. Half of the plots are shady. Survival rates are 90% "
-            f"with mulch and 60% without in shady plots, 50% and 10% in sunny ones.{MULCH_ASKED}",
+            f"with mulch and 60% without in shady plots, 50% and 10% in non-shady ones.{MULCH_ASKED}",
             0.35,
         ),
         (f"{CROWDS}Are crowds more likely than no rain overall?", "yes"),
