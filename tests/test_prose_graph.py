@@ -165,3 +165,69 @@ def test_what_a_second_sentence_adds(text, more):
 def test_a_doubtful_second_sentence_is_declined(text):
     with pytest.raises(Unreadable):
         read_prose(f"Diet affects health. {text}{ASKED}")
+
+
+CONFOUNDED = "diet>health wealth>diet wealth>health"
+FRONT_DOOR = f"{CHAIN} wealth>diet wealth>health ?wealth"
+
+
+@pytest.mark.parametrize(
+    ("text", "graph"),
+    [
+        ("Diet -> sleep -> health, with hidden wealth causing both diet and health.", FRONT_DOOR),
+        ("Diet -> sleep -> health, plus unmeasured wealth muddying both diet and health.", FRONT_DOOR),
+        ("Diet -> sleep -> health, and unobserved wealth lies behind diet and health.", FRONT_DOOR),
+        ("Diet -> sleep -> health, where diet means a vegan diet.", CHAIN),
+        ("Diet wrecks health only through sleep.", CHAIN),
+        ("Sleep fully mediates the effect of diet on health.", CHAIN),
+        ("All of diet's effect on health goes through sleep.", CHAIN),
+        ("The only way diet affects health is by changing sleep.", CHAIN),
+        ("Diet cannot affect health except through sleep.", CHAIN),
+        ("The report says that diet affects sleep. I think sleep affects health.", CHAIN),
+        ("Sleep partly mediates the effect of diet on health.", f"{CHAIN} diet>health"),
+        ("Diet affects health. Part of that goes through sleep.", f"{CHAIN} diet>health"),
+        ("Diet affects health in two ways: directly, or by changing sleep.", f"{CHAIN} diet>health"),
+        ("Diet has a direct effect on health and an indirect one through sleep.", f"{CHAIN} diet>health"),
+        ("Diet improves sleep, which helps health, but it also harms health directly.", f"{CHAIN} diet>health"),
+        ("Diet affects health. Wealth is the only confounder.", CONFOUNDED),
+        ("Diet affects health, with wealth as the only confounder.", CONFOUNDED),
+        ("Diet affects health, confounded by wealth.", CONFOUNDED),
+        (f"{FORK}The only common cause is wealth.", CONFOUNDED),
+        ("Diet affects health. Wealth affects both and nobody wrote it down.", f"{CONFOUNDED} ?wealth"),
+        ("Diet affects health. We did not ask about wealth, which affects both.", f"{CONFOUNDED} ?wealth"),
+        ("Advice is an instrument for diet. Diet affects health.", "advice>diet diet>health"),
+        ("Advice nudges diet and affects health in no other way. Diet affects health.", "advice>diet diet>health"),
+        ("Suppose diet and sleep are unrelated to start with, and each affects health.", "diet>health sleep>health"),
+        ("Wealth drives diet and health, and neither of those affects the other.", "wealth>diet wealth>health"),
+    ],
+)
+def test_routes_and_confounders(text, graph):
+    assert drawn(text + ASKED) == set(graph.split())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Diet predicts health only through sleep.",
+        "Sleep mediates the effect of diet on health.",
+        "Diet -> health, with hidden wealth.",
+        "Diet affects health. Wealth is not the only confounder.",
+        "Diet affects sleep, and sleep affects health. Wealth is the only confounder.",
+        "Advice is not a valid instrument for diet. Diet affects health.",
+    ],
+)
+def test_a_doubtful_route_or_confounder_is_declined(text):
+    with pytest.raises(Unreadable):
+        read_prose(text + ASKED)
+
+
+@pytest.mark.parametrize(
+    "figures",
+    [
+        "P(diet and health) = 24%. P(diet and no health) = 6%. P(no diet and health) = 35%.",
+        "P(diet | health) = 40%. P(diet | no health) = 15%. P(health) = 60%.",
+    ],
+)
+def test_a_hidden_cause_does_not_rule_out_the_effect_that_is_asked_about(figures):
+    text = f"Wealth isn't observed and drives both diet and health. {figures} What is the effect of diet on health?"
+    assert "diet>health" in drawn(text)

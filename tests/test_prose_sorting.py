@@ -219,3 +219,67 @@ def test_independence_is_used_only_where_it_is_asserted():
     assert whyso.ask(text.format("independent")).value == pytest.approx(0.0075)
     with pytest.raises(Unreadable):
         read_prose(text.format("not independent"))
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("To get damage you need frost or hail; either one guarantees it and nothing else will do.", EITHER),
+        ("There is damage whenever there is frost, hail or both, and only then.", EITHER),
+        ("If there is frost or hail there is damage, and if not there isn't.", EITHER),
+        ("You get damage from frost or from hail, and from nothing else.", EITHER),
+        ("Frost and hail are jointly necessary and sufficient for damage.", BOTH),
+        ("Damage needs both frost and hail, and the two together always do it.", BOTH),
+        ("For there to be damage, there must be both frost and hail, and that is enough.", BOTH),
+    ],
+)
+def test_what_is_needed_and_enough_is_a_whole_rule(text, rule):
+    assert [(own.line, own.whole) for own in read_prose(f"{text} {ASKED}").rules] == [(rule, True)]
+
+
+def test_what_is_only_needed_is_no_rule():
+    with pytest.raises(Unreadable):
+        read_prose(f"To get damage you need frost and hail. {ASKED}")
+
+
+@pytest.mark.parametrize(
+    ("report", "given"),
+    [
+        ("I only heard on the radio that the pump stalled.", {"pump_stalls": 1}),
+        ("The pump stalled because the filter clogged.", {"pump_stalls": 1, "filter_clogs": 1}),
+        ("The pump stalled. The warranty only covers belts.", {"pump_stalls": 1}),
+    ],
+)
+def test_a_report_is_found_in_what_surrounds_it(report, given):
+    assert dict(read_prose(PUMP + report + PUMP_ASKED).asked.given) == given
+
+
+def test_a_denied_reason_is_no_report():
+    with pytest.raises(Unreadable):
+        read_prose(f"{PUMP}The pump has not stalled because the filter clogged.{PUMP_ASKED}")
+
+
+def test_a_report_in_general_words_is_not_taken_for_scene_setting():
+    text = (
+        "A shop stays open five years if it has good food or a nice view, and not otherwise. 30% have good food and, "
+        "independently, 20% have a nice view. This place has lasted five years. What is the chance of good food?"
+    )
+    assert whyso.ask(text).value == pytest.approx(0.3 / 0.44)
+
+
+def test_a_variable_is_named_without_the_denial_in_its_rule():
+    reading = read_prose(f"There is damage exactly when the roof is not covered or there is frost. {ASKED}")
+    assert "roof is covered" in [own.title for own in reading.variables.values()]
+
+
+@pytest.mark.parametrize(
+    ("aside", "is_idle"),
+    [
+        ("The study ran every day for six weeks.", True),
+        ("Sorry if this is a dumb question.", True),
+        ("Most of them ignored their assignment.", False),
+    ],
+)
+def test_a_quantifier_need_not_bear_on_a_trial(aside, is_idle):
+    answer = whyso.ask(f"Tea was assigned at random. {TEA}{aside}{TEA_ASKED}")
+    assert answer.status == ("solved" if is_idle else "unreadable")

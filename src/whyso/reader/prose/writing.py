@@ -220,12 +220,20 @@ def _allow_for_unstated_effects(reading: Reading) -> None:
     linked = effect in descendants(reading.edges, cause) or cause in descendants(reading.edges, effect)
     settled = linked or edge in reading.absent or any(rule.variable == effect for rule in reading.rules)
     compared = any(cause in dict(own.given) and effect in dict(own.event) for own in reading.chances)
+    if reading.chances and not reading.closed:
+        together = any({cause, effect} <= dict(own.given + own.event).keys() for own in reading.chances)
+        compared |= together or _share_a_hidden_cause(reading, cause, effect)
     # With no figure for the outcome at all, the figures are missing, and nothing suggests that the effect is.
     is_uncounted = bool(reading.chances) and all(effect not in dict(own.event) for own in reading.chances)
     if {cause, effect} <= reading.graphed and (compared or is_uncounted) and not settled:
         reading.edges.append(edge)
         summary = "Allowed for the effect that is asked about."
         reading.steps.append(Step(step="graph", summary=summary, details=[f"{cause} -> {effect}"]))
+
+
+def _share_a_hidden_cause(reading: Reading, one: str, other: str) -> bool:
+    behind_both = any({(own, one), (own, other)} <= set(reading.edges) for own in reading.unobserved)
+    return behind_both or {one, other} in map(set, reading.confounded)
 
 
 def _by_experiment(cell: Cell, assigned: Concept | None) -> Cell:

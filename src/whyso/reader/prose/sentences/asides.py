@@ -34,6 +34,17 @@ _GENERAL = remarks.any_of(
     r"forgot|behind both|directly|hundred|thousand|how (?:many|often|much)|tend",
     r"figures|numbers|rates|percentages|counts|\d+ (?:of|out)|matters?|any other",
 )
+_ONE_AFTER_ANOTHER = rewrites(
+    (r"^(?!.*\b(?:not|no|never)\b.* because)(.*\w+ed(?: \w+){0,2}) because(?: of)?", r"\1 and"),
+    (r"^not only did ((?:\w+ ){2,6}),(?: but)?", r"\1and"),
+)
+_HABIT = re.compile(
+    r"(?P<doing>(?:the|my|our) (?:\w+ ){1,2}(?:only|also) (?P<verb>\w+[^su]s)) (?!\w+ed\b)(?:\w+ ?){1,4}"
+)
+# With "most" or "never", these may say that the groups were not as the figures have them.
+_OF_THE_GROUPS = remarks.any_of(
+    r"(?<!both )(?:groups?|arms?)|(?:both )?\w+ (?:got|took|had|received)|them|they|those|others?|rest|assign\w*|anyway|actually|really|but|not|no|never (?:\w+ )?(?:it|one)"
+)
 _NOTHING = rewrites((r"(\w+ed|lost) nothing|nothing (\w+ed)", r"not \1\2"))
 # With one of these, a sentence can qualify a rule or report on the case, yet name no variable.
 _STANDS_IN = re.compile(
@@ -53,7 +64,7 @@ _GONE = remarks.any_of(
     r"(?:not|never|nobody) (?:ask|collect|gather|captur)\w*",
 )
 # "Sleep too" and "The same goes for sleep" state an effect by leaning on the sentence before.
-_ECHOES = remarks.any_of("too$|the same|likewise|similarly|matters?|important")
+_ECHOES = remarks.any_of("too$|through|via|the same|likewise|similarly|matters?|important")
 _OF_ONE_CASE = remarks.any_of(r"he|she|him|his|her|i|me|my|this|would have|(?:chance|probability|likely) (?:that|it)")
 _NOW = remarks.any_of(r"today|tonight|now|this|is|are|was|were|has|had|have|\w+ed")
 _RESTING = vocabulary.stems("sit stand lie stay remain keep")
@@ -85,6 +96,7 @@ class _Judge:
         self._story, self._on_the_graph = story, on_the_graph
         self._asked = {concept for sentence in parts.questions for concept in self._named(sentence.line)}
         self._is_of_one_case = any(_OF_ONE_CASE.search(sentence.line) for sentence in parts.questions)
+        self._has_whole_rules = bool(story.mechanisms) and all(own.whole for own in story.mechanisms)
         self._is_whole = bool(parts.talk) or any(
             own.frame.closed or own.frame.unconfounded for _, own in parts.structures
         )
@@ -95,7 +107,7 @@ class _Judge:
             raise Declined(sentence.text, "it suggests a confounder, without saying what that affects")
         if sentence.text.endswith(":") and _LIMITS_WHAT_FOLLOWS.match(sentence.line):
             raise Declined(sentence.text, "it is not clear how much of what follows it limits")
-        for line in _clauses(remarks.without_all_we_know(sentence.line)):
+        for line in _clauses(self._plainly(remarks.without_all_we_know(sentence.line))):
             if summary := self._why_it_has_no_bearing(line):
                 self.found.asides.append((sentence, summary))
             elif self._is_a_report(line) and not self._on_the_graph:
@@ -103,6 +115,10 @@ class _Judge:
                 self.found.reports.append(replace(sentence, line=rewritten(line, _NOTHING)))
             else:
                 raise Declined(sentence.text, fault)
+
+    def _plainly(self, line: str) -> str:
+        """Where rules say what brings what about, a report that also says so adds only what happened."""
+        return rewritten(line, _ONE_AFTER_ANOTHER) if self._has_whole_rules else line
 
     def _why_it_has_no_bearing(self, line: str) -> str:
         story = self._story
@@ -127,16 +143,31 @@ class _Judge:
             return "Set aside a remark on what was measured."
         if self._on_the_graph and self._is_a_report(line) and self._states_no_effect(line):
             return "Set aside a sentence that states no effect."
-        if self._is_background(line) and not (self._is_a_report(line) and _NOW.search(line)):
+        if self._is_of_an_outsider(line) or (
+            self._is_background(line) and not (self._is_a_report(line) and _NOW.search(line))
+        ):
             return "Set aside a remark that states no effect and no probability."
         return ""
 
-    def _is_background(self, line: str) -> bool:
-        """As "The cameras cost $400 each" is, where the figures come with a trial or a whole graph."""
+    @property
+    def _is_settled(self) -> bool:
+        """Whether the question is about everyone, and the figures come with a trial or a whole graph."""
         story = self._story
-        is_settled = story.cells and not story.mechanisms and (story.assigned or story.hidden or self._is_whole)
+        has_a_design = story.assigned or story.hidden or self._is_whole
+        return bool(story.cells and has_a_design) and not story.mechanisms and not self._is_of_one_case
+
+    def _is_background(self, line: str) -> bool:
+        """As "The cameras cost $400 each" is."""
         is_plain = not remarks.may_bear_on_everyone(line) and not has_predicate(line) and len(self._named(line)) == 1
-        return bool(is_settled) and is_plain and not self._is_of_one_case
+        return self._is_settled and is_plain
+
+    def _is_of_an_outsider(self, line: str) -> bool:
+        """After whole rules and what happened, "The insurer only covers hail" can change neither."""
+        said = _HABIT.fullmatch(line)
+        if not (said and self._has_whole_rules and self.found.reports) or self._story.cells:
+            return False
+        is_plain = not (remarks.may_bear(line) or has_predicate(line) or _STANDS_IN.search(line))
+        return is_plain and not self._mentions_any(said["doing"]) and not vocabulary.is_light_verb(said["verb"])
 
     def _may_hide_a_variable(self, line: str) -> bool:
         """As "We do not know their wealth" and "Only diet and health were measured" do."""
@@ -170,7 +201,8 @@ class _Judge:
 
     def _is_idle(self, line: str) -> bool:
         tells_of_the_case = bool(self._story.mechanisms and _STANDS_IN.search(line))
-        return len(line.split()) > 1 and not remarks.may_bear(line) and not tells_of_the_case
+        may_bear = remarks.may_bear(line, on_settled_figures=self._is_settled and not _OF_THE_GROUPS.search(line))
+        return len(line.split()) > 1 and not may_bear and not tells_of_the_case
 
     def _is_a_report(self, line: str) -> bool:
         has_a_verb = any(map(vocabulary.is_verb, line.split())) or bool(
@@ -210,7 +242,8 @@ class _Judge:
 
     def _mentions_any(self, line: str) -> bool:
         found = mentions(question.items_of(line, self._story.cast, cues=False))
-        return any(mention.named or mention.pointer == "both" for mention in found)
+        is_of_groups = bool(re.search(r"\bboth (?:groups|arms)\b", line))
+        return any(mention.named or (mention.pointer == "both" and not is_of_groups) for mention in found)
 
 
 def _clauses(line: str) -> list[str]:

@@ -12,6 +12,12 @@ _CONNECTIVE = re.compile(
     r"to be (?:precise|exact)|"
     r"moreover|furthermore|in addition|additionally|meanwhile|besides|note that|as it happens|fyi|btw)(?: [,:])? "
 )
+# What a document or the writer holds is given as a premise, unlike what somebody else thinks.
+_ON_AUTHORITY = re.compile(
+    r"^(?:(?:the|our|my|this) (?:[\w']+ ){0,2}(?:report|study|paper|model|textbook|manual|audit|analysis)|it) "
+    r"(?:also )?(?:says|states|finds|found|shows|concludes|assumes) that |"
+    r"^(?:i|we) (?:also )?(?:think|believe|reckon|assume) (?:that )?"
+)
 _AT_RANDOM = r"(?:randomi[sz]ed|randomly \w+|\w+ (?:at random|randomly|by (?:a )?(?:lot|lottery|coin \w+)))"
 _RANDOMISED = re.compile(
     rf" (?:is|are|was|were) (?:{_AT_RANDOM}|random)(?: ,)? and(?: it| they)?(?= )|"
@@ -50,6 +56,8 @@ class Insertions:
 def insertions_in(line: str, inputs: list[Name]) -> Insertions:
     """`inputs` are the causes that were named last, for "they are independent"."""
     found = Insertions(_CONNECTIVE.sub("", line))
+    if has_predicate(premise := _ON_AUTHORITY.sub("", found.rest)):
+        found.rest = premise
     _take_trials(found)
     _take_topics(found)
     _take_shares(found, inputs)

@@ -20,6 +20,7 @@ def gap(most: int) -> str:
 _TOSS = r"(?:flip|toss|spun|spin)\w*"
 _TRIAL = any_of(
     r"random\w*|rct|(?:by|drew|drawn|draw|drawing) lots?(?! of)|lottery|by chance|placebo|(?:an|the|our) experiment",
+    r"(?:from|out of) a hat|(?:dice|die) roll|roll(?:ed|ing)?(?: of)? (?:an?|the) (?:dice|die)|split test",
     rf"(?:{_TOSS}(?: of)?|by|with|on|using)(?: an?)?(?: fair)? coins?|coin "
     rf"(?:{_TOSS}|decid\w+|pick\w+|chose|determin\w+)",
 )
@@ -31,7 +32,8 @@ _NO_TRIAL = re.compile(
 _ONE_DRAWN = any_of(
     r"^(?!.*random.*random)(?:in|from|among|we (?:surveyed|polled|took|drew|asked)) a random (?:sample|survey)",
     r"randomly (?:sampled|surveyed|polled)",
-    r"random\w* (?:chosen|selected|picked) (?!part|half|subset|set|group|sample|portion)\w+[^s ](?! \w+s\b)",
+    r"random\w* (?:chosen|selected|picked) (?!part|half|subset|set|group|sample|portion|for |to )"
+    r"\w+[^s ](?! \w+s\b)",
     r"^(?:an?|one) \w+ (?:\w+ )?(?:picked|chosen|selected|drawn) at random",
 )
 _OBSERVATIONAL = any_of(
@@ -69,7 +71,7 @@ _ASSIGNED = tuple(
     )
 )
 
-_MAY = r"(?:may|might|can|could)(?: also| well| even)?"
+_MAY = r"(?:may|might|can|could)(?: also| well| even| sometimes| occasionally| actually)*"
 _CAVEAT = any_of(
     rf"(?:not|never|no|without|nothing){gap(2)} (?:assum\w+|rul\w+ out|exclud\w+|conced\w+|guarantee\w*|claim\w*)",
     r"assum\w+ nothing|for all we know|monoton\w+ (?:is not|may not|need not|does not|fails)",
@@ -117,7 +119,8 @@ _ALL_WE_KNOW = any_of(
     rf"(?:[,;] )?(?:and )?(?:that|which|this) is (?:all|the only thing) (?:that )?(?:i|we|the {_SOURCE})\b.*",
     r"(?:[,;] )?(?:and |but )?(?:i|we) know (?:nothing|no) (?:more|else|further)\b.*",
     r"(?:[,;] )?(?:and |but )?nothing (?:more|else) is known\b.*",
-    r"^all (?:i|we) know(?: about [\w ]+?)? is(?: that)?",
+    r"^(?:all|the only thing) (?:that )?(?:i|we) (?:know|heard|saw|were told|was told)(?: about [\w ]+?)? is(?: that)?",
+    r"^(?:i|we) (?:only|just) (?:know|heard|saw|read|learned|learnt)(?: (?:on|in|from) (?:the|an?|my) \w+)? that",
     rf"^(?:the|our|my|his|her) (?:\w+ )?{_SOURCE} (?:says?|shows?|confirms?)(?= \w+ \w+)(?: that)?",
 )
 _HOLDS_A_VIEW = any_of(
@@ -160,6 +163,10 @@ _NO_MATTER = re.compile(
     r"(?:please )?ignore (?:the )?sampling \w+|(?:\w+ ){1,4}(?:spotted|noticed|saw) (?:the|a|this) correlation|"
     r"(?:i am |we are )?not (?:asking about|claiming) (?:that it is )?caus\w+(?: , just the \w+)?"
 )
+_COURTESY = re.compile(
+    r"(?:sorry|apologies|forgive me|excuse me) (?:if (?:this|it) is|for) (?:an? |the |my )?(?:\w+ ){0,2}"
+    r"(?:question|basic|obvious|simple|long|english|post|message)"
+)
 _DENIAL = any_of(r"not|no|non|never|hidden|un\w+ed")
 _TWO_STATES = re.compile(
     r"(?:\w+ ){1,6}?(?:is|are|can be|may be)(?: each| all| both)?(?: either)? (?P<one>\w+) or (?P<other>\w+)"
@@ -170,14 +177,16 @@ _BEARS = any_of(
     r"(?:figures?|numbers?)(?! (?:were|was) published)(?<!a number)|wrong|reverse\w*|swap\w*|sorry|kidding|joking",
     r"mistake\w*|typo|correction|ignore|instead|exclud\w+",
     r"confound\w*|caus(?:e|es|ed)|affects?|influenc\w+|effects?|part in|role|depend\w*|related|linked|correlat\w+",
-    r"themselves|self|bias\w*|select\w+|hidden|unobserved|unmeasured",
-    r"tends?|likel\w+|probab\w+|chances?|percent|always|never|every|each|both|twice|double|half|most",
+    r"themselves|self|bias\w*|select\w+|hidden|unobserved|unmeasured|instruments? for|mediat\w+",
+    r"tends?|likel\w+|probab\w+|chances?|percent|twice|double|half",
     r"only if|unless|consider|suppose|assume|among|restrict\w*",
     r"\d+ (?:of|out)|backwards?|no longer|out of date|outdated|obsolete|suspended|waived|except\w*|overrid\w+|"
     r"overrul\w+|takes? over",
     r"differ(?:s|ed)? (?:in|by)|(?:is|are) (?:private|confidential|secret)|unavailable|(?:non|not) available",
     r"(?:better|worse|more|less) and \w+ (?:better|worse|more|less|\w+er)",
 )
+# These may state a rule or a share.
+_QUANTIFIES = any_of("always|never|every|each|both|most")
 # Of those, these may do so even beside a question about everyone, with all its figures.
 _BEARS_ON_ALL = any_of(
     r"confound\w*|caus\w+|affect\w*|influenc\w+|effects?|depend\w*|related|linked|correlat\w+|dr[io]v\w+|because",
@@ -204,11 +213,12 @@ _THEY = (
     r"(?:(?:the two|the three|these(?: two)?|those(?: two)?)(?: \w+)?|they|both|all three|which|the \w+s|"
     r"\w[\w ]* and \w[\w ]*?)"
 )
-_HAPPEN = r"(?:are|is|being|happen|occur|fail|vary|arise|come|act|strike)"
+_HAPPEN = r"(?:are|is|being|have(?= nothing)|happen|occur|fail|vary|arise|come|act|strike)"
 _INDEPENDENCE = re.compile(
-    rf"(?:^|(?<=[;,:] ))(?:and |where |among \w+ |in (?:this|our|my) \w+ )?(?:{_THEY} {_HAPPEN}(?: \w+)? )?"
-    r"(?:independent|independently|unrelated)(?: events| roots| errors| noise| causes| inputs)?"
-    r"(?: of (?:each other|one another))?(?: (?:in|among|across) (?:the )?\w+(?: population| pool)?)?(?: [:;,]|$)"
+    rf"(?:^|(?<=[;,:] ))(?:and |where |otherwise |among \w+ |in (?:this|our|my) \w+ )?(?:{_THEY} {_HAPPEN}(?: \w+)? )?"
+    r"(?:independent|independently|unrelated|(?<=have )nothing to do(?= with each))(?: events| roots| errors| noise| causes| inputs)?"
+    r"(?: (?:of|to|with) (?:each other|one another))?(?: to (?:start|begin) with| a priori| at the outset)?"
+    r"(?: (?:in|among|across) (?:the )?\w+(?: population| pool)?)?(?: [:;,]|$)"
 )
 _EMPHASIS = rewrites((r"(?:, )?(?:with )?no exceptions?|(?:, )?without (?:exception|fail)", ""))
 
@@ -327,8 +337,13 @@ def may_bear_on_everyone(line: str) -> bool:
     return bool(_BEARS_ON_ALL.search(line))
 
 
-def may_bear(line: str) -> bool:
-    return bool(_BEARS.search(line)) and not _NO_MATTER.fullmatch(line)
+def may_bear(line: str, *, on_settled_figures: bool = False) -> bool:
+    bears = _BEARS.search(line) or (_QUANTIFIES.search(line) and not on_settled_figures)
+    return bool(bears) and not _NO_MATTER.fullmatch(line)
+
+
+def is_courtesy(line: str) -> bool:
+    return bool(_COURTESY.fullmatch(line))
 
 
 def without_independence(line: str) -> tuple[str, bool]:

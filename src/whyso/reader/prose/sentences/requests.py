@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from whyso.reader.prose.sentences.remarks import any_of, gap
+from whyso.reader.prose.structure.routes import states_a_route
 from whyso.reader.prose.text.layout import Sentence
 
 _ASKS = r"(?:is|are|was|were|does|do|did|will|would|can|could|should|has|what|which|how|by how|whether)(?! not| #)"
@@ -123,7 +124,7 @@ def names_a_quantity(line: str) -> bool:
 
 def states_a_goal(line: str) -> bool:
     """As in "We study how rest affects mood", which does not say that it does."""
-    return bool(_GOAL.search(line))
+    return bool(_GOAL.search(line)) and not states_a_route(line)
 
 
 def without_the_goal(line: str) -> str:

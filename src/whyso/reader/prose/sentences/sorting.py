@@ -7,9 +7,11 @@ from dataclasses import dataclass, field, replace
 from whyso.reader.prose.faults import Declined, NotUnderstood
 from whyso.reader.prose.questions.graph_questions import is_about_the_graph
 from whyso.reader.prose.sentences import remarks, requests
+from whyso.reader.prose.sentences.confounders import confounding_in
 from whyso.reader.prose.sentences.insertions import insertions_in
 from whyso.reader.prose.sentences.remarks import any_of
 from whyso.reader.prose.structure import rules
+from whyso.reader.prose.structure.framing import names_the_model
 from whyso.reader.prose.structure.links import Link, Name, Structure, read_links
 from whyso.reader.prose.structure.predicates import has_predicate
 from whyso.reader.prose.structure.rules import Rule
@@ -18,7 +20,7 @@ from whyso.reader.prose.text.layout import Sentence
 _SEMICOLON = r" ; (?:and |but )?"
 _CONJUNCTION = r" , (?:and|but|yet|so|though|although|while|with|where) "
 _BESIDE_A_REMARK = (_SEMICOLON, _CONJUNCTION, r" and (?=it |the |there )", r"(?:(?<=assigned)|(?<=sed)|(?<=zed)) , ")
-_BESIDE_A_STATEMENT = (_SEMICOLON, _CONJUNCTION, r" : ", r" , (?=(?:either|any|each) )")
+_BESIDE_A_STATEMENT = (_SEMICOLON, _CONJUNCTION, r" : ", r" , (?=(?:either|any|each|confounded) )")
 _BESIDE_A_FIGURE = re.compile(
     r" (?:[;:]|, (?:and|but|with|while|though|where|yet|which(?= is #))|"
     r"(?:with|,|and)(?= FORMULA)|and(?= #)|(?:,|and)(?= [^#,]* only (?:confounder|common cause)$)) (?:and |but )?"
@@ -40,6 +42,7 @@ _OF_CAUSES = any_of(
     r"confound\w*|common causes?|affect\w*|influenc\w*|exchangeab\w+|only thing|(?:more|less) (?:likely|often)",
     r"tends? to|mostly|unobserved|unmeasured|direct(?:ly)?",
 )
+_IN_THE_PAST = re.compile(r"^(?:(?!is |are |be |as )[\w']+ ){1,4}(?:\w+ed|went|ran|came|held|did|took)\b")
 _ANY_ONE = any_of("(?:either|any) one")
 
 
@@ -153,7 +156,7 @@ class _Sorter:
             return
         if _has_a_figure(line):
             self._place_counted(sentence)
-        elif self._is_advice(line):
+        elif self._is_advice(line) or remarks.is_courtesy(line):
             found.opinions.append(sentence)
         elif self._belongs_to_the_question(line):
             found.questions.append(sentence)
@@ -291,9 +294,12 @@ class _Sorter:
         if remarks.is_hearsay(sentence.line):
             raise NotUnderstood("it gives somebody's view, and not a fact")
         line = rules.without_restating(sentence.line) if self.found.rules else sentence.line
-        structure = read_links(line, self.found.last_link)
+        earlier = [link for _, structure in self.found.structures for link in structure.links]
+        structure = confounding_in(line, earlier) or read_links(line, self.found.last_link)
         if self.found.rules and not structure.links and _BEARS_ON_A_RULE.search(line):
             raise NotUnderstood("it is not clear what it says of the rule")
+        if structure == Structure() and _tells_of_the_past(line):
+            raise NotUnderstood("it states no effect, probability or rule that is known")
         self.found.structures.append((sentence, structure))
 
     def _place_rules(self, sentence: Sentence) -> bool:
@@ -316,7 +322,9 @@ class _Sorter:
     def _place_any_will_do(self, sentence: Sentence) -> None:
         found, last = self.found, self.found.last_rule
         if last and len(last.ways) > 1 and all(len(way) == 1 for way in last.ways):
-            found.rules[-1] = found.rules[-1][0], rules.closed(last, "that is enough") or last
+            rule = rules.closed(last, "that is enough") or last
+            is_whole = rule.whole or rules.says_nothing_else_will(sentence.line)
+            found.rules[-1] = found.rules[-1][0], rule._replace(whole=is_whole)
             found.restated.append(sentence)
         elif not last and found.last_link and (rule := rules.any_cause_of(found.last_link)):
             found.rules.append((sentence, rule))
@@ -332,6 +340,11 @@ def _cuts(line: str, joints: tuple[str, ...]) -> Iterator[tuple[str, str]]:
 
 def _speaks_of_causes(line: str) -> bool:
     return " IFF " not in line and bool(_OF_CAUSES.search(line) or has_predicate(line) or remarks.is_impression(line))
+
+
+def _tells_of_the_past(line: str) -> bool:
+    """ "This place has lasted five years" is all words for models, and yet reports on a case."""
+    return bool(_IN_THE_PAST.search(line)) and not names_the_model(line)
 
 
 def _has_a_figure(line: str) -> bool:

@@ -26,7 +26,7 @@ Pair = tuple[Concept, Concept]
 
 _MAY_BE_SYNONYMS = 0.45  # a cosine of the encoder
 _ASKS_IF_IT_IS_SO = re.compile(r"^(?:so )?(?:does|do|is|are)\b.*\b(?:affect|influence|cause|effect on|independent)\b")
-_TWO_THINGS = re.compile(r"([\w' ]+?) and ([\w' ]+?) are ")
+_TWO_THINGS = re.compile(r"(?:(?:suppose|assume|say|imagine) (?:that )?)?([\w' ]+?) and ([\w' ]+?) (?:are|have) ")
 
 
 @dataclass
@@ -77,9 +77,16 @@ def read_diagram(parts: Sorted, diagram: Diagram, supposes: bool) -> None:
     _add_mechanisms(rules, {} if links else known, diagram)
     _check_parts_are_unlike(diagram)
     _check_exceptions(parts, diagram)
-    linked = {concept for pair in diagram.pairs for concept in pair} | {concept for _, concept in diagram.behind_both}
+    _check_the_hidden_act(parts, diagram)
+
+
+def _check_the_hidden_act(parts: Sorted, diagram: Diagram) -> None:
+    """What is hidden, affects nothing and is never spoken of again is most likely a cause that was misread."""
+    causes = {cause for cause, _ in diagram.pairs} | {concept for _, concept in diagram.behind_both}
+    words = [word for sentence in (*parts.questions, *parts.counted) for word in sentence.line.split()]
+    effects = {effect for _, effect in diagram.pairs if any(name[0] in words for name in effect.names)}
     for sentence, concept in diagram.hidden:
-        if concept not in linked:
+        if concept not in causes | effects:
             raise Declined(sentence.text, f'nothing is said to be affected by "{concept.title}"')
 
 

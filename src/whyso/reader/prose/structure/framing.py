@@ -86,17 +86,23 @@ _UNCONFOUNDED = (
 # An effect that is not stated is not drawn, so these add nothing.
 _NO_OTHER_WAY = re.compile(
     rf"{_CLAUSE_START}(?:and )?(?:(?!and |but ){_WORD}){{0,5}}?(?:(?:has|have) no|(?<=neither )has any) other {_WORD}*|"
-    rf"(?:{_AFTER_A_MARK}{_WORD}{{1,9}}?|and |but )?(?:in|by) no other (?:way|route|path)|"
+    rf"(?:(?:{_AFTER_A_MARK}|and |but )(?:(?!and |but ){_WORD}){{0,9}}?)?(?:in|by) no other (?:way|route|path)|"
+    rf"(?:and|but) (?:it )?(?:can|does|do) not (?:(?!and |but ){_WORD}){{1,5}}?any other way|"
     rf"(?:and |assume )?(?:nothing|nobody) else (?:affects|influences|causes|drives|links|connects|does|has) ?{_WORD}*|"
     rf"{_AFTER_A_MARK}{_WORD}{{1,4}}?do(?:es)? not (?:matter|act) (?:in )?any other way|"
     rf"^{_WORD}{{1,3}}?and {_WORD}{{1,3}}?have no other (?:connection|link|tie|relation)s?$|"
-    r"(?:and )?neither (?:one )?(?:affects|causes|influences) the other(?: and)?|"
+    r"(?:and |but )?neither (?:one |of (?:them|these|those|the two) )?(?:directly )?"
+    r"(?:affects|causes|influences|has (?:an|any) (?:effect|influence|bearing) on) the other(?: and)?|"
+    r"and are otherwise (?:unrelated|independent|unconnected)|"
+    r", which have (?:no (?:link|connection) (?:to|with)|nothing to do with) (?:each other|one another)$|"
     r"(?:in (?:\w+ ){1,3})?they have no (?:link|connection)s?(?: and no (?:common|shared) causes?)?|"
     r"(?:and )?(?:they|the two) do not (?:affect|cause|influence) each other"
 )
 _ASIDES = re.compile(
     r" , (?:the (?:only|sole) confounder|randomly \w+|\w+ at random) ,|"
     r"(?: , where the bidirected | (?:standing|which stands) for an? ).*|"
+    r" , where (?P<term>\w+) (?:means|stands for|denotes|is short for) (?:\w+ ){0,3}(?P=term)(?: \w+){0,2}$|"
+    r" [,;] (?:but |and |though )?neither (?:one )?(?:is enough|suffices|does) (?:alone|on its own|by itself)$|"
     r"(?<=confounder) \( [\w ]+ \)(?= \w+s between)|"
     r"\( [\w ]+ (?:or|vs|/) [\w ]+ \)"  # the states of a variable
 )
@@ -134,6 +140,10 @@ def is_frame(text: str) -> bool:
     if _SOMETHING_MORE.search(text) and not _RULES_OUT.search(text):
         return False
     return all(map(is_model_word, _TOPIC.sub(r"\1", text).split()))
+
+
+def names_the_model(text: str) -> bool:
+    return bool(_MODEL_NOUN.search(text))
 
 
 def is_model_word(word: str) -> bool:

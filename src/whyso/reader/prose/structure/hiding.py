@@ -9,7 +9,10 @@ from whyso.reader.prose.structure.verbs import HIDDEN, predicates_in
 from whyso.reader.prose.text.wording import rewrites, rewritten
 
 KIND_OF_CAUSE = r"(?:variable|factor|cause|confounder|trait|quantity)"
-_MEASURE = r"(?:measur|observ|record|track|log|see|captur|collect|quantif|chart|assess)\w*"
+_MEASURE = (
+    r"(?:(?:measur|observ|record|track|log|see|captur|collect|quantif|chart|assess)\w*|ask(?:ed)? about|"
+    r"(?:wrote|written|write|noted?) down)"
+)
 _NO_DATA = r"(?:no|lack|lacks) (?:data|records?|measure|measurements?|information)"
 NOT_MEASURED = re.compile(
     rf"\b(?:{HIDDEN}|unknown|invisible|know nothing|{_NO_DATA}|(?:not in|missing from|absent from) (?:the|our|my) \w+|"
@@ -24,10 +27,26 @@ _IS = r"(?:(?:is|are|was|were|goes|go|went|being|remains|stays|itself|can|could|
 _UNSEEN = rf"(?:{HIDDEN}|(?:not|never)(?: \w+)? {_MEASURE})"
 _NOT_THERE = rf"(?:{_UNSEEN}(?: anywhere)?|not in (?:the|our|my) (?:data\w*|records))"
 _APPOSITIONS = rewrites(
+    (r"(wrote|write|noted?) it down", r"\1 down it"),
     (
-        rf"^(?:but )?there (?:is|may be|may well be|could be|might be) (?:an?|some) {HIDDEN} "
-        rf"(?:confounder|common cause)$",
-        "a hidden factor affects both",
+        rf"(^|, (?:and|but) )(?:but )?there (?:is|are|(?:may|may well|could|might) be) (?:an? |some )?{HIDDEN} "
+        rf"(?:confounders?|confounding|common causes?)$",
+        r"\1a hidden factor affects both",
+    ),
+    (
+        rf"something(?: (?:about|in) (?:\w+ ){{1,2}}\w+)? (?:that|which) (?:\w+ ){{1,3}}(?:not|never) {_MEASURE}",
+        "a hidden factor",
+    ),
+    (rf"^{_WE_CANNOT} ((?:\w+ ){{1,4}}), which", r"hidden \1"),
+    (
+        r"(?:we|i) (?:do not|never) (?:have|know)(?= it$)|(?:we|i) have no way of knowing(?= ,| it$)",
+        "we can not measure",
+    ),
+    # "..., with a hidden H causing both" is a clause, whatever its verb.
+    (
+        rf"(?:, )?(?:with|plus|and) ((?:an? |some )?{HIDDEN} (?:(?!and )\w+ ){{1,3}}?)"
+        r"(?:\w+ing(?: on| into| to)?(?= both)|(?:caus|driv|shap|confound|determin|rais|lower)ing(?= \w.* and ))",
+        r"; \1affects",
     ),
     (rf"(?:unknown|unidentified|unspecified)(?= {KIND_OF_CAUSE}s? )", "hidden"),
     (rf"^(?:although|though|while) (?:{_WE_CANNOT} it|it is {_UNSEEN}) ,", "hidden"),

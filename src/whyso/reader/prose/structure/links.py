@@ -42,6 +42,7 @@ class Link(NamedTuple):
     force: Force
     joiner: str = "and"  # of the causes: "and", "or", "each", or "together" where the text insists on it
     hedged: bool = False  # it only may be so
+    origin: Names = ()  # where it goes on from another link, as after "which", the causes of that one
 
 
 @dataclass
@@ -169,10 +170,15 @@ class _Listener:
         if predicate.has(HIDDEN):
             self._structure.hidden += causes
         hedged = predicate.has(HEDGE)
+        last = links[-1] if links else self._earlier
+        origin = last.causes if last and not predicate.backward and causes == last.effects[-1:] else ()
+        if last and last.origin and subject_text in ("it", "they", "") and (causes, effects) == last[:2]:
+            causes = subjects = last.origin  # in "A affects B, which affects C, and it also affects C", it is A
         if through:
-            links += [Link(causes, through, "affects", hedged=hedged), Link(through, effects, "affects", hedged=hedged)]
+            links.append(Link(causes, through, "affects", hedged=hedged))
+            links.append(Link(through, effects, "affects", hedged=hedged, origin=causes))
         if direct:
-            links.append(Link(causes, effects, predicate.force, _joiner(cause_text, predicate), hedged))
+            links.append(Link(causes, effects, predicate.force, _joiner(cause_text, predicate), hedged, origin))
         self._subjects, self._objects, self._backward = subjects, objects, predicate.backward
 
     def _route(self, text: str, predicate: Predicate) -> tuple[str, Names, bool]:
@@ -184,7 +190,9 @@ class _Listener:
             raise NotUnderstood("it denies only one route of an effect")
         steps, also = _ALSO_DIRECTLY.subn("", text[route.end() :])
         through = self._names(re.sub(r"\b(?:the other|one|another)? ?(?:via|through) ", "", steps))
-        return text[: route.start()], through, bool(route["direct"] or also or predicate.has("direct|directly"))
+        in_part = ("partly" in route[0] or predicate.has("partly")) and len(through) == 1
+        is_direct = route["direct"] or also or in_part or predicate.has("direct|directly")
+        return text[: route.start()], through, bool(is_direct)
 
     def _subjects_of(self, text: str, predicate: Predicate) -> Names:
         if not re.fullmatch(f"{_GROUP}|{_WHICH}", text):

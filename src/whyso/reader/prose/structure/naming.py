@@ -40,6 +40,7 @@ def name_variables(statements: Statements, cast: Cast) -> dict[Name, Concept]:
     for group in sorted(groups, key=lambda group: min(map(names.index, group))):
         first, *others = sorted(group, key=names.index)
         concept = concepts[first] = cast.add(first, graphed=True)
+        concept.title = " ".join(word for word in concept.title.split() if word not in ("not", "never"))
         for other in others:
             if _is_narrower(other, first, essences) or _differ_in_kind(other, first):
                 raise NotUnderstood(f'it is not clear whether "{" ".join(other)}" is "{" ".join(first)}"')

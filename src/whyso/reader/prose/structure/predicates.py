@@ -1,6 +1,7 @@
 """Cuts a sentence at each place where it says that one thing affects another."""
 
 from whyso.reader.prose.structure.ellipses import filled
+from whyso.reader.prose.structure.routes import ANY_VERB, NAME, ROUTES
 from whyso.reader.prose.structure.verbs import CAUSE, QUALITY, Predicate, predicates_in
 from whyso.reader.prose.text.wording import rewrites, rewritten
 from whyso.reader.prose.vocabulary import LIKELY
@@ -33,48 +34,37 @@ _SUBJECT_FIRST = rewrites(
     (rf"(makes?) {_SOMEONE}(?= (?:not |non )?\w+(?: [,;]| and |$))", r"\1"),
     (rf"(?:leads?|causes?) {_SOMEONE} to(?: be| have)?", "causes"),
 )
-_NAME = r"((?:(?!and |or )[\w']+ ){0,4}?[\w']+)"
 _NO_LINK = r"(?:there (?:is|are) )?no (?:direct |causal )*(?:arrow|edge|link|effect|influence)s?"
 _RELATION = r"the (?:relationship|relation|association|link|effect|correlation) (?:between|of)"
 _PLAINER = rewrites(
     (r"^(?:(?:treatment|exposure|mediator|confounder|outcome) [A-Z] (?:, )?(?:and )?){2,}(?:with|:)", ""),
-    (rf"(?:confounds|is a confounder (?:of|for|in)) {_RELATION} {_NAME} (?:and|on)", r"affects \1 and"),
+    (rf"(?:confounds|is a confounder (?:of|for|in)) {_RELATION} {NAME} (?:and|on)", r"affects \1 and"),
     (rf"(?:has|have) ((?:[\w',]+ ){{1,12}}?)as (?:its|their)(?: {QUALITY})* {CAUSE}", r"depends on \1"),
     (r"(only|solely) because it \w+s(?: (?:people|them|\w+s|children)(?: to| in)?)?", r"\1 through"),
     (r"not only ((?:[\w']+ ){1,9}?)(?:, )?but(?: also)?", r"\1 and"),
     (r"(?:is|are) what(?= \w+s )|(?:changes|variation|differences) in|, neither of which \w+ the other(?: ,)?", ""),
     (r"(?:, )?(?:but |and )?not (?:the other way a?round|vice versa|the reverse)", ""),
-    (rf"(?:^|, and |; ){_NAME} (?:does too|does so too|also does)", r"; so does \1"),
+    (rf"(?:^|, and |; ){NAME} (?:does too|does so too|also does)", r"; so does \1"),
     (r"^so (?=do(?:es)? )(\w+)", r"; so \1"),
-    (rf"{_NO_LINK} (?:(?:runs|goes|leads|points) )?(?:from|of) {_NAME} (?:to|into|on)", r"\1 has no effect on"),
-    (rf"{_NO_LINK} between {_NAME} and {_NAME}(?= [,;]|$)", r"\1 has no effect on \2 ; \2 has no effect on \1"),
-    (rf"(?:switches|turns) {_NAME} on and {_NAME} off", r"causes \1 and not \2"),
-    (rf"(?:switches|turns|shuts) {_NAME} off", r"prevents \1"),
-    (rf"(?:switches|turns) {_NAME} on(?= [,;]| and |$)", r"causes \1"),
+    (r"(is (?:good|bad|enough|sufficient) (?:for|to) (?:\w+ )+, and so) is", r"\1 does"),
+    (rf"(instrument for {NAME}) ,(?= (?:\w+ )+->)", r"\1 ;"),
+    (rf"{_NO_LINK} (?:(?:runs|goes|leads|points) )?(?:from|of) {NAME} (?:to|into|on)", r"\1 has no effect on"),
+    (rf"{_NO_LINK} between {NAME} and {NAME}(?= [,;]|$)", r"\1 has no effect on \2 ; \2 has no effect on \1"),
+    (rf"(?:switches|turns) {NAME} on and {NAME} off", r"causes \1 and not \2"),
+    (rf"(?:switches|turns|shuts) {NAME} off", r"prevents \1"),
+    (rf"(?:switches|turns) {NAME} on(?= [,;]| and |$)", r"causes \1"),
     (r"(whether (?:(?!and |whether )[\w']+ ){1,7}?)or(?! whether| not)", r"\1 vs"),  # the states of one variable
-    (rf"(choice (?:of|between)) {_NAME} or(?! whether| not)", r"\1 \2 vs"),
-    (rf"(choice between) {_NAME} and", r"\1 \2 vs"),
+    (rf"(choice (?:of|between)) {NAME} or(?! whether| not)", r"\1 \2 vs"),
+    (rf"(choice between) {NAME} and", r"\1 \2 vs"),
     (r"(\w+) / (\w+)(?= are confounded)", r"\1 and \2"),
     (r", which (?:is|are|can be) (?:either )?\w+ or \w+(?= [,;]|$)", ""),
-)
-_ROUTES = rewrites(
-    (rf"(?:there are )?(?:two|three) (?:routes|paths|pathways) (?:\w+ )?from {_NAME} to {_NAME} [,:]", ""),
-    (r"(?:by|along|via|through|in) (?:two|three) (?:routes|paths|ways|channels)(?: only)? [,:](?: one)?", ""),
-    (r"(?:, )?and (?:, )?(?:through it|through that|via it|thereby)(?: ,)?", ", which affects"),
-    (r"(?<=[,:] )one on|(?<=and )(?:one|another|the other) on", ""),
-    (
-        r"(?:, )?(?:but|though|yet) not (?!directly)(\w+(?: (?!directly|itself)\w+){0,3})(?: directly| itself)?$",
-        r"; has no effect on \1",
-    ),
-    (r"(?:, (?:but |with )?|but |with )no (?:direct )?(?:effect|influence) on", "; has no effect on"),
-    (r", not (?!directly)(\w+)", r"; has no effect on \1"),
-    (r"(?:, )?(?:but |and |though )?not directly(?= [,;]|$)", ""),
 )
 
 
 def cut(line: str) -> tuple[list[str], tuple[Predicate, ...]]:
     """The words before, between and after the predicates of a sentence, and the predicates."""
-    line = filled(rewritten(line, _TENDENCIES + _SUBJECT_FIRST + _PLAINER + _ROUTES))
+    line = filled(rewritten(line, _TENDENCIES + _SUBJECT_FIRST + _PLAINER + ROUTES))
+    line = line if predicates_in(line) else rewritten(line, ANY_VERB)
     found = predicates_in(line)
     starts = [0, *(predicate.end for predicate in found)]
     ends = [*(predicate.start for predicate in found), len(line)]

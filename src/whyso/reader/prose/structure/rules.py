@@ -28,6 +28,7 @@ class Rule(NamedTuple):
     necessary_only: bool = False
 
 
+_PRODUCE = r"(?:produce|cause|give(?: you| one)?|yield|trigger|make|get|guarantee|ensure|bring (?:about|on)|lead to)"
 _SURELY = r"(?!may |might |can |could |sometimes |often |usually |depends )"
 _OUTCOME = rf"(?: (?:it|they|he|she|there|you|we))?(?: {_SURELY}\w+){{1,4}}"
 _OTHERWISE = r"(?:otherwise|or else|in (?:all|any|every) other (?:cases?|situations?)|with neither|failing that)"
@@ -36,27 +37,29 @@ _ONLY_THEN = "|".join(
         rf"{_OTHERWISE}(?: ,)?{_OUTCOME}",
         rf"(?:not|never)(?: \w+)? otherwise|(?:it|they|neither){gap(3)} otherwise|\w+ otherwise",
         r"only then|(?:in|for|under|at) no other (?:case|time|way|reason|circumstances?)|nobody else",
-        rf"nothing else{gap(4)}|that is the only way{gap(4)}",
+        rf"(?:from |by |for )?nothing else{gap(4)}|that is the only way{gap(4)}",
+        rf"if (?:not|neither(?: \w+)?)(?: ,)?(?: \w+){{0,2}} (?:no|not)(?: \w+)?|not if (?:either|any|one) is \w+",
     )
 )
 _ALWAYS_THEN = (
     rf"(?:(?:it|they) )?always{gap(3)} (?:then|in that case|if so|"
     rf"(?:when|if) (?:they|both|all|it|these|those){gap(3)})|"
-    r"then (?:it|they) always \w+|"
+    r"then (?:(?:it|they) always \w+|always)|nothing more|"
+    rf"(?:the two|both|they)(?: together)? always (?:do it|suffice|{_PRODUCE} it)|"
     r"(?:that|this) is (?:always |also )?(?:enough|sufficient)"
 )
 _CLOSING = re.compile(rf"(?:^| [,;] (?:and |but )?| (?:and|but) )(?:{_ONLY_THEN}|(?P<always>{_ALWAYS_THEN}))$")
 _ALONE = r"(?: (?:alone|on (?:its|their) own|by itself))?"
-_PRODUCE = r"(?:produce|cause|give(?: you| one)?|yield|trigger|make|get|guarantee|ensure|bring (?:about|on)|lead to)"
 _PRODUCES = (
     r"(?:(?:will |would )?(?:produce|cause|give|yield|trigger|guarantee|ensure)s?(?: you| one)?|"
     r"(?:will )?(?:brings? (?:about|on)|leads? to|results? in))"
 )
 _SUFFICES = r"(?:(?:is|are|being|will be|would be)(?: each)? (?:enough|sufficient)|(?:will )?suffic(?:e|es|ing))"
+_IS_NEEDED = r"(?:(?:you|we|one|an? \w+) (?:needs?|must(?: have)?|ha(?:ve|s) to)(?: to)?|there must be)"
 _ANY_WILL_DO = re.compile(
     rf"(?:either|any|each)(?: one)?(?: of (?:them|these|those|which|the two|the three))?{_ALONE} "
     rf"(?:{_SUFFICES}{_ALONE}(?: to {_PRODUCE} it| to bring it (?:about|on)| for it)?|{_PRODUCES} it|"
-    rf"brings it (?:about|on)|will do(?: it)?){_ALONE}"
+    rf"brings it (?:about|on)|will do(?: it)?|does it){_ALONE}(?P<only>(?: ,)? and nothing else (?:will do|does|is))?"
 )
 _OPENINGS = rewrites(
     (
@@ -65,7 +68,7 @@ _OPENINGS = rewrites(
         "",
     ),
     (r"^(?:(?:we|i) know|suppose|assume|it is known|we are told|say|let|here|and|also|further)(?: that| ,)?", ""),
-    (r"^(?:in|at|under|per|on|by|for|as|according to) (?:\w+ ){1,4}[,:]", ""),
+    (r"^(?:in|at|under|per|on|by|for(?! .* to )|as|according to) (?:\w+ ){1,4}[,:]", ""),
     (r"^(?:(?!if |when |IFF )[\w']+ ){1,6}:(?= .* (?:IFF|if|when|=) )", ""),
     (r"^(?:in|at) (?:our|my|this)(?: \w+){1,2}?(?= (?:you|the|an?) )", ""),
     (
@@ -79,7 +82,22 @@ _FORMS = rewrites(
     (r"whenever|as soon as|provided(?: that)?|as long as|so long as|any time|every time|in the event that", "when"),
     (r"(?:if|when) (?:, )?(?:and|but) only (?:if|when)(?: ,)?", "IFF"),
     (r"(or|and) (?:else )?(?:if|when)(?! [^,]+ , (?!or |and ))", r"\1"),
-    (r"(?:\( |, )?or both(?: \))?(?= ,| ;|$)|(?<!not )always", ""),
+    (r", ((?:\w+ ){1,4})(?:, )?or both(?= ,| ;|$)", r"or \1"),
+    (r"(?:\( |, )?or both(?: \))?(?= ,| ;|$)|(?<!not )always|, (?:regardless|irrespective) of (?!.* , )[\w ]+$", ""),
+    (
+        r"(?:all )?(?:two|three|four) (?:things|conditions) (?:are (?:both |all )?(?:true|met)|(?:both |all )?hold) :",
+        "",
+    ),
+    (r"in (?:exactly|just|only) (?:two|three) (?:cases|situations) :(?= .* or )(?: when| if)?", "IFF"),
+    (r"^(.+?) (?:is|are) (?:jointly |together |both )?necessary and sufficient (?:for|to) (.+)$", r"\2 IFF \1"),
+    (rf"^(?:in order )?(?:to (?:{_PRODUCE} |be )?|for there to be )(.+?)(?: ,)? {_IS_NEEDED} (.+)$", r"\1 only if \2"),
+    (r"^for (.+?) to (.+?)(?: ,)? (?:you need|it takes|there must be) (.+)$", r"\1 \2 only if \3"),
+    (r"^((?:\w+ ){1,4})takes both", r"\1IFF"),
+    (r"^((?:\w+ ){1,4})needs (?:just|only) one of", r"\1IFF any one of"),
+    (r"^(?:there is )?no ((?:\w+ ){1,4})unless (.+) , in which case (?:there|it) (?:is|does)$", r"\1IFF \2"),
+    (r"^((?:if|when) [^,]+)(?<!or)(?<!and)(?<!then) (there (?:is|are|will be) [^,]+)$", r"\1 , \2"),
+    (r"^(?:you|we) get ((?:\w+ ){1,4})from (.+) or from", r"\1if \2 or"),
+    (r"^((?:\w+ ){1,4}(?:or|and) (?:\w+ ){1,4})means? (?!that )(.+)$", r"\2 if \1"),
     (rf"^it takes (?:both )?(.+ and .+?) (?:together )?to (?:{_PRODUCE} )?(.+)$", r"\2 IFF \1"),
     (rf"^((?:{ANY_ONE} of |either )[^;]+?){_ALONE} {_SUFFICES}{_ALONE} (?:to {_PRODUCE}|for|to) ([^;]+)$", r"\2 if \1"),
     (rf"^(.+ or .+?) , {ANY_ONE} of (?:them|these|those) , {_PRODUCES} (.+)$", r"\2 if \1"),
@@ -138,6 +156,12 @@ def without_restating(line: str) -> str:
 def says_any_will_do(line: str) -> bool:
     """As in "either one is enough to produce it"."""
     return bool(_ANY_WILL_DO.fullmatch(line))
+
+
+def says_nothing_else_will(line: str) -> bool:
+    """As in "either one is enough and nothing else is"."""
+    found = _ANY_WILL_DO.fullmatch(line)
+    return bool(found and found["only"])
 
 
 def speaks_of_enough(line: str) -> bool:

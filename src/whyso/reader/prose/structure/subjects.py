@@ -37,7 +37,8 @@ _NO_NAME = re.compile(
     r"barely|scarcely|(?:disprov|refut|debunk)(?:es?|ed|s)?|"
     r"apparently|allegedly|supposedly|reportedly|seems?|appears? to|perhaps|maybe|if|unless|except|because|than|"
     r"sometimes|when|whenever|vice versa|respectively|only (?:in|for|among|at|during)|playing an?|"
-    r"(?:al)?though|indirectly|no longer|used to$|but|"
+    r"(?:al)?though|indirectly|no longer|used to$|but|confound(?:ed|ers?)|any other way|^(?:with|plus|nobody) \w+|"
+    r"(?<=\w )both|^where (?:\w+ )+(?:means|stands for|denotes)|^indirect one|"
     r"(?:is|are) (?:said|thought|believed))(?!\S)|[#:;()=/]|^to |^(?:we|i) |^(?!which |who |where ).* to$"
 )
 _QUESTION_WORDS = ("who", "which", "how", "what", "where")

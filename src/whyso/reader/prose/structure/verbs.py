@@ -62,12 +62,12 @@ _BE = rf"(?:is|are|being|gets?){_ADVERBS}"
 _AFFECTING = """
     affect influence shape determine impact sway govern alter modify steer regulate dictate decide worsen confound
     encourage discourage promote modulate enhance strengthen weaken aggravate stimulate foster hinder impair undermine
-    diminish elevate lessen
+    diminish elevate lessen disrupt disturb exacerbate alleviate relieve deter accelerate amplify erode degrade
 """
 # These are nouns, or verbs of another sense, just as often.
 _AMBIGUOUS = """
     change move raise increase lower reduce decrease boost improve reach help shift slow push touch fuel ease harm
-    develop guide inform nudge dampen lift
+    develop guide inform nudge dampen lift damage protect benefit curb spur hamper
 """
 _CAUSING = "cause produce trigger induce generate create guarantee ensure entail force activate provoke"
 _PREVENTING = "prevent inhibit block suppress preclude deactivate"
@@ -78,13 +78,17 @@ _AFFECTS = "|".join(
         rf"{_present('feed flow play factor go enter figure')}{_ADVERBS} into",
         rf"feeds? (?:through|forward|on) (?:to|into)|{_present('point contribute')}{_ADVERBS} (?:to|into|at|towards?)",
         rf"matters?{_ADVERBS} (?:for|to)|plays? a (?:direct )?(?:role|part) in|makes? a (?:direct )?difference to",
+        rf"counts?{_ADVERBS} towards?|(?:is|are|lies?|sits?|lurks?){_ADVERBS} behind(?= both | (?:\w+ ){{1,4}}and )",
+        rf"{_present('push drive pull')} (?:up|down)|helps? with",
+        r"(?:is|are) (?:good|bad) for|is an? (?:valid )?instrument(?:al variable)? for",
     )
 )
 _AFFECTED = rf"(?:{_past(f'{_AFFECTING} {_AMBIGUOUS}')}|driven|controlled|set|fed|acted (?:on|upon))"
 # "There is a hidden trait affecting both", but not "by affecting sleep".
 _ONGOING = (
     r"(?<!by )(?<!via )(?<!through )(?<!and )(?<!without )(?<=\w )"
-    r"(?:affecting|influencing|impacting|driving(?= both)|(?:acting|bearing) on|(?:pointing|feeding) (?:to|into))"
+    r"(?:affecting|influencing|impacting|(?:driving|causing|shaping|determining|raising|lowering)(?= both)|"
+    r"(?:acting|bearing) on|(?:pointing|feeding) (?:to|into))"
 )
 _KINDS: dict[str, tuple[Force, bool, str]] = {
     "bidirected": ("confounded", False, "<->"),
@@ -108,7 +112,8 @@ _KINDS: dict[str, tuple[Force, bool, str]] = {
         "affects",
         True,
         rf"(?:{_present('depend hinge rest rely')}|turns(?= on )){_ADVERBS} (?:on|upon)|"
-        rf"{_BE} (?:(?:dependent|contingent) (?:on|upon)|{_AFFECTED}{_ADVERBS} by|(?:responsive|sensitive) to)|"
+        rf"{_BE} (?:(?:dependent|contingent|based) (?:on|upon)|down to|"
+        rf"{_AFFECTED}{_ADVERBS} by|(?:responsive|sensitive) to)|"
         rf"{_present('respond react answer listen')}{_ADVERBS} to|{_BE}(?: {QUALITY})* {EFFECT} of|"
         rf"(?:has|have)(?: {QUALITY})+ {CAUSE} [:,]|(?:has|have) (?:as )?parents|'s(?: {QUALITY})* {CAUSE} (?:is|are)|"
         rf"(?:receives?|gets?|takes?|has|have)(?: {QUALITY})* (?:{_SWAY}|inputs?) from|"
@@ -134,7 +139,7 @@ _KINDS: dict[str, tuple[Force, bool, str]] = {
         r"(?:(?:is|are) (?:enough|sufficient)|suffices?) (?:to (?:cause|produce|bring (?:about|on)|make|give)|for)",
     ),
     "brings": ("causes", False, "brings?(?: out)?"),
-    "prevents": ("prevents", False, rf"{_present(f'{_PREVENTING} stop')}|rules? out|protects? against"),
+    "prevents": ("prevents", False, rf"{_present(f'{_PREVENTING} stop')}|rules? out|protects? (?:against|from)"),
     "ambiguous": ("affects", False, _present(f"{_AMBIGUOUS} control cut feed hurt set build") + "|speeds? up"),
 }
 _UNSURE = ("brings", "prevents", "ambiguous")
