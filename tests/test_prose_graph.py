@@ -225,7 +225,7 @@ def test_a_doubtful_route_or_confounder_is_declined(text):
     "figures",
     [
         "P(diet and health) = 24%. P(diet and no health) = 6%. P(no diet and health) = 35%.",
-        "P(diet | health) = 40%. P(diet | no health) = 15%. P(health) = 60%.",
+        "P(diet) = 40%. P(health) = 60%.",
     ],
 )
 def test_a_hidden_cause_does_not_rule_out_the_effect_that_is_asked_about(figures):

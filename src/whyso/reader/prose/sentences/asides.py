@@ -43,7 +43,8 @@ _HABIT = re.compile(
 )
 # With "most" or "never", these may say that the groups were not as the figures have them.
 _OF_THE_GROUPS = remarks.any_of(
-    r"(?<!both )(?:groups?|arms?)|(?:both )?\w+ (?:got|took|had|received)|them|they|those|others?|rest|assign\w*|anyway|actually|really|but|not|no|never (?:\w+ )?(?:it|one)"
+    r"(?<!both )(?:groups?|arms?)|(?:both )?\w+ (?:got|took|had|received)",
+    r"them|they|those|others?|rest|assign\w*|anyway|actually|really|but|not|no|never (?:\w+ )?(?:it|one)",
 )
 _NOTHING = rewrites((r"(\w+ed|lost) nothing|nothing (\w+ed)", r"not \1\2"))
 # With one of these, a sentence can qualify a rule or report on the case, yet name no variable.

@@ -38,7 +38,7 @@ _ONLY_THEN = "|".join(
         rf"(?:not|never)(?: \w+)? otherwise|(?:it|they|neither){gap(3)} otherwise|\w+ otherwise",
         r"only then|(?:in|for|under|at) no other (?:case|time|way|reason|circumstances?)|nobody else",
         rf"(?:from |by |for )?nothing else{gap(4)}|that is the only way{gap(4)}",
-        rf"if (?:not|neither(?: \w+)?)(?: ,)?(?: \w+){{0,2}} (?:no|not)(?: \w+)?|not if (?:either|any|one) is \w+",
+        r"if (?:not|neither(?: \w+)?)(?: ,)?(?: \w+){0,2} (?:no|not)(?: \w+)?|not if (?:either|any|one) is \w+",
     )
 )
 _ALWAYS_THEN = (
@@ -92,7 +92,7 @@ _FORMS = rewrites(
     (r"^(.+?) (?:is|are) (?:jointly |together |both )?necessary and sufficient (?:for|to) (.+)$", r"\2 IFF \1"),
     (rf"^(?:in order )?(?:to (?:{_PRODUCE} |be )?|for there to be )(.+?)(?: ,)? {_IS_NEEDED} (.+)$", r"\1 only if \2"),
     (r"^for (.+?) to (.+?)(?: ,)? (?:you need|it takes|there must be) (.+)$", r"\1 \2 only if \3"),
-    (r"^((?:\w+ ){1,4})takes both", r"\1IFF"),
+    (r"^(?!it )((?:\w+ ){1,4})takes both", r"\1IFF"),
     (r"^((?:\w+ ){1,4})needs (?:just|only) one of", r"\1IFF any one of"),
     (r"^(?:there is )?no ((?:\w+ ){1,4})unless (.+) , in which case (?:there|it) (?:is|does)$", r"\1IFF \2"),
     (r"^((?:if|when) [^,]+)(?<!or)(?<!and)(?<!then) (there (?:is|are|will be) [^,]+)$", r"\1 , \2"),
