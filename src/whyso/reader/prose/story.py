@@ -134,6 +134,8 @@ def _named_in(line: str, cast: Cast) -> list[Concept]:
 
 def _named_in_a_trial(parts: Sorted, cast: Cast, *, create: bool) -> Concept | None:
     for trial in parts.trials:
+        if (offer := _OFFER.search(trial.line)) and len(offered := cast.owners(offer[0])) == 1:
+            return offered[0]
         for name in remarks.assigned(trial.line):
             if known := _named_in(name, cast):
                 return known[0]

@@ -11,6 +11,7 @@ from whyso.reader.prose.concepts import Concept, Mention
 from whyso.reader.prose.faults import Declined
 from whyso.reader.prose.questions import question
 from whyso.reader.prose.sentences import remarks
+from whyso.reader.prose.sentences.cases import said_outright
 from whyso.reader.prose.sentences.sorting import Sorted
 from whyso.reader.prose.spotting import Item, mentions
 from whyso.reader.prose.story import Story
@@ -33,10 +34,6 @@ _GENERAL = remarks.any_of(
     r"affecting|influenc\w+|driv(?:es|ing)|each of|otherwise|(?:goes|go) with|latent|hidden|unobserved|unmeasured",
     r"forgot|behind both|directly|hundred|thousand|how (?:many|often|much)|tend",
     r"figures|numbers|rates|percentages|counts|\d+ (?:of|out)|matters?|any other",
-)
-_ONE_AFTER_ANOTHER = rewrites(
-    (r"^(?!.*\b(?:not|no|never)\b.* because)(.*\w+ed(?: \w+){0,2}) because(?: of)?", r"\1 and"),
-    (r"^not only did ((?:\w+ ){2,6}),(?: but)?", r"\1and"),
 )
 _HABIT = re.compile(
     r"(?P<doing>(?:the|my|our) (?:\w+ ){1,2}(?:only|also) (?P<verb>\w+[^su]s)) (?!\w+ed\b)(?:\w+ ?){1,4}"
@@ -108,7 +105,8 @@ class _Judge:
             raise Declined(sentence.text, "it suggests a confounder, without saying what that affects")
         if sentence.text.endswith(":") and _LIMITS_WHAT_FOLLOWS.match(sentence.line):
             raise Declined(sentence.text, "it is not clear how much of what follows it limits")
-        for line in _clauses(self._plainly(remarks.without_all_we_know(sentence.line))):
+        for clause in _clauses(remarks.without_all_we_know(sentence.line)):
+            line = said_outright(clause, self._story)
             if summary := self._why_it_has_no_bearing(line):
                 self.found.asides.append((sentence, summary))
             elif self._is_a_report(line) and not self._on_the_graph:
@@ -116,10 +114,6 @@ class _Judge:
                 self.found.reports.append(replace(sentence, line=rewritten(line, _NOTHING)))
             else:
                 raise Declined(sentence.text, fault)
-
-    def _plainly(self, line: str) -> str:
-        """Where rules say what brings what about, a report that also says so adds only what happened."""
-        return rewritten(line, _ONE_AFTER_ANOTHER) if self._has_whole_rules else line
 
     def _why_it_has_no_bearing(self, line: str) -> str:
         story = self._story

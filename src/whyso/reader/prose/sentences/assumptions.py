@@ -3,6 +3,7 @@
 import re
 
 from whyso.reader.prose.chances.cells import concepts
+from whyso.reader.prose.concepts import Mention
 from whyso.reader.prose.faults import Declined
 from whyso.reader.prose.sentences import remarks
 from whyso.reader.prose.sentences.sorting import Sorted
@@ -59,9 +60,21 @@ def _monotonic(sentence: Sentence, reading: Reading, story: Story, writer: Write
     ):
         raise Declined(sentence.text, _UNCLEAR)
     outcome = State(effect, int(_raises(cause, effect, story, writer)))
-    if _denies_bringing_about(sentence.line, story, writer) == outcome:
-        raise Declined(sentence.text, "the figures point the other way")
+    denied = _denies_bringing_about(sentence.line, story, writer)
+    subjects = [own for own in _named_before_never(sentence.line, story) if writer.names[own.concept] == cause]
+    if denied and subjects and not subjects[0].value:
+        denied = denied.other  # what one state of the cause never brings about, the other never prevents
+    if denied == outcome:
+        # Where each variable has one wording, the clash is the text's own, and the engine reports it.
+        if not subjects or any(0 in own.sides.values() or own.levels for own in named):
+            raise Declined(sentence.text, "the figures point the other way")
+        outcome = outcome.other
     return f"monotonic({reading.notation(State(cause, 1))} -> {reading.notation(outcome)})"
+
+
+def _named_before_never(line: str, story: Story) -> list[Mention]:
+    subject = re.split(r"\b(?:never|can not)\b", line)[0]
+    return [own for own in mentions(spot(subject.split(), story.cast)) if own.named]
 
 
 def _is_of_another(line: str, story: Story) -> bool:

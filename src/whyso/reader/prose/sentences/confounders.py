@@ -14,18 +14,23 @@ _ROLE = (
     r"(?:confounders?|common causes?|(?:thing|factor) (?:that affects|affecting) both)(?: here)?"
 )
 _NAMES = r"(?P<names>(?:(?!not |no )[\w']+ ){0,6}[\w']+)"
+_BUT = r"(?:apart from|aside from|other than|besides|except(?: for)?)"
+_NONE = r"(?:there (?:is|are) )?no (?:confounding|confounders?)"
 _FORMS = tuple(
     map(
         re.compile,
         (
             rf"{_NAMES} (?:is|are|as|being) {_ROLE}",
-            rf"{_ROLE} (?:is|are|being) (?!not |no ){_NAMES}",
+            rf"{_ROLE} (?:is|are|being|:) {_NAMES}",
+            rf"there is (?:only |just )?one (?:confounder|common cause) [,:] (?:namely )?{_NAMES}",
+            rf"{_BUT} {_NAMES} , (?:nothing affects both|{_NONE})",
+            rf"{_NONE}(?: ,)? {_BUT} {_NAMES}",
             rf"(?:(?:this|that) is )?confounded (?:only )?by {_NAMES}",
             rf"{_NAMES} confounds? (?:this|that|it|(?:the|this|that) (?:comparison|relationship|link))",
         ),
     )
 )
-_ONLY = re.compile(r"\b(?:only|sole|the one)\b")
+_ONLY = re.compile(r"\b(?:only|sole|one|no|nothing)\b")
 
 
 def confounding_in(line: str, earlier: list[Link]) -> Structure | None:

@@ -10,7 +10,9 @@ from whyso.reader.prose.structure.predicates import has_predicate
 _CONNECTIVE = re.compile(
     r"^(?:specifically|in particular|more (?:precisely|exactly|specifically)|concretely|in detail|"
     r"to be (?:precise|exact)|"
-    r"moreover|furthermore|in addition|additionally|meanwhile|besides|note that|as it happens|fyi|btw)(?: [,:])? "
+    r"moreover|furthermore|in addition|additionally|meanwhile|besides|note that|as it happens|fyi|btw|"
+    r"(?:non )?fortunately|sadly|what (?:actually |really )?happened(?: is| was)?(?: that)?(?! to| next)|"
+    r"the (?:catch|trouble|problem|snag|thing|difficulty|complication|twist) is(?: that|(?= [,:])))(?: [,:])? "
 )
 # What a document or the writer holds is given as a premise, unlike what somebody else thinks.
 _ON_AUTHORITY = re.compile(
@@ -28,9 +30,12 @@ _RANDOMISED_CAUSE = re.compile(
 )
 _COUNTED_SUBJECT = re.compile(r"((?:\w+ ){1,4}?)(?:is|occurs|has|appears)\b(?=.*#)")
 _COMES_FIRST = re.compile(
-    r"(?P<topic>[\w' ]+?) (?:is|are|was|were) (?:fixed|set|settled|decided|determined|known|measured|recorded) "
+    r"(?P<topic>[\w' ]+?) "
+    r"(?:comes?|(?:is|are|was|were) (?:fixed|set|settled|decided|determined|known|measured|recorded)) "
     r"(?:before|beforehand|in advance|first|at (?:baseline|birth|intake))[\w ]*?(?: ; | , and |(?P<and> and )|$)"
 )
+_SAID_TO_BE_FIRST = re.compile(r" \( (?:\w+ ){1,3}comes? first \)")
+_CALLED_A_CONFOUNDER = re.compile(r"^((?:\w+ ){1,4})is a confounder [:;,] it ")
 _SHARE_OF_A_NAME = re.compile(
     r"(?<!\S)(?P<name>(?:(?!and )[a-z]+ ){1,4})"
     r"(?:\(|, (?:which|who)(?: are| is| make| (?:occurs|holds|appears|is (?:present|found|seen)) (?:in|for))?|"
@@ -77,6 +82,7 @@ def _take_trials(found: Insertions) -> None:
 
 
 def _take_topics(found: Insertions) -> None:
+    found.rest = _CALLED_A_CONFOUNDER.sub(r"\1", _SAID_TO_BE_FIRST.sub("", found.rest))
     if subject := _COUNTED_SUBJECT.match(found.rest):
         found.topics.append(subject[1].strip())
     if said := _COMES_FIRST.match(found.rest):

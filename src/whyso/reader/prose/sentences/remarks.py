@@ -65,6 +65,7 @@ _ASSIGNED = tuple(
         r"(?: (?:or|and|vs)\b.*| [,;:].*|$)",
         rf"\b(?:get|gets|got|receives?|received|(?:are|were) (?:given|offered|shown|handed)) {_NAME} {_BY_CHANCE}",
         rf"(?:trial|experiment|rct) of (?!\d){_NAME} [,:]",
+        rf"(?:decided|determined|chose|picked) (?:who|which \w+) (?:got|gets?|received?|had) {_NAME}(?: [,;:].*|$)",
         # "We mailed a coupon to a random half"
         rf"{_GAVE} (?!to |a random|at random|over |up |in |on ){_NAME}(?: "
         rf"(?:to|for|in|on|across|among|at random|by)\b.*| [,;:].*|$)",
@@ -111,7 +112,8 @@ _IGNORANCE = any_of(
     rf"(?:not|never|no|nobody){gap(5)} (?:the (?:\w+ )?(?:rate|share|proportion|split|prevalence)|"
     r"what (?:share|proportion|fraction|percent\w*)|how (?:many|often|common))",
     r"(?:omits?|leaves? out) (?:how|what|the)|(?:never|not) been (?:established|measured|estimated)",
-    rf"(?:i|we) do not have|{_DATA}{gap(5)} missing",
+    rf"(?:i|we) do not have|{_DATA}{gap(5)} (?:missing|lost|deleted|misplaced|gone)",
+    rf"(?:deleted|lost|misplaced|mislaid|shredded|wiped)(?: [\w']+){{1,5}} {_DATA}",
     r"(?:is|are|was|were|remains?) (?:unknown|unclear|missing)|lost the|forg[eo]t\w*",
 )
 _SOURCE = r"(?:file|logs?|records?|reports?|notes?|chart|dashboard|test|scan|display|screen|sensor|results?)"
@@ -144,7 +146,8 @@ _IMPRESSION = any_of(
     rf"(?:looks?|looked|seems?|seemed|appears?){gap(4)} (?:{_RANKS}|good|bad|great|terrible|harmful|helpful)",
     rf"{_RANKS}\b.*\b(?:overall|in (?:both|each|every) \w+|in the (?:raw|pooled) \w+|on paper)",
     r"(?:noticed|saw|found)\b.* (?:goes|go) with",
-    rf"^(?:overall|in total|pooled|on paper) .*\b(?:{_RANKS}|harmful|helpful)",
+    rf"overall (?:\w+ ){{1,2}}(?:is|was) {_RANKS}",
+    rf"^(?:overall|in total|pooled|on paper|in the (?:raw|pooled) \w+) .*\b(?:{_RANKS}|harmful|helpful)",
     r"(?:wins?|loses?|ahead|behind|leads)\b.* (?:overall|in the (?:totals?|(?:raw|pooled|overall) \w+))",
     rf"dashboard\b.* (?:{_RANKS}|ahead|behind|winning)|{_RANKS} overall \w+",
 )
@@ -156,7 +159,8 @@ _OF_THE_DATA = any_of(
     r"(?:treat|take) (?:these|those|the \w+|them) as (?:the )?(?:true|exact)",
 )
 _SELECTS = re.compile(
-    r"(?=.*\bonly\b)(?=.*\b(?:data|dataset|sample|records|files?|logs|study|see|look|observe|survey)\b)"
+    r"(?=.*\bonly\b)(?=.*\b(?:data|dataset|sample|records|files?|logs|study|survey|"
+    r"see|look|observe|inspect|examine|interview|meet)\b)"
     r"(?!.*\b(?:not|no|non|never|and|or|measured|columns?)\b)"
 )
 _NO_MATTER = re.compile(
@@ -215,7 +219,7 @@ _THEY = (
 )
 _HAPPEN = r"(?:are|is|being|have(?= nothing)|happen|occur|fail|vary|arise|come|act|strike)"
 _INDEPENDENCE = re.compile(
-    rf"(?:^|(?<=[;,:] ))(?:and |where |otherwise |among \w+ |in (?:this|our|my) \w+ )?(?:{_THEY} {_HAPPEN}(?: \w+)? )?"
+    rf"(?:^|(?<=[;,:] ))(?:and |where |otherwise |among (?:those |the )?\w+ |in (?:this|our|my) \w+ )?(?:{_THEY} {_HAPPEN}(?: \w+)? )?"
     r"(?:independent|independently|unrelated|(?<=have )nothing to do(?= with each))"
     r"(?: events| roots| errors| noise| causes| inputs)?"
     r"(?: (?:of|to|with) (?:each other|one another))?(?: to (?:start|begin) with| a priori| at the outset)?"

@@ -31,6 +31,7 @@ _UNMARKED_QUESTION = re.compile(
 # A verb before its subject, in a last sentence that has no stops to go by.
 _INVERTED = re.compile(
     r"\b(?:would|will) (?:it|they|he|she|i|we|there|the|my) |, (?:do|did|are|can|should) (?!not)|"
+    r"\b(?:(?:can|could|should|must|do|did) (?:i|we)|(?:is|was|does|did) (?:it|that|there)|(?:are|were|do) they) \w|"
     r"\b(?:what (?:is|are|share|fraction|proportion|percent\w*|(?:\w+ )?rate)|how (?:likely|much|often)) |"
     r"^(?:the )?(?:\w+ ){0,2}(?:effect|probability|chance|nde|nie|ate|ett) of [^#]*$| please$"
 )

@@ -33,10 +33,13 @@ _OF_A_CHANCE = re.compile(r"probabilit|chance|rates?\b|risk")
 _NONE_OF_A_GROUP = re.compile(r"\bnobody\b(?! \w*s\b|$)")
 _ASKS_OF_AN_EFFECT = re.compile(r"effect of ((?:\w+ ){1,4})on ((?:\w+ ){1,4}?)(?:[?,]|positive|negative|through|via)")
 _SIGNED = re.compile(r"#|\d\.\d|\b(?:positive|negative)")
+_ONLY_CORRELATION = re.compile(r"^(?:\w+ ){0,3}(?:just|only|purely) (?:\w+ ){0,3}correlations?(?: \w+)? : (?=.* of )")
+_INDEPENDENT = any_of("independent|associated|correlated|related")
 # After a rule, these may qualify it or say which of its conditions held.
 _BEARS_ON_A_RULE = any_of(
     "otherwise|may|might|sometimes|(?:it|they) (?:did|was|were) not$",
     r"(?:both|neither|all (?:three|four))(?: \w+)? (?:w(?:as|ere)|did|had|held|\w+ed|(?:is|are) true)",
+    r"(?:had|got|have|saw) (?:both|neither|all (?:three|four))$",
 )
 _OF_CAUSES = any_of(
     r"confound\w*|common causes?|affect\w*|influenc\w*|exchangeab\w+|only thing|(?:more|less) (?:likely|often)",
@@ -98,7 +101,7 @@ def sort(sentences: list[Sentence], *, in_outline: bool = False) -> Sorted:
     sorter = _Sorter(
         Sorted(in_outline=in_outline),
         about_the_graph=any(is_about_the_graph(sentence.line) for sentence in asked),
-        asks_of_independence=any("independent" in sentence.line for sentence in asked),
+        asks_of_independence=any(_INDEPENDENT.search(sentence.line) for sentence in asked),
         weighs_methods=any(requests.weighs_methods(sentence.line) for sentence in asked),
     )
     for sentence in sentences:
@@ -147,6 +150,7 @@ class _Sorter:
             raise Declined(sentence.text, "it says what is not so; say what is")
         if remarks.denies_independence(sentence.line):
             raise Declined(sentence.text, "it says that things go together, and not what links them")
+        sentence = replace(sentence, line=_ONLY_CORRELATION.sub("", sentence.line))
         if "correlat" in sentence.line and _SIGNED.search(sentence.line):
             found.correlations.append(sentence)
             return
@@ -298,7 +302,7 @@ class _Sorter:
         structure = confounding_in(line, earlier) or read_links(line, self.found.last_link)
         if self.found.rules and not structure.links and _BEARS_ON_A_RULE.search(line):
             raise NotUnderstood("it is not clear what it says of the rule")
-        if structure == Structure() and _tells_of_the_past(line):
+        if (structure.frame.only_seen and not earlier) or (structure == Structure() and _tells_of_the_past(line)):
             raise NotUnderstood("it states no effect, probability or rule that is known")
         self.found.structures.append((sentence, structure))
 
@@ -309,7 +313,7 @@ class _Sorter:
         elif last and (closed := rules.closed(last, line)) and not line.startswith("no"):
             found.rules[-1] = found.rules[-1][0], closed
             found.restated.append(sentence)
-        elif "->" not in line and (stated := rules.read_rules(line, last)):
+        elif "->" not in line and (stated := rules.read_rules(line, [rule for _, rule in found.rules])):
             if remarks.is_opinion(line) and not any(rule.whole for rule in stated):
                 return False
             if requests.sets_up(line) and " had " in line:

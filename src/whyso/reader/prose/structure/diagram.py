@@ -19,6 +19,7 @@ from whyso.reader.prose.structure.framing import is_frame
 from whyso.reader.prose.structure.links import THE_TWO, UNRESOLVED, Link, Name
 from whyso.reader.prose.structure.naming import name_variables
 from whyso.reader.prose.structure.rules import Rule
+from whyso.reader.prose.structure.subjects import listed
 from whyso.reader.prose.text.figures import Figure
 from whyso.reader.prose.text.layout import Sentence
 
@@ -78,6 +79,21 @@ def read_diagram(parts: Sorted, diagram: Diagram, supposes: bool) -> None:
     _check_parts_are_unlike(diagram)
     _check_exceptions(parts, diagram)
     _check_the_hidden_act(parts, diagram)
+    _hide_the_rest(parts, diagram)
+
+
+def _hide_the_rest(parts: Sorted, diagram: Diagram) -> None:
+    """After "We only recorded age", a variable that the question does not speak of is unobserved."""
+
+    def named_in(line: str) -> list[Concept]:
+        return concepts([own for own in mentions(spot(line.split(), diagram.cast)) if own.named])
+
+    for sentence, structure in parts.structures:
+        if seen := structure.frame.only_seen:
+            if parts.counted or not all(named_in(name) for name in listed(seen)):
+                raise Declined(sentence.text, "it is not clear which variables it leaves unobserved")
+            spoken = {*named_in(seen), *(own for asked in parts.questions for own in named_in(asked.line))}
+            diagram.hidden += [(sentence, own) for own in diagram.cast.concepts if own not in spoken]
 
 
 def _check_the_hidden_act(parts: Sorted, diagram: Diagram) -> None:

@@ -94,6 +94,8 @@ _NO_OTHER_WAY = re.compile(
     r"(?:and |but )?neither (?:one |of (?:them|these|those|the two) )?(?:directly )?"
     r"(?:affects|causes|influences|has (?:an|any) (?:effect|influence|bearing) on) the other(?: and)?|"
     r"and are otherwise (?:unrelated|independent|unconnected)|"
+    r"(?<=[,;] )(?:and |with |but )?(?:there is )?no direct (?:effect|path|link|arrow)$|"
+    r"(?:(?<=[,;] )|and )(?:that|this) is the only way (?:that )?it (?:affects|influences) (?:\w+ ?){1,4}$|"
     r", which have (?:no (?:link|connection) (?:to|with)|nothing to do with) (?:each other|one another)$|"
     r"(?:in (?:\w+ ){1,3})?they have no (?:link|connection)s?(?: and no (?:common|shared) causes?)?|"
     r"(?:and )?(?:they|the two) do not (?:affect|cause|influence) each other"
@@ -129,6 +131,7 @@ class Frame:
     hidden: list[str] = field(default_factory=list)
     pairs: list[tuple[str, str]] = field(default_factory=list)  # that share a hidden cause
     excepted: list[str] = field(default_factory=list)  # "age" in "nothing else affects it but age"
+    only_seen: str = ""  # "age and diet" in "only age and diet are observed"
     nodes: list[str] = field(default_factory=list)
     rows_give: str = ""  # "effects" or "causes", where this is the heading of rows such as "A: B, C"
 
@@ -214,7 +217,7 @@ def _leads_in(lead: list[str], rest: list[str]) -> bool:
 def without_denials(line: str, frame: Frame) -> str:
     """The line, less its clauses on what is not there."""
     line = rewritten(line, _ALL_BUT)
-    line = _NO_OTHER_WAY.sub(lambda found: _denied(found[0], frame, of_confounding=False), line)
+    line = _NO_OTHER_WAY.sub(lambda found: _denied(found[0], frame, of_confounding=False), line).strip()
     for pattern in _UNCONFOUNDED:
         line = pattern.sub(lambda found: _denied(found[0], frame, of_confounding=True), line)
     return " ".join(_ASIDES.sub(" ", line).split())

@@ -21,11 +21,21 @@ NOT_MEASURED = re.compile(
 _FILLER = re.compile(
     rf"\w+ly|{KIND_OF_CAUSE}|general|latter|goes|go|went|remains?|stays?|sadly|alas|though|anywhere|data"
 )
+_LAST_CLAUSE = re.compile(r"(?: ,)? (?:but|and|though|although|yet)(?P<words>(?: (?!and |but )[\w']+)+)$")
+_NOT_TO_HAND = re.compile(rf"{NOT_MEASURED.pattern}|\b(?:no (?:figures?|numbers?|columns?)|non possible to {_MEASURE})\b")
+_ONLY_THESE = re.compile(
+    r"only (?P<seen>[\w', ]+) (?:is|are|was|were) (?:observed|measured|recorded)|"
+    r"(?:we|i) (?:only (?:have|measured?|record(?:ed)?|observed?)|(?:have|measured?|record(?:ed)?|observed?) only) "
+    r"(?P<had>[\w', ]+)"
+)
+_SEEN_ASIDE = re.compile(
+    rf" [,(] (?:which |and )?(?:(?:we|i) (?:can |do |have )?|is |was )?(?!see\w){_MEASURE}"
+    r"(?: (?:at|in|on|for|before) (?:\w+ )?\w+| beforehand| first)? [,)]"
+)
 _ASIDE = re.compile(r"(?P<mark>[,(]) (?P<words>[\w' ]+?)(?= [,);]|$)")
 _WE_CANNOT = rf"(?:(?:we|i) (?:(?:do|did|can|could|have) )?(?:not|never)|nobody(?: has| can)?) {_MEASURE}"
 _IS = r"(?:(?:is|are|was|were|goes|go|went|being|remains|stays|itself|can|could|has|have|left|\w+ly) )"
 _UNSEEN = rf"(?:{HIDDEN}|(?:not|never)(?: \w+)? {_MEASURE})"
-_NOT_THERE = rf"(?:{_UNSEEN}(?: anywhere)?|not in (?:the|our|my) (?:data\w*|records))"
 _APPOSITIONS = rewrites(
     (r"(wrote|write|noted?) it down", r"\1 down it"),
     (
@@ -50,17 +60,12 @@ _APPOSITIONS = rewrites(
     ),
     (rf"(?:unknown|unidentified|unspecified)(?= {KIND_OF_CAUSE}s? )", "hidden"),
     (rf"^(?:although|though|while) (?:{_WE_CANNOT} it|it is {_UNSEEN}) ,", "hidden"),
-    (rf"(?:, )?(?:but|and|though)(?: it)? (?:is|was) {_NOT_THERE}$", ", but it is unobserved"),
-    (
-        rf"(?:, )?(?:but|and|though) (?:(?:we|i|there) (?:\w+ )?(?:not|never|no)|nobody) (?:\w+ ){{0,4}}"
-        rf"(?:{_MEASURE}|data|numbers?) (?:of |on |for )?(?:it|that)$",
-        ", but it is unobserved",
-    ),
     (rf"(-> \w+) (?:and|with|plus)(?= an? {HIDDEN} )", r"\1 ;"),
     (r"(-> \w+) with(?= \w+ and \w+ confounded| \w+ -> )", r"\1 ;"),
     (rf"(?<!are )(?<!is )confounded by (?:something|an?) {HIDDEN}(?: {KIND_OF_CAUSE})?", "are confounded"),
     (r"(?<=by something )unknown", "hidden"),
-    (r"\( unknown to (?:us|me) \)", "( unobserved )"),
+    (r"unknown to (?:us|me)", "unobserved"),
+    (rf"^(?:we|i) (?:can )?{_MEASURE} [\w', ]+? (?:but not|except(?: for)?) ((?:\w+ ){{0,3}}\w+)$", r"\1 is unobserved"),
     (rf"(?<!, an )(?<!, a )({HIDDEN}) {KIND_OF_CAUSE} , (?!and )((?:\w+ ){{1,3}}),", r"\1 \2"),
     (rf", (an? {HIDDEN}) {KIND_OF_CAUSE} , (?!and )((?:\w+ ){{1,2}}),", r", \1 \2"),
     (r"((?:variable|factor) , (?:\w+ ){1,3}),", r"\1"),
@@ -99,8 +104,36 @@ _TWO_SHARE = re.compile(
 
 def without_hidden(line: str, frame: Frame) -> str:
     """Takes out each clause such as "U is hidden", and puts the word UNSEEN for "which we cannot measure"."""
-    line = rewritten(_ASIDE.sub(_marked, rewritten(line, _APPOSITIONS)), _MARKED)
+    only = _ONLY_THESE.fullmatch(line)
+    if only and not predicates_in(line) and not _NO_NAME.search(line.replace("only ", "")):
+        frame.only_seen = only["seen"] or only["had"]
+        return ""
+    line = _with_last_clause_plain(rewritten(_SEEN_ASIDE.sub(_unless_no_verb_follows, line), _APPOSITIONS))
+    line = rewritten(_ASIDE.sub(_marked, line), _MARKED)
     return _SAID_HIDDEN.sub(lambda found: _hide(found, frame), line)
+
+
+def _with_last_clause_plain(line: str) -> str:
+    """A last clause that only says that "it" is not known, in whatever words."""
+    last = _LAST_CLAUSE.search(line)
+    if not last or not _NOT_TO_HAND.search(last["words"]):
+        return line
+    words = last["words"].split()
+    others = [word for word in _NOT_TO_HAND.sub("", last["words"]).split() if not _FILLER.fullmatch(word)]
+    is_of_the_subject = words[0] in ("is", "was", "goes", "went", "can", "that") or "it" in words or words[-1] == "that"
+    if is_of_the_subject and all(map(vocabulary.is_function, others)) and "which" not in words:
+        return f"{line[: last.start()]} , but it is unobserved"
+    return line
+
+
+def _unless_no_verb_follows(aside: re.Match[str]) -> str:
+    """Drops the "which we record" of "Wealth, which we record, affects both"."""
+    rest = aside.string[aside.end() :]
+    return "" if _opens_with_a_verb(rest) else aside[0]
+
+
+def _opens_with_a_verb(rest: str) -> bool:
+    return any(found.start == len("it ") for found in predicates_in(f"it{rest}"))
 
 
 def _marked(aside: re.Match[str]) -> str:
@@ -113,8 +146,7 @@ def _marked(aside: re.Match[str]) -> str:
     if re.match(r"(?:which|whom?) ", words) and not predicates_in(words) and "and" not in others:
         return "UNSEEN"
     # In "depends on age, a hidden factor, and diet" it is an item of the list.
-    verb_follows = any(found.start == len("it ") for found in predicates_in(f"it{rest}"))
-    listed = re.match(r"(?:an?|some) ", words) and aside["mark"] == "," and not verb_follows
+    listed = re.match(r"(?:an?|some) ", words) and aside["mark"] == "," and not _opens_with_a_verb(rest)
     return "UNSEEN" if all(map(vocabulary.is_function, others)) and not listed else aside[0]
 
 

@@ -23,7 +23,9 @@ _GROUP = (
 )
 _WHICH = r"which|who|that|the latter"
 _RELATIVE = re.compile(rf" (?:[,;] (?:and )?|and |(?={_WHICH}|\w+ of wh))(?P<pronoun>{_GROUP}|{_WHICH})$")
+_WHICH_AND = re.compile(r"(?P<objects>\w.*) , which (?:, )?and (?P<others>[\w' ]+?)(?: ,)?")  # "which together with"
 _PRONOUN = re.compile(r"it|this|itself|he|she")
+_HAVING_IT = re.compile(r"(?:wearing|having|getting|taking|using|doing) (?:one|it|so)")
 _EACH_OTHER = ("each other", "one another")
 _BY_MEANS_OF = r"(?:attract|prompt|caus|chang|affect|rais|lower|increas|reduc|influenc|shap|improv|cutt|gett)ing"
 _ROUTE = re.compile(
@@ -98,6 +100,8 @@ def _parted(gap: str, before: Predicate, after: Predicate) -> tuple[str, str]:
     """The words between two predicates, as the objects of one and the subjects of the next."""
     if after.force == "likewise":
         return gap.rstrip(" ,"), ""
+    if joined := _WHICH_AND.fullmatch(gap):
+        return joined["objects"], f"{listed(joined['objects'])[-1]} and {joined['others']}"
     relative = _RELATIVE.search(gap)
     if relative and not gap.endswith("and that"):
         return gap[: relative.start()], relative["pronoun"]
@@ -141,6 +145,7 @@ class _Listener:
     def __init__(self, structure: Structure, earlier: Link | None) -> None:
         self._structure, self._earlier = structure, earlier
         self._backward = False
+        self._nearest: Names = ()  # after "and so does B", "which" is B
         self._subjects: Names = earlier.causes if earlier else ()
         self._objects: Names = earlier.effects if earlier else ()
 
@@ -150,7 +155,8 @@ class _Listener:
             last = links[-1] if links else self._earlier
             if not last or last.force in ("confounded", "listed") or self._backward:
                 raise NotUnderstood("it is not clear what is so of it too")
-            links.append(last._replace(causes=self._names(object_text)))
+            self._nearest = self._names(object_text)
+            links.append(last._replace(causes=self._nearest, origin=()))
             return
         if object_text in _EACH_OTHER and predicate.force == "absent":
             group = self._subjects_of("they" if subject_text == "which" else subject_text, predicate)
@@ -179,7 +185,7 @@ class _Listener:
             links.append(Link(through, effects, "affects", hedged=hedged, origin=causes))
         if direct:
             links.append(Link(causes, effects, predicate.force, _joiner(cause_text, predicate), hedged, origin))
-        self._subjects, self._objects, self._backward = subjects, objects, predicate.backward
+        self._subjects, self._objects, self._backward, self._nearest = subjects, objects, predicate.backward, ()
 
     def _route(self, text: str, predicate: Predicate) -> tuple[str, Names, bool]:
         """For "health directly and through diet": the objects, the steps between, and whether it is direct too."""
@@ -199,6 +205,8 @@ class _Listener:
             text = framing.without_opening(text, self._structure.frame)
         heard = bool(self._structure.links)
         points_back = re.fullmatch(_WHICH, text) or (text == "this" and not predicate.has("also"))
+        if points_back and self._nearest:
+            return self._nearest
         if points_back and self._objects:
             return self._objects if predicate.has("each|both|all") else self._objects[-1:]
         is_one_plural = len(self._subjects) == len(self._objects) == 1 and is_plural(self._subjects[0][-1])
@@ -206,7 +214,7 @@ class _Listener:
             return self._subjects
         if re.fullmatch(_GROUP, text) or (not text and predicate.has("each|both|all") and self._objects):
             return self._group() or (UNRESOLVED,)
-        if not text or _PRONOUN.fullmatch(text):
+        if not text or _PRONOUN.fullmatch(text) or (_HAVING_IT.fullmatch(text) and not self._subjects):
             just_hidden = () if heard else tuple(self._structure.hidden)
             return just_hidden or self._subjects or (UNRESOLVED,)
         names = self._names(text)

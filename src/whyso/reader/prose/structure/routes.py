@@ -10,11 +10,19 @@ _PARTLY = r"(?:partly|partially|in part)"
 _PART_OF = r"(?:part|some|much|most) of"
 _EFFECT = r"(?:effect|influence|impact)"
 _OPENS = r"(?:^|(?<=[,;:] )|(?<=, and )|(?<=, but ))"
+_ALSO = r"(?:(?:[,;] )?(?:and|with|plus) (?:there is )?|(?:^|; )there is )(?:also )?a"
+_WAY = r"(?:effect|path|arrow|link)"
 # These tell of going together, or of going somewhere, and not of an effect.
 _NO_EFFECT = r"(?:predict|correlate|relate|track|reflect|signal|indicate|enter|leave|arrive|travel|ha|doe|i|wa)s"
 
 ROUTES = rewrites(
     (r"thru", "through"),
+    (rf"(?:purely|wholly|exclusively)(?= {_THROUGH})", "only"),
+    (rf"(?:on its own|by itself|in its own right)(?= (?:, )?and (?:also )?(?:{_THROUGH}|affects |influences ))", "directly"),
+    (r"and in other ways(?: too)?$", "and directly"),
+    (r"(directly and)(?: also)? because it \w+s", r"\1 through"),
+    (rf"{_ALSO} direct {_WAY} (?:of|from) {NAME} (?:on|to)", r"; \1 affects"),
+    (rf"{_ALSO} direct {_WAY}(?: too)?$", "; it affects that"),
     (rf"{NAME} 's {_EFFECT} on {NAME}(?= (?:{_WHOLLY} |{_PARTLY} )?{_RUNS} )", r"the effect of \1 on \2"),
     (r"the effect of (all|part|some|much|most) of", r"\1 of the effect of"),
     (rf"{_OPENS}{NAME} {_WHOLLY} mediates (the {_EFFECT} of .+)$", r"\2 runs only through \1"),

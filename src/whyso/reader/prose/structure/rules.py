@@ -1,6 +1,7 @@
 """Reads rules such as "the lamp is on exactly when the key is turned and the fuse is whole"."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from whyso.reader.phrases import stem
@@ -35,7 +36,8 @@ _OTHERWISE = r"(?:otherwise|or else|in (?:all|any|every) other (?:cases?|situati
 _ONLY_THEN = "|".join(
     (
         rf"{_OTHERWISE}(?: ,)?{_OUTCOME}",
-        rf"(?:not|never)(?: \w+)? otherwise|(?:it|they|neither){gap(3)} otherwise|\w+ otherwise",
+        rf"(?:not|never)(?: \w+)? otherwise|(?:it|they|neither){gap(3)} otherwise|(?:(?:stays|remains|is) )?\w+ otherwise",
+        r"never without (?:either|one of them|both)",
         r"only then|(?:in|for|under|at) no other (?:case|time|way|reason|circumstances?)|nobody else",
         rf"(?:from |by |for )?nothing else{gap(4)}|that is the only way{gap(4)}",
         r"if (?:not|neither(?: \w+)?)(?: ,)?(?: \w+){0,2} (?:no|not)(?: \w+)?|not if (?:either|any|one) is \w+",
@@ -49,6 +51,7 @@ _ALWAYS_THEN = (
     r"(?:that|this) is (?:always |also )?(?:enough|sufficient)"
 )
 _CLOSING = re.compile(rf"(?:^| [,;] (?:and |but )?| (?:and|but) )(?:{_ONLY_THEN}|(?P<always>{_ALWAYS_THEN}))$")
+_CLOSING_IN_BRACKETS = re.compile(r"\( ((?:and|but) [\w ]+) \)$")
 _ALONE = r"(?: (?:alone|on (?:its|their) own|by itself))?"
 _PRODUCES = (
     r"(?:(?:will |would )?(?:produce|cause|give|yield|trigger|guarantee|ensure)s?(?: you| one)?|"
@@ -81,9 +84,15 @@ _OPENINGS = rewrites(
 _FORMS = rewrites(
     (r"whenever|as soon as|provided(?: that)?|as long as|so long as|any time|every time|in the event that", "when"),
     (r"(?:if|when) (?:, )?(?:and|but) only (?:if|when)(?: ,)?", "IFF"),
+    (r"and / or|(?:, )?or failing that(?: ,)?", "or"),
+    (r"\( [a-d1-4] \)", ""),
+    (r"(?:at least|any) one(?: of (?:these|the following))? (?:holds|is true) :(?= .* or )", ""),
+    (r"(all of (?:these|the following) (?:hold|are true) : [\w', ]+) ,(?! and)(?= [\w' ]+$)", r"\1 and"),
+    (r"(.+ (?:if|when) [^,]+) , but only (?:if|when)(?! [^,]+ , )", r"\1 and"),
     (r"(or|and) (?:else )?(?:if|when)(?! [^,]+ , (?!or |and ))", r"\1"),
     (r", ((?:\w+ ){1,4})(?:, )?or both(?= ,| ;|$)", r"or \1"),
-    (r"(?:\( |, )?or both(?: \))?(?= ,| ;|$)|(?<!not )always|, (?:regardless|irrespective) of (?!.* , )[\w ]+$", ""),
+    (r"(?:\( |, )?or both(?: \))?(?= ,| ;|$)|(?<!not )always", ""),
+    (r", (?:(?:regardless|irrespective) of|whether) [\w ]+$", ""),
     (
         r"(?:all )?(?:two|three|four) (?:things|conditions) (?:are (?:both |all )?(?:true|met)|(?:both |all )?hold) :",
         "",
@@ -95,7 +104,6 @@ _FORMS = rewrites(
     (r"^(?!it )((?:\w+ ){1,4})takes both", r"\1IFF"),
     (r"^((?:\w+ ){1,4})needs (?:just|only) one of", r"\1IFF any one of"),
     (r"^(?:there is )?no ((?:\w+ ){1,4})unless (.+) , in which case (?:there|it) (?:is|does)$", r"\1IFF \2"),
-    (r"^((?:if|when) [^,]+)(?<!or)(?<!and)(?<!then) (there (?:is|are|will be) [^,]+)$", r"\1 , \2"),
     (r"^(?:you|we) get ((?:\w+ ){1,4})from (.+) or from", r"\1if \2 or"),
     (r"^((?:\w+ ){1,4}(?:or|and) (?:\w+ ){1,4})means? (?!that )(.+)$", r"\2 if \1"),
     (rf"^it takes (?:both )?(.+ and .+?) (?:together )?to (?:{_PRODUCE} )?(.+)$", r"\2 IFF \1"),
@@ -117,6 +125,8 @@ _CONDITION_FIRST = re.compile(r"(?P<link>if|when|unless) (?P<causes>.+?) (?:, th
 _OF_THE_TWO = re.compile(
     rf"(?:{ANY_ONE}|(?P<both>both))(?: of)?(?: (?:them|the two|these|those))? (?P<rest>(?:(?!and |or )\w+ ?)+)"
 )
+_EACH_OF_TWO = re.compile(r"(?P<one>[\w' ]+?) and (?P<other>[\w' ]+?) (?:will )?(?:each|both) (?P<verb>[\w ]+)")
+_SUBJECTS = ("the", "my", "our", "there", "you", "we", "i")
 _SUPPOSES = any_of("would")
 _NEED_IN_A_NAME = re.compile(r"\bwhether (?:\w+ ){1,3}(?:requires|needs)\b")
 _RESTATES = re.compile(
@@ -125,16 +135,19 @@ _RESTATES = re.compile(
 )
 
 
-def read_rules(line: str, earlier: Rule | None = None) -> list[Rule]:
-    """The rules of a sentence, or none if it does not have the form of one. `earlier` is the rule before it."""
+def read_rules(line: str, earlier: Sequence[Rule] = ()) -> list[Rule]:
+    """The rules of a sentence, or none if it does not have the form of one. `earlier` are the rules before it."""
     if _NEED_IN_A_NAME.search(line):
         return []
+    line = _CLOSING_IN_BRACKETS.sub(r", \1", line)
     closing = _CLOSING.search(line)
     line = rewritten(rewritten(line[: closing.start()] if closing else line, _OPENINGS), _FORMS)
-    found = [_CONDITION_FIRST.fullmatch(part) or _OUTCOME_FIRST.fullmatch(part) for part in _BETWEEN_RULES.split(line)]
+    parts = map(_with_the_comma, _BETWEEN_RULES.split(line))
+    found = [_CONDITION_FIRST.fullmatch(part) or _OUTCOME_FIRST.fullmatch(part) for part in parts]
     rules: list[Rule] = []
     for statement in filter(None, found) if all(found) else ():
-        rules += _rules(statement, rules[-1] if rules else earlier)
+        for outcome in _outcomes(statement["effect"]):
+            rules += _rules(outcome, statement, [*earlier, *rules])
     return [closed(rule, closing[0].strip()) or rule for rule in rules] if closing else rules
 
 
@@ -175,8 +188,33 @@ def any_cause_of(link: Link) -> Rule | None:
     return Rule(link.effects[0], tuple((cause,) for cause in link.causes), whole=False)
 
 
-def _rules(found: re.Match[str], earlier: Rule | None) -> list[Rule]:
-    effect, link, causes = proposition(found["effect"]), found["link"], found["causes"]
+def _with_the_comma(line: str) -> str:
+    """In "if it rains the match is off", the outcome starts at the one subject that follows no small word."""
+    words = line.split()
+    if words[:1] not in (["if"], ["when"]) or {",", "then"} & set(words):
+        return line
+    starts = [at for at in range(3, len(words)) if words[at] in _SUBJECTS and not vocabulary.is_function(words[at - 1])]
+    if len(starts) != 1 or not any(map(vocabulary.is_verb, words[starts[0] + 1 :])):
+        return line
+    return " ".join([*words[: starts[0]], ",", *words[starts[0] :]])
+
+
+def _outcomes(text: str) -> list[str]:
+    """ "Ann and Bo each fire" is two."""
+    found = _EACH_OF_TWO.fullmatch(text)
+    return [f"{found[subject]} {found['verb']}" for subject in ("one", "other")] if found else [text]
+
+
+def _with_the_verb(causes: str, effect: Name) -> str:
+    """In "Ann pays the bill when Bo does not", Bo does not pay."""
+    verb = next((word for word in effect[1:] if vocabulary.is_verb(word) and word.endswith("s")), "")
+    is_left_out = re.fullmatch(r"(?:\w+ ){1,3}does not", causes) and verb and not vocabulary.is_light_verb(verb)
+    return f"{causes} {verb}" if is_left_out and not vocabulary.is_function(verb) else causes
+
+
+def _rules(outcome: str, found: re.Match[str], earlier: Sequence[Rule]) -> list[Rule]:
+    effect, link = proposition(outcome), found["link"]
+    causes = _with_the_verb(found["causes"], effect)
     if {"and", "or"} & set(effect):
         raise NotUnderstood("a rule should have one outcome")
     if _SUPPOSES.search(found[0]):
@@ -193,13 +231,14 @@ def _rules(found: re.Match[str], earlier: Rule | None) -> list[Rule]:
     return [Rule(effect, _of_the_two(causes, earlier) or ways_of(causes), whole, link == "ONLYIF")]
 
 
-def _of_the_two(text: str, earlier: Rule | None) -> Ways:
+def _of_the_two(text: str, earlier: Sequence[Rule]) -> Ways:
     """After "Ann rows when Bob does not", "either of them rows" is said of Ann and of Bob."""
     found = _OF_THE_TWO.fullmatch(text)
-    inputs = [name for way in earlier.ways for name in way] if earlier else []
-    if not found or not earlier or len(inputs) != 1:
+    inputs = [name for rule in earlier[-1:] for way in rule.ways for name in way]
+    if not found or len(inputs) != 1:
         return ()
-    pair = affirmed(earlier.effect), affirmed(inputs[0])
+    are_twins = len(earlier) > 1 and earlier[-2].ways == earlier[-1].ways
+    pair = affirmed(earlier[-1].effect), affirmed(earlier[-2].effect if are_twins else inputs[0])
     said = {stem(word) for word in found["rest"].split() if not vocabulary.is_function(word)}
     if not said <= {stem(word) for name in pair for word in name} or " not " in f" {text} ":
         return ()

@@ -18,6 +18,7 @@ _TIDY = rewrites(
     (r"(?:just |only |exactly )?(?:two|three|four|five|six|seven) (?:things|variables|others|factors|\w+ies) [:,]", ""),
     (r"(?:the )?(?:probability|chances?|likelihood|risk|odds) (?:of|that)", ""),
     (r"(?:in|for|across) (?:our|this|my) \w+$|here$", ""),
+    (r"(the \w+) (?:it|they|he|she) (?:is|are|was|were) \w+(?:ed|t|n) (?:in|into|to|on|from|at|with)$", r"\1"),
     (r"or not|too|alike|also|itself|alone|in some way|namely|(?:any|either) (?:one )?of", ""),
 )
 _EDGES_OF_A_NAME = re.compile(

@@ -94,7 +94,7 @@ _KINDS: dict[str, tuple[Force, bool, str]] = {
     "bidirected": ("confounded", False, "<->"),
     "arrow": ("affects", False, "->"),
     "arrow_back": ("affects", True, "<-"),
-    "likewise": ("likewise", False, r"(?:and so|as|; so) do(?:es)?"),
+    "likewise": ("likewise", False, r"(?:and so|but so|as|; so) do(?:es)?"),
     "absent": (
         "absent",
         False,
@@ -115,7 +115,8 @@ _KINDS: dict[str, tuple[Force, bool, str]] = {
         rf"{_BE} (?:(?:dependent|contingent|based) (?:on|upon)|down to|"
         rf"{_AFFECTED}{_ADVERBS} by|(?:responsive|sensitive) to)|"
         rf"{_present('respond react answer listen')}{_ADVERBS} to|{_BE}(?: {QUALITY})* {EFFECT} of|"
-        rf"(?:has|have)(?: {QUALITY})+ {CAUSE} [:,]|(?:has|have) (?:as )?parents|'s(?: {QUALITY})* {CAUSE} (?:is|are)|"
+        rf"(?:has|have)(?: {QUALITY})+ {CAUSE} [:,]|comes? down to|(?:has|have) (?:as )?parents|"
+        rf"'s(?: {QUALITY})* {CAUSE} (?:is|are)|"
         rf"(?:receives?|gets?|takes?|has|have)(?: {QUALITY})* (?:{_SWAY}|inputs?) from|"
         rf"{_BE} (?:under|subject to)(?: {QUALITY})* {_SWAY} (?:of|from)",
     ),
