@@ -231,3 +231,26 @@ def test_a_doubtful_route_or_confounder_is_declined(text):
 def test_a_hidden_cause_does_not_rule_out_the_effect_that_is_asked_about(figures):
     text = f"Wealth isn't observed and drives both diet and health. {figures} What is the effect of diet on health?"
     assert "diet>health" in drawn(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "graph"),
+    [
+        ("Diet affects health. The catch is that wealth, which we record, affects both.", CONFOUNDED),
+        ("Diet affects health. There is no confounding other than wealth.", CONFOUNDED),
+        ("Diet affects health, but so does wealth, which also affects diet.", CONFOUNDED),
+        ("Wealth comes before diet and affects both diet and health. Diet affects health.", CONFOUNDED),
+        (f"{FORK}Only diet and health are observed.", f"{CONFOUNDED} ?wealth"),
+        (f"{FORK}I only have wealth in my spreadsheet.", CONFOUNDED),
+        ("Diet affects health. Wealth affects both, though we have no figures for it.", f"{CONFOUNDED} ?wealth"),
+        ("Diet affects health. Wealth drives both and is impossible to measure.", f"{CONFOUNDED} ?wealth"),
+        ("Diet affects health in its own right and through sleep.", f"{CHAIN} diet>health"),
+        ("Diet affects sleep, which together with diet affects health.", f"{CHAIN} diet>health"),
+        ("Diet -> sleep -> health, with a direct effect as well.", f"{CHAIN} diet>health"),
+        ("Diet -> sleep -> health, with no direct effect.", CHAIN),
+        ("Diet leads to sleep leads to health.", CHAIN),
+        ("Diet and sleep both affect health and are otherwise unrelated.", "diet>health sleep>health"),
+    ],
+)
+def test_what_is_said_in_passing_leaves_its_mark(text, graph):
+    assert drawn(text + ASKED) == set(graph.split())

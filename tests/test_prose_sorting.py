@@ -81,7 +81,6 @@ def test_a_report_beside_a_remark_is_kept(report, given):
         f"{PUMP}Yesterday the opposite happened.{PUMP_ASKED}",
         f"{TEA}My aunt swears worry causes sleep.{TEA_ASKED}",
         f"In winter:\n\n{TEA}{TEA_ASKED}",
-        f"{TEA}Tea never prevents sleep.{TEA_ASKED}",
     ],
 )
 def test_what_may_bear_is_not_set_aside(text):
@@ -283,3 +282,49 @@ def test_a_variable_is_named_without_the_denial_in_its_rule():
 def test_a_quantifier_need_not_bear_on_a_trial(aside, is_idle):
     answer = whyso.ask(f"Tea was assigned at random. {TEA}{aside}{TEA_ASKED}")
     assert answer.status == ("solved" if is_idle else "unreadable")
+
+
+CELLAR = "The cellar floods exactly when the pipe bursts or the river rises. "
+CELLAR_ASKED = " Would the cellar have flooded if the pipe had not burst?"
+
+
+@pytest.mark.parametrize(
+    ("report", "answer"),
+    [("Only the pipe burst.", "no"), ("The pipe burst and the river stayed low.", "no"), ("We had both.", "yes")],
+)
+def test_what_a_report_leaves_to_be_understood(report, answer):
+    assert whyso.ask(CELLAR + report + CELLAR_ASKED).answer == answer
+
+
+def test_staying_as_it_was_need_not_tell_the_state():
+    with pytest.raises(Unreadable):
+        read_prose(f"{CELLAR}The river stayed muddy.{CELLAR_ASKED}")
+
+
+@pytest.mark.parametrize(
+    ("report", "value"), [("Omar was turned down.", pytest.approx(2 / 3)), ("Omar refused.", None)]
+)
+def test_a_refusal_denies_what_is_granted(report, value):
+    answer = whyso.ask(
+        "A visa is granted exactly when the applicant has a sponsor and a clean record. 50% have a sponsor and, "
+        f"independently, 80% have a clean record. {report} "
+        "What's the probability he'd have been granted it if he'd had a sponsor?"
+    )
+    assert answer.value == value
+
+
+def test_two_outcomes_of_one_rule():
+    reading = read_prose(
+        "Ann and Bo each sing exactly when the bell rings. The dog howls if and only if either of them sings. "
+        "The bell rang. Would the dog have howled if Ann had not sung?"
+    )
+    assert reading.rules[-1].inputs == {"ann_sing", "bo_sing"}
+
+
+def test_a_rule_with_no_comma():
+    reading = read_prose(f"If there is frost and there is hail the crop suffers damage, otherwise it doesn't. {ASKED}")
+    assert [(own.inputs, own.whole) for own in reading.rules] == [({"frost", "hail"}, True)]
+
+
+def test_an_assumption_that_the_figures_break_is_reported():
+    assert whyso.ask(f"Tea was assigned at random. {TEA}Tea never prevents sleep.{TEA_ASKED}").status == "inconsistent"

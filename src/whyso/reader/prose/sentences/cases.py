@@ -15,7 +15,9 @@ _ONE_AFTER_ANOTHER = rewrites(
     (r"^not only did ((?:\w+ ){2,6}),(?: but)?", r"\1and"),
 )
 _ONLY = re.compile(r"only (?P<what>the (?:(?!and |or |not )\w+ ?){2,5})")
-_REFUSED = re.compile(r"(?P<before>.*\b(?:was|were|got)(?: (?:non )?\w+ and)?) (?:refused|rejected|denied|turned down)$")
+_REFUSED = re.compile(
+    r"(?P<before>.*\b(?:was|were|got)(?: (?:non )?\w+ and)?) (?:refused|rejected|denied|turned down)$"
+)
 _GRANTING = vocabulary.stems("grant approve accept admit award fund hire issue publish shortlist")
 _STAYED = re.compile(r"\b(?P<subject>\w+) (?:stayed|remained|kept) (?P<state>\w+)(?= [,;]| and | but |$)")
 # What has not happened to a thing that stays so.
@@ -66,12 +68,12 @@ def _with_the_others_denied(line: str, story: Story) -> str:
     named = _named(found["what"], story) if found else []
     rules = [[part for way in own.ways for part in way] for own in story.mechanisms]
     its_own = [parts for parts in rules if len(named) == 1 and named[0] in concepts(parts)]
-    if not found or len(its_own) != 1 or not all(part.is_bare for part in its_own[0]):
+    if not found or len(its_own) != 1 or not all(part.value for part in its_own[0]):
         return line
     others = [own for own in dict.fromkeys(concepts(its_own[0])) if own is not named[0]]
     return " , ".join([found["what"], *(f"not {' '.join(own.anchors)}" for own in others)])
 
 
 def _named(text: str, story: Story) -> list[Concept]:
-    found = [own for own in mentions(spot(text.split(), story.cast)) if own.named and own.is_bare]
+    found = [own for own in mentions(spot(text.split(), story.cast)) if own.named and not own.negated]
     return list(dict.fromkeys(concepts(found)))

@@ -34,6 +34,9 @@ _COMES_FIRST = re.compile(
     r"(?:comes?|(?:is|are|was|were) (?:fixed|set|settled|decided|determined|known|measured|recorded)) "
     r"(?:before|beforehand|in advance|first|at (?:baseline|birth|intake))[\w ]*?(?: ; | , and |(?P<and> and )|$)"
 )
+_AND_ARE_INDEPENDENT = re.compile(
+    r"(?: ,)? (?:and|but) are (?:otherwise )?(?:independent|unrelated)(?: of each other)?$"
+)
 _SAID_TO_BE_FIRST = re.compile(r" \( (?:\w+ ){1,3}comes? first \)")
 _CALLED_A_CONFOUNDER = re.compile(r"^((?:\w+ ){1,4})is a confounder [:;,] it ")
 _SHARE_OF_A_NAME = re.compile(
@@ -66,6 +69,8 @@ def insertions_in(line: str, inputs: list[Name]) -> Insertions:
     _take_trials(found)
     _take_topics(found)
     _take_shares(found, inputs)
+    if has_predicate(found.rest):
+        found.rest = _AND_ARE_INDEPENDENT.sub(" ; they are independent", found.rest)
     found.rest, is_said = remarks.without_independence(found.rest)
     found.independent |= is_said
     return found

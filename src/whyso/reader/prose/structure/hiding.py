@@ -22,7 +22,9 @@ _FILLER = re.compile(
     rf"\w+ly|{KIND_OF_CAUSE}|general|latter|goes|go|went|remains?|stays?|sadly|alas|though|anywhere|data"
 )
 _LAST_CLAUSE = re.compile(r"(?: ,)? (?:but|and|though|although|yet)(?P<words>(?: (?!and |but )[\w']+)+)$")
-_NOT_TO_HAND = re.compile(rf"{NOT_MEASURED.pattern}|\b(?:no (?:figures?|numbers?|columns?)|non possible to {_MEASURE})\b")
+_NOT_TO_HAND = re.compile(
+    rf"{NOT_MEASURED.pattern}|\b(?:no (?:figures?|numbers?|columns?)|non possible to {_MEASURE})\b"
+)
 _ONLY_THESE = re.compile(
     r"only (?P<seen>[\w', ]+) (?:is|are|was|were) (?:observed|measured|recorded)|"
     r"(?:we|i) (?:only (?:have|measured?|record(?:ed)?|observed?)|(?:have|measured?|record(?:ed)?|observed?) only) "
@@ -65,7 +67,10 @@ _APPOSITIONS = rewrites(
     (rf"(?<!are )(?<!is )confounded by (?:something|an?) {HIDDEN}(?: {KIND_OF_CAUSE})?", "are confounded"),
     (r"(?<=by something )unknown", "hidden"),
     (r"unknown to (?:us|me)", "unobserved"),
-    (rf"^(?:we|i) (?:can )?{_MEASURE} [\w', ]+? (?:but not|except(?: for)?) ((?:\w+ ){{0,3}}\w+)$", r"\1 is unobserved"),
+    (
+        rf"^(?:we|i) (?:can )?{_MEASURE} [\w', ]+? (?:but not|except(?: for)?) ((?:\w+ ){{0,3}}\w+)$",
+        r"\1 is unobserved",
+    ),
     (rf"(?<!, an )(?<!, a )({HIDDEN}) {KIND_OF_CAUSE} , (?!and )((?:\w+ ){{1,3}}),", r"\1 \2"),
     (rf", (an? {HIDDEN}) {KIND_OF_CAUSE} , (?!and )((?:\w+ ){{1,2}}),", r", \1 \2"),
     (r"((?:variable|factor) , (?:\w+ ){1,3}),", r"\1"),

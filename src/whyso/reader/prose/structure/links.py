@@ -106,7 +106,7 @@ def _parted(gap: str, before: Predicate, after: Predicate) -> tuple[str, str]:
     if relative and not gap.endswith("and that"):
         return gap[: relative.start()], relative["pronoun"]
     joints = list(_STRONG_BREAK.finditer(gap))[-1:] or list(SEPARATOR.finditer(gap))
-    if not joints and before.is_arrow and after.is_arrow:
+    if not joints and ((before.is_arrow and after.is_arrow) or (before.text == after.text and " " not in gap)):
         return gap, "which"
     if not joints:
         raise NotUnderstood(f'it is not clear where "{gap}" belongs')

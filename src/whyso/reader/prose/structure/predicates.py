@@ -41,7 +41,6 @@ _PLAINER = rewrites(
     (rf"(?:confounds|is a confounder (?:of|for|in)) {_RELATION} {NAME} (?:and|on)", r"affects \1 and"),
     (rf"(?:has|have) ((?:[\w',]+ ){{1,12}}?)as (?:its|their)(?: {QUALITY})* {CAUSE}", r"depends on \1"),
     (r"(only|solely) because it \w+s(?: (?:people|them|\w+s|children)(?: to| in)?)?", r"\1 through"),
-    (r"^(?:besides|as well as|in addition to|and) (?:affect|influenc|driv|shap)ing ((?:\w+ ){1,5}), (.+)$", r"\2 ; it affects \1"),
     (r"(no (?:effect|influence)) (?:of its own|whatsoever)", r"\1"),
     (r"does not do anything", "does nothing"),
     (r"not only ((?:[\w']+ ){1,9}?)(?:, )?but(?: also)?", r"\1 and"),

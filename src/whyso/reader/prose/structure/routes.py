@@ -18,7 +18,11 @@ _NO_EFFECT = r"(?:predict|correlate|relate|track|reflect|signal|indicate|enter|l
 ROUTES = rewrites(
     (r"thru", "through"),
     (rf"(?:purely|wholly|exclusively)(?= {_THROUGH})", "only"),
-    (rf"(?:on its own|by itself|in its own right)(?= (?:, )?and (?:also )?(?:{_THROUGH}|affects |influences ))", "directly"),
+    (
+        rf"(?:on its own|by itself|in its own right)(?= (?:, )?and (?:also )?(?:{_THROUGH}|affects |influences ))",
+        "directly",
+    ),
+    (r"(?:, )?and (?:that|this) is the only way (?:that )?it (?:affects|influences)", ", which affects"),
     (r"and in other ways(?: too)?$", "and directly"),
     (r"(directly and)(?: also)? because it \w+s", r"\1 through"),
     (rf"{_ALSO} direct {_WAY} (?:of|from) {NAME} (?:on|to)", r"; \1 affects"),

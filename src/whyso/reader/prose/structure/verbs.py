@@ -200,6 +200,8 @@ def _is_inside(predicate: Predicate, earlier: Predicate, line: str) -> bool:
     """In "age affects whether the drug works on him", the second verb is part of a name."""
     if predicate.is_arrow or predicate.force == "likewise" or predicate.text.startswith(","):
         return False
+    if predicate.text == earlier.text and "whether" not in line[earlier.end : predicate.start]:
+        return False
     return not _JOINT.search(line[earlier.end : predicate.start])
 
 
