@@ -328,3 +328,11 @@ def test_a_rule_with_no_comma():
 
 def test_an_assumption_that_the_figures_break_is_reported():
     assert whyso.ask(f"Tea was assigned at random. {TEA}Tea never prevents sleep.{TEA_ASKED}").status == "inconsistent"
+
+
+def test_under_a_policy_is_no_state_of_the_outcome():
+    answer = whyso.ask(
+        "Under our policy the siren sounds exactly when the door is open and the alarm is armed. Today the door was "
+        "open and the alarm was armed. Would the siren have sounded if the door had not been open?"
+    )
+    assert answer.answer == "no"

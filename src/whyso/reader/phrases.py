@@ -17,6 +17,7 @@ _IDIOMS = {
     for pattern, word in (
         (r"on[ -](?:time|schedule)", "punctual"),
         (r"(?:go(?:es|ing)?|went|gone|turn(?:s|ed|ing)?) up$", "rising"),
+        (r"^under (?:our|my|the|this) \w+(?= (?:the|an?) \w)", ""),
         (r"every (?:day|week)|all the time", "regularly"),
         (r"now and then|from time to time|once in a while", "occasionally"),
         (r"on (?:their|his|her|its) own|by (?:themselves|himself|herself|itself)", "alone"),

@@ -4,7 +4,7 @@ import re
 
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.concepts import related
-from whyso.reader.prose.structure.framing import Frame
+from whyso.reader.prose.structure.framing import Frame, is_frame
 from whyso.reader.prose.structure.links import Link, Structure
 from whyso.reader.prose.structure.subjects import SAID_HIDDEN, listed, name_of
 from whyso.reader.prose.structure.verbs import HIDDEN
@@ -36,7 +36,7 @@ _ONLY = re.compile(r"\b(?:only|sole|one|no|nothing)\b")
 def confounding_in(line: str, earlier: list[Link]) -> Structure | None:
     """It is of the one effect that was stated, unless its own two effects were."""
     said = next(filter(None, (form.fullmatch(line) for form in _FORMS)), None)
-    if not said or all(map(vocabulary.is_function, said["names"].split())):
+    if not said or (is_frame(said["names"]) and not SAID_HIDDEN.search(said["names"])):
         return None
     names = tuple(map(name_of, listed(said["names"])))
     effects = [link for link in earlier if link.force not in ("absent", "confounded", "listed")]

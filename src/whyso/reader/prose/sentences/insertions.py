@@ -64,7 +64,8 @@ class Insertions:
 def insertions_in(line: str, inputs: list[Name]) -> Insertions:
     """`inputs` are the causes that were named last, for "they are independent"."""
     found = Insertions(_CONNECTIVE.sub("", line))
-    if has_predicate(premise := _ON_AUTHORITY.sub("", found.rest)):
+    premise = _ON_AUTHORITY.sub("", found.rest)
+    if has_predicate(premise) and not remarks.is_opinion(premise):
         found.rest = premise
     _take_trials(found)
     _take_topics(found)

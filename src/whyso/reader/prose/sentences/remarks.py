@@ -219,7 +219,8 @@ _THEY = (
 )
 _HAPPEN = r"(?:are|is|being|have(?= nothing)|happen|occur|fail|vary|arise|come|act|strike)"
 _INDEPENDENCE = re.compile(
-    rf"(?:^|(?<=[;,:] ))(?:and |where |otherwise |among (?:those |the )?\w+ |in (?:this|our|my) \w+ )?(?:{_THEY} {_HAPPEN}(?: \w+)? )?"
+    rf"(?:^|(?<=[;,:] ))(?:and |where |otherwise |among (?:those |the )?\w+ |in (?:this|our|my) \w+ )?"
+    rf"(?:{_THEY} {_HAPPEN}(?: \w+)? )?"
     r"(?:independent|independently|unrelated|(?<=have )nothing to do(?= with each))"
     r"(?: events| roots| errors| noise| causes| inputs)?"
     r"(?: (?:of|to|with) (?:each other|one another))?(?: to (?:start|begin) with| a priori| at the outset)?"

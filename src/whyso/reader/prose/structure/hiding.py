@@ -28,8 +28,9 @@ _NOT_TO_HAND = re.compile(
 _ONLY_THESE = re.compile(
     r"only (?P<seen>[\w', ]+) (?:is|are|was|were) (?:observed|measured|recorded)|"
     r"(?:we|i) (?:only (?:have|measured?|record(?:ed)?|observed?)|(?:have|measured?|record(?:ed)?|observed?) only) "
-    r"(?P<had>[\w', ]+)"
+    r"(?:(?:data|records) (?:on|for) )?(?P<had>[\w', ]+?)(?: in (?:my|our|the) \w+)?"
 )
+_NO_PLAIN_LIST = re.compile(r"\b(?:data|once|twice|with|who|that|in|at|for|from|when|\w+ly)\b")
 _SEEN_ASIDE = re.compile(
     rf" [,(] (?:which |and )?(?:(?:we|i) (?:can |do |have )?|is |was )?(?!see\w){_MEASURE}"
     r"(?: (?:at|in|on|for|before) (?:\w+ )?\w+| beforehand| first)? [,)]"
@@ -110,8 +111,9 @@ _TWO_SHARE = re.compile(
 def without_hidden(line: str, frame: Frame) -> str:
     """Takes out each clause such as "U is hidden", and puts the word UNSEEN for "which we cannot measure"."""
     only = _ONLY_THESE.fullmatch(line)
-    if only and not predicates_in(line) and not _NO_NAME.search(line.replace("only ", "")):
-        frame.only_seen = only["seen"] or only["had"]
+    seen = (only["seen"] or only["had"]) if only else ""
+    if seen and not predicates_in(line) and not _NO_NAME.search(seen) and not _NO_PLAIN_LIST.search(seen):
+        frame.only_seen = seen
         return ""
     line = _with_last_clause_plain(rewritten(_SEEN_ASIDE.sub(_unless_no_verb_follows, line), _APPOSITIONS))
     line = rewritten(_ASIDE.sub(_marked, line), _MARKED)

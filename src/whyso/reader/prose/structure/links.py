@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.structure import framing, hiding, letters, predicates
+from whyso.reader.prose.structure.routes import DIRECT_TOO
 from whyso.reader.prose.structure.subjects import SAID_HIDDEN, SEPARATOR, listed, name_of
 from whyso.reader.prose.structure.subjects import Name as Name
 from whyso.reader.prose.structure.verbs import HEDGE, HIDDEN, Force, Predicate
+from whyso.reader.prose.text.wording import rewritten
 from whyso.reader.prose.vocabulary import is_plural
 
 Names = tuple[Name, ...]
@@ -62,6 +64,7 @@ def read_links(line: str, earlier: Link | None) -> Structure:
     frame = framing.Frame(rows_give=letters.rows_give(line))
     if frame.rows_give:
         return Structure(frame=frame)
+    line = rewritten(line, DIRECT_TOO)
     for without in (
         framing.without_denials,
         letters.without_lists,

@@ -10,11 +10,27 @@ _PARTLY = r"(?:partly|partially|in part)"
 _PART_OF = r"(?:part|some|much|most) of"
 _EFFECT = r"(?:effect|influence|impact)"
 _OPENS = r"(?:^|(?<=[,;:] )|(?<=, and )|(?<=, but ))"
-_ALSO = r"(?:(?:[,;] )?(?:and|with|plus) (?:there is )?|(?:^|; )there is )(?:also )?a"
+_ALSO = r"(?:(?:[,;] )?(?:and|with|plus) (?:there is )?|(?:^|; )there (?:is|may be|may also be) )(?:also |possibly )?a"
 _WAY = r"(?:effect|path|arrow|link)"
 # These tell of going together, or of going somewhere, and not of an effect.
-_NO_EFFECT = r"(?:predict|correlate|relate|track|reflect|signal|indicate|enter|leave|arrive|travel|ha|doe|i|wa)s"
+_NO_EFFECT = (
+    r"(?:predict|forecast|correlate|relate|track|reflect|mirror|follow|matche|resemble|signal|indicate|reveal|show|"
+    r"enter|leave|arrive|travel|ha|doe|i|wa)s"
+)
 
+# These are all words about models, so they are spelled out before such words are passed over.
+DIRECT_TOO = rewrites(
+    (rf"{_ALSO} direct {_WAY}(?: too)?$", "; it affects that"),
+    (
+        rf"({_THROUGH} (?:\w+ ){{1,5}}?)(?:, )?(?:(?:and|but)(?: also)? "
+        r"(?:directly|otherwise|in other ways|on its own|by itself)(?: too)?|among other things)$",
+        r"\1and directly",
+    ),
+    (
+        rf"(?:, )?(?:in part|partially|mostly|largely|mainly|(?:but )?not (?:just|{_WHOLLY}))(?= {_THROUGH})",
+        "partly",
+    ),
+)
 ROUTES = rewrites(
     (r"thru", "through"),
     (rf"(?:purely|wholly|exclusively)(?= {_THROUGH})", "only"),
@@ -23,10 +39,8 @@ ROUTES = rewrites(
         "directly",
     ),
     (r"(?:, )?and (?:that|this) is the only way (?:that )?it (?:affects|influences)", ", which affects"),
-    (r"and in other ways(?: too)?$", "and directly"),
     (r"(directly and)(?: also)? because it \w+s", r"\1 through"),
     (rf"{_ALSO} direct {_WAY} (?:of|from) {NAME} (?:on|to)", r"; \1 affects"),
-    (rf"{_ALSO} direct {_WAY}(?: too)?$", "; it affects that"),
     (rf"{NAME} 's {_EFFECT} on {NAME}(?= (?:{_WHOLLY} |{_PARTLY} )?{_RUNS} )", r"the effect of \1 on \2"),
     (r"the effect of (all|part|some|much|most) of", r"\1 of the effect of"),
     (rf"{_OPENS}{NAME} {_WHOLLY} mediates (the {_EFFECT} of .+)$", r"\2 runs only through \1"),

@@ -36,7 +36,8 @@ _OTHERWISE = r"(?:otherwise|or else|in (?:all|any|every) other (?:cases?|situati
 _ONLY_THEN = "|".join(
     (
         rf"{_OTHERWISE}(?: ,)?{_OUTCOME}",
-        rf"(?:not|never)(?: \w+)? otherwise|(?:it|they|neither){gap(3)} otherwise|(?:(?:stays|remains|is) )?\w+ otherwise",
+        rf"(?:not|never)(?: \w+)? otherwise|(?:it|they|neither){gap(3)} otherwise",
+        r"(?:(?:stays|remains|is) )?\w+ otherwise",
         r"never without (?:either|one of them|both)",
         r"only then|(?:in|for|under|at) no other (?:case|time|way|reason|circumstances?)|nobody else",
         rf"(?:from |by |for )?nothing else{gap(4)}|that is the only way{gap(4)}",

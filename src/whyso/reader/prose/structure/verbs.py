@@ -112,7 +112,7 @@ _KINDS: dict[str, tuple[Force, bool, str]] = {
         "affects",
         True,
         rf"(?:{_present('depend hinge rest rely')}|turns(?= on )){_ADVERBS} (?:on|upon)|"
-        rf"{_BE} (?:(?:dependent|contingent|based) (?:on|upon)|down to|"
+        rf"{_BE} (?:(?:dependent|contingent) (?:on|upon)|down to|"
         rf"{_AFFECTED}{_ADVERBS} by|(?:responsive|sensitive) to)|"
         rf"{_present('respond react answer listen')}{_ADVERBS} to|{_BE}(?: {QUALITY})* {EFFECT} of|"
         rf"(?:has|have)(?: {QUALITY})+ {CAUSE} [:,]|comes? down to|(?:has|have) (?:as )?parents|"
