@@ -326,9 +326,9 @@ class _Sorter:
     def _place_any_will_do(self, sentence: Sentence) -> None:
         found, last = self.found, self.found.last_rule
         if last and len(last.ways) > 1 and all(len(way) == 1 for way in last.ways):
-            rule = rules.closed(last, "that is enough") or last
-            is_whole = rule.whole or rules.says_nothing_else_will(sentence.line)
-            found.rules[-1] = found.rules[-1][0], rule._replace(whole=is_whole)
+            enough = rules.closed(last, "that is enough") or last
+            is_whole = enough.whole or rules.says_nothing_else_will(sentence.line)
+            found.rules[-1] = found.rules[-1][0], enough._replace(whole=is_whole)
             found.restated.append(sentence)
         elif not last and found.last_link and (rule := rules.any_cause_of(found.last_link)):
             found.rules.append((sentence, rule))
