@@ -71,6 +71,7 @@ class Asked:
     end: str = ""  # "lower" or "upper", where one bound is wanted
     sets: SetsAsked | None = None
     threshold: str = ""  # the number that a probability is compared with
+    or_equal: bool = False  # reaching that number is enough
     scale: str = ""  # "RR" or "OR", where a contrast is a ratio
     by: str = ""  # the instrument, where the effect among compliers is wanted
 

@@ -19,7 +19,7 @@ class Query(NamedTuple):
 def query(reading: Reading, asked: Asked) -> Query:
     if asked.threshold:
         quantity = query(reading, replace(asked, threshold="", direction=0, wants_number=True))
-        return Query(f"{quantity.line} {_sign(asked)} {asked.threshold}", quantity.subject)
+        return Query(f"{quantity.line} {_sign(asked)}{'=' * asked.or_equal} {asked.threshold}", quantity.subject)
     whole = _whole_query(reading, asked)
     return Query(f"{asked.end}({whole.line})", whole.subject) if asked.end else whole
 

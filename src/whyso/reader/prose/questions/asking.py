@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from whyso.reader.lexicon import word_set
+from whyso.reader.meaning import same_side
 from whyso.reader.prose.concepts import Concept, Mention
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.questions.causes import HYPOTHETICAL, cause_of
@@ -14,6 +15,7 @@ from whyso.reader.prose.questions.pronouns import resolved
 from whyso.reader.prose.questions.roles import Part
 from whyso.reader.prose.questions.setting import Setting
 from whyso.reader.prose.questions.valence import valence
+from whyso.reader.prose.vocabulary import NEGATORS
 from whyso.reader.statements import Kind
 
 _NAMED: dict[str, Kind] = {
@@ -26,7 +28,7 @@ _REQUESTS = word_set("find determine report give work obtain state provide need 
 _BEFORE_A_REQUEST = word_set(". , : ; ( please and so now then i we you")
 _YES_OR_NO = word_set("is are does do did would will was were whether has have can")
 _OF_A_CHANGE = word_set("CHANGES ETT EFFECT MORE LESS RAISES LOWERS")
-_VERBS_OF_CHANGE = word_set("RAISES LOWERS IMPROVES CHANGES")
+_VERBS_OF_CHANGE = word_set("RAISES LOWERS IMPROVES CHANGES HELPS HARMS")
 _BROUGHT_ABOUT = word_set("made turned brought introduced provided applied")
 _SIZE_OF_A_FALL = re.compile(
     r"FALL|(?:AMOUNT|what RR) (?:LESS|LOWERS|(?:does|do|did|would|will|has|is) (?:[a-z]\S* |SET |PROB |NDE |NIE )*"
@@ -50,6 +52,7 @@ class Query:
     instead: Mention | None = None
     end: str = ""
     threshold: str = ""
+    or_equal: bool = False
     scale: str = ""
     compliers: bool = False
 
@@ -59,7 +62,7 @@ class Query:
 
 def query_of(parts: list[Part], words: Sequence[str], threshold: str, setting: Setting) -> Query:
     cues = set(words)
-    effect = outcome_of(parts, cues, setting)
+    effect = outcome_of(parts, words, setting)
     outcome = effect[0].concept
     parts = resolved(parts, outcome, cues, setting)
     parts += _implied_cause(parts, outcome, words, setting)
@@ -86,10 +89,8 @@ def query_of(parts: list[Part], words: Sequence[str], threshold: str, setting: S
     facts = [part for part in named(parts, "given", "seen", "weak") if part.mention.concept is outcome]
     _cast(query, others, facts, cues, compares and not with_its_opposite)
 
-    if threshold and falls and "by" in cues:
-        raise NotUnderstood("it is not clear whether the fall is in points or in proportion")
     if threshold or "EVEN" in cues:
-        query.threshold, query.direction = threshold or "1/2", -1 if "BELOW" in cues else 1
+        _compare_with(query, threshold or "1/2", cues, falls=falls)
     elif query.direction and with_its_opposite:
         query.threshold = "" if query.kind == "probability" else "1/2"
     elif query.kind == "probability" and (compares or not query.wants_number or _asks_for_a_size(words)):
@@ -102,6 +103,17 @@ def query_of(parts: list[Part], words: Sequence[str], threshold: str, setting: S
     if not query.direction and (is_a_contrast or query.wants_change) and _SIZE_OF_A_FALL.search(" ".join(words)):
         _turn_round(query)
     return query
+
+
+def _compare_with(query: Query, threshold: str, cues: Set[str], *, falls: bool) -> None:
+    query.threshold, query.direction, query.or_equal = threshold, -1 if "BELOW" in cues else 1, "OREQUAL" in cues
+    in_points = any(cue.startswith("POINTS") for cue in cues)
+    if in_points and (query.scale or query.kind not in ("effect", "direct", "indirect", "association")):
+        raise NotUnderstood("it is not clear what is compared with what")
+    if falls and in_points:
+        query.threshold, query.direction = f"-{threshold}", -query.direction
+    elif falls and "by" in cues:
+        raise NotUnderstood("it is not clear whether the fall is in points or in proportion")
 
 
 def _turn_round(query: Query) -> None:
@@ -118,11 +130,16 @@ def _turn_round(query: Query) -> None:
 def _implied_cause(parts: list[Part], outcome: Concept, words: Sequence[str], setting: Setting) -> list[Part]:
     """The cause of "what is the total effect"."""
     others = [part for part in parts if part.role != "via" and part.mention.concept is not outcome]
+    if "ANYWAY" in words and not named(parts, "if", "set", "weak", "instead"):
+        facts = [part.mention for part in named(others, "given")]
+        if len(facts) != 1 or facts[0].concept is not setting.treatment:
+            raise NotUnderstood("it is not clear what is supposed to change")
+        return [Part(opposite(facts[0]), "if", "IF", 0)]
     if not others and setting.implied_cause and not {"EFFECT", "PN", "PS", "PNS"}.isdisjoint(words):
         return [Part(Mention(setting.implied_cause), "set", "EFFECT", 0)]
     said = [word for word in words if word not in ("actually", "really", "doing", "so", "that", "this")]
     by_a_pronoun = any(
-        before in ("does", "would", "will") and word in _VERBS_OF_CHANGE for before, word in pairwise(said)
+        before in ("does", "did", "would", "will") and word in _VERBS_OF_CHANGE for before, word in pairwise(said)
     )
     if not others and setting.is_plain and setting.treatment and by_a_pronoun:
         return [Part(Mention(setting.treatment), "set", "SET", 0)]
@@ -131,7 +148,7 @@ def _implied_cause(parts: list[Part], outcome: Concept, words: Sequence[str], se
 
 def _wants_a_number(words: Sequence[str]) -> bool:
     requests = any(word in _REQUESTS and before in _BEFORE_A_REQUEST for before, word in pairwise([".", *words]))
-    return not _WANTS_A_NUMBER.isdisjoint(words) or (requests and "whether" not in words)
+    return not _WANTS_A_NUMBER.isdisjoint(words) or ((requests or words[0] == "PROB") and "whether" not in words)
 
 
 def _asks_for_a_size(words: Sequence[str]) -> bool:
@@ -151,7 +168,24 @@ def _direction(cues: Set[str], outcome: Mention) -> int:
         raise NotUnderstood("it asks about a rise and about a fall")
     if "IMPROVES" in cues and not _is_welcome(outcome):
         raise NotUnderstood('it is not clear whether to "improve" this is to raise it or to lower it')
+    if not cues.isdisjoint({"HELPS", "HARMS"}):
+        return _towards_the_better(outcome, cues) * (1 if "HELPS" in cues else -1)
     return up - down
+
+
+def _towards_the_better(outcome: Mention, cues: Set[str]) -> int:
+    worth = valence(outcome.words or list(outcome.concept.sides)) if outcome.value == 1 else 0
+    # What is meant to kill works where death follows.
+    may_be_the_aim = any(same_side(word, "die") for word in outcome.concept.sides)
+    is_a_fall = worth < 0 or "HARMS" in cues
+    if (
+        not worth
+        or may_be_the_aim
+        or not NEGATORS.isdisjoint(outcome.concept.title.split())
+        or (is_a_fall and "AMOUNT" in cues)
+    ):
+        raise NotUnderstood("it is not clear whether it is better for the outcome to rise or to fall")
+    return worth
 
 
 def _is_welcome(outcome: Mention) -> bool:
@@ -181,6 +215,8 @@ def _by_the_mediator(parts: list[Part], cues: Set[str]) -> set[Kind]:
         return {"indirect"}
     if "STAYING" in cues:
         return {"direct"}
+    if held and (values := named(parts, "value")):  # "but sleep as they would without it"
+        return {"direct" if values[0].mention.negated else "indirect"}
     if "mediator" in cues and not named(parts, "held"):
         raise NotUnderstood("it is not clear what becomes of the mediator")
     return set()

@@ -57,6 +57,7 @@ def _ordinal(words: str, digit: int, letter: str, roman: str) -> str:
 GRAPH_CUES = rewrites(
     (r"without (?:running |doing )?(?:an?|any) (?:experiment|trial|intervention)s?|, \w+ or not(?= ,)|, if any ,", ""),
     (r"(?:, )?(?:and )?not (?:just|only) (?:\w+ ){1,5},", ","),
+    (r"(?:, )?and (?:for |on )?(?:nothing else|nothing more|no other \w+)", ""),
     (r"less|worse|weaker|poorer|inferior", "WORSE"),
     (_NO_ADJUSTMENT, "PLAIN"),
     (_IDENTIFY, "IDENTIFY"),

@@ -45,6 +45,9 @@ _PAIRS = tuple(
         rf"PLAIN (?:\S+ ){{0,3}}(?:association|correlation|comparison) (?:between|of) {_CAUSE} (?:and|with) {_EFFECT}",
         rf"paths? from {_CAUSE} to {_EFFECT}",
         rf"relative to (?:\( )?{_CAUSE} (?:and|,) {_EFFECT}",
+        rf"(?:confounding (?:between|of)|deconfounds?) {_CAUSE} (?:and|with) {_EFFECT}",
+        r"set for (?P<cause>\d+) (?:on|and) (?P<effect>\d+)",
+        rf"compar\w+ (?:of )?(?P<effect>\d+) (?:by|between those with and without|{_WORDS}with and (?:with|without)) {_CAUSE}",
         r"probability of (?P<effect>\d+) SET (?P<cause>\d+)",
     )
 )

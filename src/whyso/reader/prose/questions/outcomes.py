@@ -1,31 +1,35 @@
 """Finds the outcome that a question asks about."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from whyso.reader.lexicon import word_set
 from whyso.reader.phrases import stem
 from whyso.reader.prose.concepts import Concept, Mention, is_mark
 from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.questions.mishaps import is_a_mishap
 from whyso.reader.prose.questions.roles import Part, Role
 from whyso.reader.prose.questions.setting import Setting
-from whyso.reader.prose.vocabulary import is_past, stems
+from whyso.reader.prose.vocabulary import AUXILIARIES, NEGATORS, is_function, is_past, is_verb, stems
 
 _GOING_ON = {"kept", "stayed", "stay", "remained", "remain", "continued", "continue", "carried", "HOLD", "HELD"}
 _ENDS = stems("stop halt stall terminate crash close shut abort end quit fail")
-_IMPLY_AN_OUTCOME = word_set("EFFECT ETT PN PS PNS BUTFOR BECAUSE")
+_IMPLY_AN_OUTCOME = word_set("EFFECT ETT PN PS PNS BUTFOR BECAUSE HELPS HARMS")
 _OF_ONE_OUTCOME = word_set("EFFECT MORE LESS RAISES LOWERS would")
 
 
-def outcome_of(parts: list[Part], cues: Set[str], setting: Setting) -> list[Mention]:
+def outcome_of(parts: list[Part], words: Sequence[str], setting: Setting) -> list[Mention]:
     """Gives its parts the role of the outcome, and takes out of `parts` the pointers that only stand for it."""
+    cues = set(words)
+    if "UNHARMED" in cues:
+        return [_unharmed(setting)]
     _join_marks(parts)
     found = named(parts, "outcome") or _in_the_main_clause(parts, cues, setting)
     if not found and not cues.isdisjoint({"MORE", "LESS"}):
         found = [part for part in named(parts, "set", "weak") if part.mention.concept is setting.outcome][:1]
     if not found:
-        return [_unnamed(parts, cues, setting)]
+        return [_unnamed(parts, words, setting)]
     for part in found:
         part.role = "outcome"
     outcome = distinct(part.mention for part in found)
@@ -98,12 +102,38 @@ def _in_the_main_clause(parts: list[Part], cues: Set[str], setting: Setting) -> 
     return [part for part in last if part.mention.concept not in causes][-1:]
 
 
-def _unnamed(parts: list[Part], cues: Set[str], setting: Setting) -> Mention:
+def _unharmed(setting: Setting) -> Mention:
+    if setting.outcome is None or not is_a_mishap(setting.outcome):
+        raise NotUnderstood("it is not clear whether going on as before means that the outcome happens")
+    return Mention(setting.outcome, negated=True)
+
+
+def _verbs_after_would(words: Sequence[str]) -> list[str]:
+    """What the main clause of a what-if says would happen."""
+    rest = words[words.index("would") + 1 :] if "would" in words else []
+    clause = takewhile(lambda word: word.islower() and word not in ("with", "had"), rest)
+    return [word for word in clause if not is_function(word)]
+
+
+def _is_in_its_name(verbs: list[str], outcome: Concept) -> bool:
+    """As "got in" is, where the outcome is "gets into the hall"."""
+    name = outcome.names[0] if outcome.names else ()
+    own = {stem(word) for word in name if is_verb(word) and word not in AUXILIARIES}
+    return bool(verbs) and own.issuperset(map(stem, verbs)) and NEGATORS.isdisjoint(name)
+
+
+def _unnamed(parts: list[Part], words: Sequence[str], setting: Setting) -> Mention:
+    cues, verbs = set(words), _verbs_after_would(words)
     pointers = [part for part in parts if part.role in ("outcome", "main") and not part.mention.named]
-    if setting.outcome is None or not (pointers or "SAVES" in cues or cues & _IMPLY_AN_OUTCOME):
-        raise NotUnderstood("it is not clear what outcome is asked about")
     mentioned = (part.mention for part in parts if part.mention.named and part.mention.concept is setting.outcome)
     model = next(mentioned, None)
+    is_elided = model is not None and not verbs and {"would", "have"} <= cues  # "... would have if"
+    is_its_verb = setting.outcome is not None and _is_in_its_name(verbs, setting.outcome)
+    is_implied = is_elided or is_its_verb or "SAVES" in cues or cues & _IMPLY_AN_OUTCOME
+    if setting.outcome is None or not (pointers or is_implied):
+        raise NotUnderstood("it is not clear what outcome is asked about")
+    if is_its_verb:
+        model, cues = None, cues - set(verbs)
     if "SAVES" in cues:
         if model is None:
             raise NotUnderstood("it is not clear what really happened")

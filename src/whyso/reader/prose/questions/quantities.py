@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
 
 from whyso.reader.phrases import stem
 from whyso.reader.prose.chances.cells import concepts
@@ -11,6 +13,7 @@ from whyso.reader.prose.faults import NotUnderstood, blaming
 from whyso.reader.prose.questions import strangers
 from whyso.reader.prose.questions.asking import Query, query_of
 from whyso.reader.prose.questions.question import items_of, reported
+from whyso.reader.prose.questions.reports import check_report, check_the_case, is_plainly_past
 from whyso.reader.prose.questions.roles import Part, parts_of
 from whyso.reader.prose.questions.setting import setting_of
 from whyso.reader.prose.sentences.requests import is_question
@@ -27,11 +30,16 @@ _IS_SET = re.compile(r"\b(?:is|are) (?:now |then )?(?:pinned|clamped|forced|(?:s
 _MAY_BE_SET = re.compile(
     r"\b(?:pinned|clamped|forced)\b|^(?:now )?we (?:force|pin|clamp|.*\b(?:every\w*|all|nobody))\b"
 )
-_THRESHOLD = re.compile(r"(?:ABOVE|BELOW) #(\d+)")
+_SPAN = re.compile(r" (?:within|after|at|by|in) (\d+ (?:minute|hour|day|week|month|year))s?\b")
+_OPENS_WITH_A_REPORT = re.compile(
+    r"((?:it|he|she|i|we|mine|ours|my|our|this|the) [a-z' ]+) [,:] (?:so )?(?=what |how )"
+)
+_THRESHOLD = re.compile(r"(?:ABOVE|BELOW) (?:#(\d+)|POINTS([\d.]+))")
 
 
 def about_a_quantity(parts: Sorted, reports: list[Sentence], story: Story, figures: list[Figure]) -> Query:
     _set_aside_preamble(parts, story.cast)
+    reports = [*reports, *_take_opening_reports(parts, story.cast)]
     found, words = _read(parts, reports, story)
     if story.screening and not {"PPV", "NPV"}.isdisjoint(words):
         test, negated = story.screening, "NPV" in words
@@ -39,16 +47,27 @@ def about_a_quantity(parts: Sorted, reports: list[Sentence], story: Story, figur
         return Query("probability", [condition], given=[result], wants_number=True)
     adjusted = [part.mention.concept for part in found if part.role == "adjusted"]
     found = [part for part in found if part.role != "adjusted"]
-    threshold = _THRESHOLD.search(" ".join(words))
-    limit = str(figures[int(threshold[1])].value) if threshold else ""
-    query = query_of(found, words, limit, setting_of(parts, story, words))
+    query = query_of(found, words, _threshold(words, figures), setting_of(parts, story, words))
     check_query(query, words, story)
     _check_order(query, story)
+    check_the_case(query, parts, reports, story)
     if "ADJUSTED" in words:
         _check_adjusted(query, adjusted, story)
+    if not {"HELPS", "HARMS"}.isdisjoint(words) and query.direction:
+        better = "higher" if (query.direction > 0) == ("HELPS" in words) else "lower"
+        story.cast.guesses.append(f'A {better} chance of "{query.effect[0].concept.title}" is the better result.')
+    if "UNHARMED" in words:
+        story.cast.guesses.append(f'The question asks about the opposite of "{query.effect[0].concept.title}".')
     if len(story.cast.concepts) == 1:  # small words that this reader passes over would be all that there is to it
         raise NotUnderstood("it is not clear how it differs from what is stated")
     return query
+
+
+def _threshold(words: Sequence[str], figures: list[Figure]) -> str:
+    found = _THRESHOLD.findall(" ".join(words))
+    if len(found) > 1:
+        raise NotUnderstood("it compares with two figures")
+    return "".join(str(figures[int(place)].value if place else Fraction(points) / 100) for place, points in found)
 
 
 def _set_aside_preamble(parts: Sorted, cast: Cast) -> None:
@@ -65,6 +84,19 @@ def _set_aside_preamble(parts: Sorted, cast: Cast) -> None:
         parts.preamble += loose
 
 
+def _take_opening_reports(parts: Sorted, cast: Cast) -> list[Sentence]:
+    """Parts "It beeped at one" from "It beeped at one, so how likely is ...?"."""
+    taken = []
+    for place, sentence in enumerate(parts.questions):
+        opening = _OPENS_WITH_A_REPORT.match(sentence.line)
+        items = items_of(opening[1], cast) if opening else []
+        has_cues = any(isinstance(item, str) and item.isupper() for item in items)
+        if opening and not has_cues and any(own.named for own in mentions(items)) and is_plainly_past(opening[1]):
+            taken.append(replace(sentence, line=opening[1]))
+            parts.questions[place] = replace(sentence, line=sentence.line[opening.end() :])
+    return taken
+
+
 def _stems(sentences: Iterable[Sentence]) -> set[str]:
     return {stem(word) for sentence in sentences for word in sentence.line.split()}
 
@@ -72,12 +104,13 @@ def _stems(sentences: Iterable[Sentence]) -> set[str]:
 def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Part], list[str]]:
     """The mentions of the reports and of the question, and the question's other words."""
     cast = story.cast
-    stated = _stems([*parts.counted, *parts.trials, *parts.one_way, *(s for s, _ in (*parts.structures, *parts.rules))])
-
-    scene = _stems([*(sentence for sentence, _ in parts.others), *parts.caveats, *parts.opinions])
+    statements = [*parts.counted, *parts.trials, *parts.one_way, *(s for s, _ in (*parts.structures, *parts.rules))]
+    others = [*(sentence for sentence, _ in parts.others), *parts.caveats, *parts.opinions]
+    stated, scene = _stems(statements), _stems(others)
+    questions = [_without_the_span(own.line, statements) for own in parts.questions]
 
     def asking() -> list[list[Item]]:
-        return [items_of(own.line, cast) for own in parts.questions]
+        return [items_of(line, cast) for line in questions]
 
     def reporting() -> list[list[Item]]:
         return [items_of(own.line, cast, cues=False) for own in reports]
@@ -85,12 +118,15 @@ def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Pa
     asked, told = asking(), reporting()
     if not story.pairs and strangers.learn_mediators(asked, cast, stated):
         asked, told = asking(), reporting()
-    if strangers.learn_synonyms(asked + told, cast, stated):
+    ends = {effect for _, effect in story.pairs} - {cause for cause, _ in story.pairs}
+    if strangers.learn_the_cause(asked, cast, [sentence.line for sentence in (*statements, *others)]):
+        asked, told = asking(), reporting()
+    if strangers.learn_synonyms(asked + told, cast, stated, ends):
         asked, told = asking(), reporting()
     found: list[Part] = []
     for sentence, items in zip(reports, told, strict=True):
         with blaming(sentence.text):
-            strangers.check_report(items, cast, stated)
+            check_report(items, cast, stated)
             told_of = reported(items)
             is_set = bool(story.cells) and _is_an_intervention(sentence.line, told_of)
         found += [Part(own, "set", "SET", -1) if is_set else Part(own, "given", "report", -1) for own in told_of]
@@ -99,6 +135,12 @@ def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Pa
         found += parts_of(items, place, cast)
     _check_it_is_one(parts.questions, asked)
     return found, [item for items in asked for item in (*items, ".") if isinstance(item, str)]
+
+
+def _without_the_span(line: str, statements: Sequence[Sentence]) -> str:
+    """Drops "within 30 days", where that is the one span of time that the facts have."""
+    spans = {span[1] for sentence in statements for span in _SPAN.finditer(sentence.line)}
+    return _SPAN.sub(lambda span: "" if spans == {span[1]} else span[0], line)
 
 
 def _is_an_intervention(line: str, told: list[Mention]) -> bool:
@@ -164,6 +206,7 @@ def asked_of_a_quantity(query: Query, writer: Writer, story: Story) -> Asked:
         wants_change=query.wants_change,
         end=query.end,
         threshold=query.threshold,
+        or_equal=query.or_equal,
         scale=query.scale,
         by=writer.names[story.assigned] if query.compliers and story.assigned else "",
     )

@@ -12,6 +12,8 @@ from whyso.reader.prose.concepts import Cast, Mention, is_level, is_mark
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.questions.cues import CUES
 from whyso.reader.prose.questions.estimands import QUANTITIES
+from whyso.reader.prose.questions.idioms import IDIOMS
+from whyso.reader.prose.questions.mishaps import with_mishaps_denied
 from whyso.reader.prose.spotting import Item, mentions, spot
 from whyso.reader.prose.text.wording import rewrites, rewritten
 from whyso.reader.prose.vocabulary import REMOVING
@@ -21,6 +23,14 @@ _DENIALS = rewrites(
     (r"doubly (low|high)", r"both \1"),
     (r"(?:fix|fixing|fixed)(?= (?:just |only )?(?:the|a|an|that)\b(?!(?: \S+){1,6} (?:at|to)\b))", "removing"),
     (r"one 's", "the"),
+    (
+        r"(?<=if )(\w+) would(?= \w+(?:ten|ken|ven)\b| (?:got|left|kept|gone|done|made|paid|sent|bought|worn)\b)",
+        r"\1 had",
+    ),
+    (r"(?<=not )bothered(?: to| with)?", ""),
+    (r"(?<=had )forgotten(?: to)?(?= (?!about|how|what|whether)\w)", "not"),
+    (r"left ((?:\w+ ){1,3})(?:at home|behind)", r"not brought \1"),
+    (r"(?:stop|stopped) (?:sending|giving|offering|using|running|providing)", "removing"),
     (r"(?<=are )without(?= \w+ \?)", "not"),
     (r"(kept|carried) (?:on )?going", r"\1"),
     (r"(test(?:s|ed)? (?:positive|negative)) for (?:the )?\w+(?= [,;?]| and | but |$)", r"\1"),
@@ -39,12 +49,19 @@ _DENIALS = rewrites(
 )
 _NOTHING = rewrites(
     (r"(\w+ed|\w+ught|lost|won|sold|paid|found|got|gave) nothing", r"not \1 it"),
+    (r"(?:, )?(?:and|but) (?:i|we) (?:never|did not) (?:heard?|learn(?:ed|t)?|f(?:ou|i)nd out) (?:why|how)$", ""),
     (r"nothing(?= \w+ed\b| was| broke)", "not"),
 )
 _SAVING = rewrites(
     (r"(?:saved?|rescued?|fixed(?= it| them))(?: (?:it|him|her|them|the \w+))?", "SAVES"),
     (r"(?:got|gotten|pulled|seen) (?:it|him|her|them|me|us) (?:there|through)|done the trick", "SAVES"),
-    (r"(?:changed|reversed) the (?:outcome|result)|made the difference|turned (?:it|things) a?round", "SAVES"),
+    (r"(?:changed|reversed) the (?:outcome|result)|turned (?:it|things) a?round", "SAVES"),
+    (r"(?<=have )(?:made (?:the|a|any) difference|changed (?:that|anything|things))(?= \?| if| had|$)", "SAVES"),
+    (
+        r"(?:the (?:outcome|result)|things) (would )?have (?:been|turned|gone) (?:any )?different(?:ly)?",
+        r"\1have SAVES",
+    ),
+    (r"(an? \w+ (?:would )?have) done it", r"\1 SAVES"),
 )
 # Where no variable has their last word, these say that something did not come about.
 _NOT_HAPPENING = re.compile(
@@ -72,8 +89,9 @@ def items_of(line: str, cast: Cast, *, cues: bool = True) -> list[Item]:
     line = _shielded(cast.joined(rewritten(line, _DENIALS)), cast)
     if not any(cast.owners(word) for word in ("save", "rescue", "fixed")):
         line = rewritten(line, _SAVING)
+    line = with_mishaps_denied(line, cast)
     line = _NOT_HAPPENING.sub(lambda found: _as_a_denial(found, cast), line)
-    words = (rewritten(line, CUES) if cues else line).replace(_SHIELD, "").split()
+    words = (rewritten(line, IDIOMS + CUES) if cues else line).replace(_SHIELD, "").split()
     words = ["no" if _removes(place, words, cast) else word for place, word in enumerate(words)]
     items = _without_objects(spot(_with_objects(words, cast), cast))
     for before, item in pairwise(items):

@@ -20,9 +20,10 @@ _MENTION = "§"
 _ROLES: dict[str, Role] = {
     "PROB": "outcome", "RAISES": "outcome", "LOWERS": "outcome", "IMPROVES": "outcome", "CHANGES": "outcome",
     "SEEN": "seen", "AMONG": "given", "IF": "if", "SET": "set", "BECAUSE": "set", "HOLD": "held", "VIA": "via",
-    "THAN": "instead", "ADJUSTED": "adjusted", "CRUDE": "main", "ITSVALUE": "value",
+    "HELPS": "outcome", "HARMS": "outcome", "THAN": "instead", "ADJUSTED": "adjusted", "CRUDE": "main",
+    "ITSVALUE": "value",
 }  # fmt: skip
-_VERBS_OF_CHANGE = word_set("RAISES LOWERS IMPROVES CHANGES")
+_VERBS_OF_CHANGE = word_set("RAISES LOWERS IMPROVES CHANGES HELPS HARMS")
 _COMPARATIVES = word_set("LIKELY MORE LESS")
 _RELATIVES = word_set("who whose where that which")
 _PEOPLE = word_set("those someone somebody anyone")
@@ -234,6 +235,8 @@ class _Walk:
         is_passive = cue == "SEEN" and follows and _MENTION not in _to_next_cue(self.after)
         if is_passive and self.role in ("main", "weak", "given"):
             self._recast_last("seen")
+        if cue == "ITSVALUE" and self.role in ("if", "main") and "but" in self.before and self.previous != "MOVING":
+            self._recast_last("held")
         if cue in _VERBS_OF_CHANGE and follows and self.role == "main" and self.own[-1].mention.pointer:
             self.own[-1].cue = "subject"
         ends_the_outcome = cue in _VERBS_OF_CHANGE and self.role == "outcome" and self.own
@@ -302,7 +305,7 @@ class _Walk:
         return any(self.cast.is_unit(word) or word in _PEOPLE | {"who"} for word in _to_next_cue(self.after)[:4])
 
     def _preposition(self, word: str) -> Role | None:
-        if word in ("with", "in", "on") and self._is_a_predicate():
+        if word in ("with", "in", "on", "by") and self._is_a_predicate():
             return None
         if word == "with":
             after_a_group = self.role in ("given", "seen") and self.own and "would" in self.before

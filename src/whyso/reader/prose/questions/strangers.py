@@ -1,7 +1,7 @@
 """Deals with the words of a question that the facts do not use: each is harmless, is learned, or is declined."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise, takewhile
 
 from whyso.reader import lexicon
@@ -12,7 +12,6 @@ from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances.learning import conjuncts
 from whyso.reader.prose.concepts import Cast, Concept, Mention, is_level, is_mark
 from whyso.reader.prose.faults import NotUnderstood
-from whyso.reader.prose.questions.question import is_whole
 from whyso.reader.prose.questions.states import OF_ASKING, UNDOES_A_NAME, check_states, subject_of
 from whyso.reader.prose.questions.valence import valence
 from whyso.reader.prose.spotting import Item, mentions
@@ -23,7 +22,6 @@ _SYNONYMS = 0.55
 _NEEDED_AND_RELATED = 0.35
 _CLEAR_LEAD = 0.1
 
-_MOST_IN_A_REPORT = 3
 _MOST_IN_A_QUESTION = 2
 
 _RISKY = re.compile(
@@ -31,14 +29,17 @@ _RISKY = re.compile(
     r"^would .* whether|PROB against|relative(?= RAISES| LOWERS| CHANGES))\b|[#<>=]|\b\d|"
     r"\b(?:against|(?:treat|solv|tackl|address|combat|fight|wip|kill|heal)(?:e|ed|ing)?)(?= (?:all |the |out |off )*§)"
 )
-_NOT_RISKY = re.compile(r"(?:ABOVE|BELOW) #\d+|\byes or no\b|\b(?:HELD|SET|at) = ")
+_PLACE_OF_A_CAUSE = re.compile(
+    r"\b(?:does|do|did|would|will) ((?:[a-z]+ ){1,4})(?:RAISES|LOWERS|IMPROVES|CHANGES|HELPS|HARMS|make)\b|"
+    r"EFFECT of ((?:[a-z]+ ){1,3})on\b"
+)
+_NOT_RISKY = re.compile(r"(?:ABOVE|BELOW) (?:#\d+|POINTS[\d.]+)|\byes or no\b|\b(?:HELD|SET|at) = ")
 _UNDOING = sorted(
     word_set("removing stopping removed stopped banning avoiding losing discouraging delaying restricting hindering")
     | word_set("escaping resisting")
 )
 _SOME_CASES = word_set("severe serious mild extreme")
 _SOME_OF_ALL = stems("child children kid adult night")
-_MAY_BE_OUTCOMES = word_set("stayed remained left lived worked landed held fell")
 
 
 def unknown_words(items: Sequence[Item], cast: Cast, familiar: set[str]) -> list[str]:
@@ -48,7 +49,12 @@ def unknown_words(items: Sequence[Item], cast: Cast, familiar: set[str]) -> list
         if vocabulary.is_function(word) or cast.is_light(word) or cast.owners(word) or word in cast.ignored:
             return True
         may_name_a_state = is_mark(word) or stem(word) in REMOVING
-        return "_" in word or stem(word) in OF_ASKING or (stem(word) in familiar and not may_name_a_state)
+        return (
+            "_" in word
+            or word.startswith("POINTS")
+            or stem(word) in OF_ASKING
+            or (stem(word) in familiar and not may_name_a_state)
+        )
 
     return [
         word
@@ -94,7 +100,7 @@ def _may_narrow_or_undo(word: str) -> bool:
     return word in lexicon.NARROWING or is_mark(word) or stem(word) in REMOVING or word[0].isdigit()
 
 
-def _undoes(word: str) -> bool:
+def undoes(word: str) -> bool:
     return stem(word) in REMOVING or word in lexicon.UNDOING or closest_pair([word], _UNDOING) >= _SYNONYMS
 
 
@@ -110,8 +116,11 @@ def learn_mediators(lines: Sequence[Sequence[Item]], cast: Cast, familiar: set[s
     return len(cast.concepts) > known
 
 
-def learn_synonyms(lines: Sequence[Sequence[Item]], cast: Cast, familiar: set[str]) -> bool:
-    """Ties an unknown word to the variable that it is plainly closest to in meaning. Says whether it tied any."""
+def learn_synonyms(lines: Sequence[Sequence[Item]], cast: Cast, familiar: set[str], ends: Collection[Concept]) -> bool:
+    """Ties an unknown word to the variable that it is plainly closest to in meaning. Says whether it tied any.
+
+    `ends` are the variables that affect nothing. Meaning alone does not make another one the outcome of a what-if.
+    """
     named = {mention.concept for items in lines for mention in mentions(items) if mention.named}
     guessed = len(cast.guesses)
     if len(named) < 2 and _learn_general_words(lines, cast, named):
@@ -127,12 +136,40 @@ def learn_synonyms(lines: Sequence[Sequence[Item]], cast: Cast, familiar: set[st
             # The encoder tells a word neither from its opposite nor, among activities, from another of its class.
             if found and _may_be_opposed(word, *found):
                 continue
+            if found and not neighbour and ends and found[0] not in ends and _is_what_would_happen(word, items):
+                continue
             if found and (neighbour or not (_has_two_wordings(found[0]) or _are_activities(word, found[1]))):
                 concept, own = found
                 concept.sides[word] = concept.sides[own]
                 cast.guesses.append(f'"{word}" means the same as "{own}".')
                 named.add(concept)
     return len(cast.guesses) > guessed
+
+
+def learn_the_cause(lines: Sequence[Sequence[Item]], cast: Cast, text: Sequence[str]) -> bool:
+    """After "carbon shoes", "do the shoes raise ..." is about that variable. Says whether it learned a word."""
+    named = {mention.concept for items in lines for mention in mentions(items) if mention.named}
+    shown = " ".join(item if isinstance(item, str) else "§" for items in lines for item in items)
+    slot = _PLACE_OF_A_CAUSE.search(shown)
+    nouns = cast.telling((slot[1] or slot[2]).split()) if slot else []
+    if len(nouns) != 1:
+        return False
+    pairs = (pair for line in text for pair in pairwise(line.split()))
+    before = {word for word, head in pairs if stem(head) == stem(nouns[0]) and not vocabulary.is_function(word)}
+    states = {(own, own.sides[own.own(word) or word]) for word in before for own in cast.owners(word)}
+    if len(states) != 1 or not all(map(cast.owners, before)) or any(map(is_mark, before)):
+        return False
+    ((concept, side),) = states
+    if concept in named:
+        return False
+    concept.sides[nouns[0]] = side
+    cast.guesses.append(f'"{nouns[0]}" is short for "{min(before)} {nouns[0]}".')
+    return True
+
+
+def _is_what_would_happen(word: str, items: Sequence[Item]) -> bool:
+    plain = takewhile(lambda item: isinstance(item, Mention) or item.islower(), reversed(items[: items.index(word)]))
+    return next((item for item in plain if item in ("would", "had", "with")), "") == "would" and "IF" in items
 
 
 def _learn_general_words(lines: Sequence[Sequence[Item]], cast: Cast, named: set[Concept]) -> bool:
@@ -231,13 +268,13 @@ def _check_groups(items: Sequence[Item], familiar: set[str]) -> None:
 def _acts_on_a_mention(word: str, rest: Sequence[Item]) -> bool:
     """As in "swallowing the pill"."""
     following = next((item for item in rest if item not in DETERMINERS), None)
-    return isinstance(following, Mention) and word.endswith(("ing", "ed")) and not _undoes(word)
+    return isinstance(following, Mention) and word.endswith(("ing", "ed")) and not undoes(word)
 
 
 def _only_describes(word: str, rest: Sequence[Item], cast: Cast) -> bool:
     """Whether a strange word stands before a whole name, as "brisk" does in "a brisk walk"."""
     mention = next((item for item in rest[:3] if not isinstance(item, str) or not cast.telling([item])), None)
-    if not isinstance(mention, Mention) or not mention.named or _may_narrow_or_undo(word) or _undoes(word):
+    if not isinstance(mention, Mention) or not mention.named or _may_narrow_or_undo(word) or undoes(word):
         return False
     concept = mention.concept
     is_all_there = {concept.own(own) for own in mention.words} >= set(concept.anchors) - concept.learned
@@ -246,7 +283,7 @@ def _only_describes(word: str, rest: Sequence[Item], cast: Cast) -> bool:
 
 def _is_idle(word: str, place: int, items: Sequence[Item]) -> bool:
     """Whether a strange word neither touches a mention nor fills a place where a variable could stand."""
-    if _may_narrow_or_undo(word) or _undoes(word):
+    if _may_narrow_or_undo(word) or undoes(word):
         return False
 
     def matters(item: Item) -> bool:
@@ -266,33 +303,3 @@ def _is_idle(word: str, place: int, items: Sequence[Item]) -> bool:
         return "would" in items and {"PROB", "LIKELY", "MORE", "LESS", "RAISES", "LOWERS"}.isdisjoint(items)
     is_in_an_aside = previous in (",", "(", ":", "what", "i", "we", "you")
     return is_in_an_aside and not isinstance(following, Mention) and following not in ("PROB", "EFFECT")
-
-
-def check_report(items: Sequence[Item], cast: Cast, familiar: set[str]) -> None:
-    """In a report, a strange word may say who or when, but not what became of a variable."""
-    unknown = unknown_words(items, cast, familiar)
-    if len(unknown) > _MOST_IN_A_REPORT or ":" in items[3:] or "nothing" in items:
-        raise NotUnderstood("it does not clearly report what happened")
-    for word in unknown:
-        subject = subject_of(items.index(word), items)
-        if not word.isdigit() and ((subject and not is_whole(subject)) or _undoes(word)):
-            raise NotUnderstood(f'"{word}" is not a word that the facts use')
-    for clause in conjuncts(items):
-        is_an_event = any(isinstance(word, str) and vocabulary.is_verb(word) for word in clause[1:])
-        is_denied = any(own.negated and not own.named for own in mentions(clause))
-        if is_denied and (strange := [word for word in unknown if word in clause]):
-            raise NotUnderstood(f'it is not clear whether it is "{strange[0]}" that is denied')
-        is_of_a_person = clause[:2] in (("i", "am"), ("he", "is"), ("she", "is"), ("we", "are"))
-        if (
-            is_an_event
-            and not is_of_a_person
-            and not mentions(clause)
-            and (strange := [word for word in unknown if word in clause])
-        ):
-            raise NotUnderstood(f'it is not clear which variable "{strange[0]}" speaks of')
-    for joint, verb, following in zip(items, items[1:], [*items[2:], "."], strict=False):
-        is_an_event = isinstance(verb, str) and vocabulary.is_past(verb) and bool(cast.telling([verb]))
-        is_an_event |= following == "." and verb in _MAY_BE_OUTCOMES
-        if joint in ("and", "but") and is_an_event and not isinstance(following, Mention):
-            raise NotUnderstood(f'it is not clear which variable "{verb}" speaks of')
-    check_states(items, familiar)

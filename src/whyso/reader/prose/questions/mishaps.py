@@ -1,0 +1,55 @@
+"""Reads "it held" and "it stayed up" as saying that a mishap did not happen."""
+
+import re
+
+from whyso.reader.lexicon import word_set
+from whyso.reader.meaning import closest_pair
+from whyso.reader.phrases import stem
+from whyso.reader.prose import vocabulary
+from whyso.reader.prose.concepts import Cast, Concept
+
+_UNHARMED = re.compile(
+    r"(?<!\S)(?:(?:stay(?:ed)?|remain(?:ed)?|been|be|was|were) (?:not down|upright|standing|whole|intact|afloat|"
+    r"fine|ok|okay|all right|unharmed|undamaged)|survived?|held|gone ahead|went ahead|(?<=have )run)"
+    r"(?= \?| ,| if | had | with| at | in | and | but | the last | anyway|$)"
+)
+_MISHAPS = sorted(
+    word_set("""
+        collapse topple crack snap burst break shatter sink flood burn fried melt rot spoil wilt leak crash fail die
+        damaged destroyed cancelled ruined stall
+    """)
+)
+_ALIKE = 0.7  # a cosine of the encoder
+_BEFORE_THE_VERB = vocabulary.AUXILIARIES | word_set("still")
+
+
+def is_a_mishap(concept: Concept) -> bool:
+    """Whether its name ends in something going wrong, as "the dam bursts" does."""
+    name = concept.names[0] if concept.names else ()
+    if not name or not vocabulary.NEGATORS.isdisjoint(name) or concept.sides.get(name[-1]) != 1:
+        return False
+    return stem(name[-1]) in map(stem, _MISHAPS) or closest_pair(name[-1:], _MISHAPS) >= _ALIKE
+
+
+def with_mishaps_denied(line: str, cast: Cast) -> str:
+    """Where the subject does not tell which mishap it is, the cue UNHARMED leaves that to the outcome."""
+
+    def denied(found: re.Match[str]) -> str:
+        before, word = line[: found.start()].split(), found[0].split()[-1]
+        subject = next((own for own in reversed(before) if own not in _BEFORE_THE_VERB), "not")
+        mishaps = list(filter(is_a_mishap, cast.concepts))
+        is_named = any(own.own(word) for own in cast.concepts) or cast.owners(word)
+        if not mishaps or is_named or subject in vocabulary.NEGATORS:
+            return found[0]
+        owners = cast.owners(subject)
+        if len(owners) == 1 and owners[0] in mishaps and not owners[0].own(subject) == owners[0].names[0][-1]:
+            cast.guesses.append(f'"{subject} {word}" is the opposite of "{owners[0].title}".'.replace("down", "up"))
+            return f"not {owners[0].names[0][-1]}"
+        is_asked = "would" in before[-4:] and not owners
+        return (
+            "UNHARMED"
+            if is_asked and not any(own.side_by_meaning(word) for own in cast.concepts if word != "whole")
+            else found[0]
+        )
+
+    return _UNHARMED.sub(denied, line)

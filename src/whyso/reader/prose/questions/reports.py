@@ -1,0 +1,117 @@
+"""Checks that all which a text tells of the case in question is used."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from whyso.reader.lexicon import word_set
+from whyso.reader.phrases import stem
+from whyso.reader.prose import vocabulary
+from whyso.reader.prose.chances.cells import concepts
+from whyso.reader.prose.chances.learning import conjuncts
+from whyso.reader.prose.concepts import Cast, Concept, Mention
+from whyso.reader.prose.faults import Declined, NotUnderstood
+from whyso.reader.prose.questions.asking import Query
+from whyso.reader.prose.questions.question import is_whole, items_of
+from whyso.reader.prose.questions.states import check_states, subject_of
+from whyso.reader.prose.questions.strangers import undoes, unknown_words
+from whyso.reader.prose.sentences import remarks
+from whyso.reader.prose.sentences.sorting import Sorted
+from whyso.reader.prose.spotting import Item, mentions
+from whyso.reader.prose.story import Story
+from whyso.reader.prose.text.layout import Sentence
+
+_MOST_IN_A_REPORT = 3
+_MAY_BE_OUTCOMES = word_set("stayed remained left lived worked landed held fell")
+_CLAUSE_BREAK = re.compile(r" (?:[,;:()]|and|but|so|yet|then|who|before|after|until|though|although) ")
+_TELLS_OF_ONE = re.compile(
+    r"(?:.*\b(?:says?|said|claims?|thinks?|swears?|insists?) (?:that )?)?"
+    r"(?:i|he|she|it|there|mine|ours|(?:this|that|my|his|her) \w+) "
+)
+_OF_THE_PAST = word_set("was were did had")
+_HEDGES = word_set("may might could would should or perhaps maybe probably possibly seemed thought whether often")
+_ONLY_LOOKS = vocabulary.stems("see look check test find observe pick draw choose select know learn hear notice")
+
+
+def check_report(items: Sequence[Item], cast: Cast, familiar: set[str]) -> None:
+    """In a report, a strange word may say who or when, but not what became of a variable."""
+    unknown = unknown_words(items, cast, familiar)
+    if len(unknown) > _MOST_IN_A_REPORT or ":" in items[3:] or "nothing" in items:
+        raise NotUnderstood("it does not clearly report what happened")
+    for word in unknown:
+        subject = subject_of(items.index(word), items)
+        if not word.isdigit() and ((subject and not is_whole(subject)) or undoes(word)):
+            raise NotUnderstood(f'"{word}" is not a word that the facts use')
+    for clause in conjuncts(items):
+        is_an_event = any(isinstance(word, str) and vocabulary.is_verb(word) for word in clause[1:])
+        is_denied = any(own.negated and not own.named for own in mentions(clause))
+        if is_denied and (strange := [word for word in unknown if word in clause]):
+            raise NotUnderstood(f'it is not clear whether it is "{strange[0]}" that is denied')
+        is_of_a_person = clause[:2] in (("i", "am"), ("he", "is"), ("she", "is"), ("we", "are"))
+        if (
+            is_an_event
+            and not is_of_a_person
+            and not mentions(clause)
+            and (strange := [word for word in unknown if word in clause])
+        ):
+            raise NotUnderstood(f'it is not clear which variable "{strange[0]}" speaks of')
+    for joint, verb, following in zip(items, items[1:], [*items[2:], "."], strict=False):
+        is_an_event = isinstance(verb, str) and vocabulary.is_past(verb) and bool(cast.telling([verb]))
+        is_an_event |= following == "." and verb in _MAY_BE_OUTCOMES
+        if joint in ("and", "but") and is_an_event and not isinstance(following, Mention):
+            raise NotUnderstood(f'it is not clear which variable "{verb}" speaks of')
+    check_states(items, familiar)
+
+
+def check_the_case(query: Query, parts: Sorted, reports: Sequence[Sentence], story: Story) -> None:
+    """While a variable of the case is still open, any clause about the case that went unused may tell its state."""
+    if not story.cells or (query.kind in ("effect", "direct", "indirect") and not reports):
+        return
+    known = concepts([*query.given, *(query.effect if query.kind != "supposition" else ())])
+    if query.cause and query.kind != "supposition":
+        known.append(query.cause.concept)
+    unknown = set(story.cast.concepts) - {*known, *(concept for _, concept in story.hidden)}
+    if not unknown:
+        return
+    is_open = query.kind == "supposition" and query.effect[0].concept in unknown
+    for sentence in reports if is_open else ():
+        for clause in _CLAUSE_BREAK.split(sentence.line):
+            if event := _unplaced_event(items_of(clause, story.cast, cues=False)):
+                raise Declined(sentence.text, f'it is not clear which variable "{event}" speaks of')
+    for sentence in _passed_over(parts, reports):
+        if any(_tells_of(clause, unknown, story.cast) for clause in _CLAUSE_BREAK.split(sentence.line)):
+            raise Declined(sentence.text, "it may tell what happened in the case that is asked about")
+
+
+def is_plainly_past(line: str) -> bool:
+    """Whether it tells what happened, with no hedge and as nobody's mere view."""
+    words = line.split()
+    is_hedged = not _HEDGES.isdisjoint(words) or remarks.is_opinion(line) or remarks.is_ignorance(line)
+    return any(map(_is_past, words)) and not is_hedged
+
+
+def _is_past(item: Item) -> bool:
+    words = [item] if isinstance(item, str) else item.words
+    return any(vocabulary.is_past(word) or word in _OF_THE_PAST for word in words)
+
+
+def _unplaced_event(clause: Sequence[Item]) -> str:
+    """The verb of a clause that tells what happened, and names no variable."""
+    if any(mention.named or mention.pointer == "both" for mention in mentions(clause)):
+        return ""
+    verbs = (
+        word for word in clause if isinstance(word, str) and (vocabulary.is_past(word) or word in _MAY_BE_OUTCOMES)
+    )
+    return next((verb for verb in verbs if stem(verb) not in _ONLY_LOOKS), "")
+
+
+def _passed_over(parts: Sorted, reports: Sequence[Sentence]) -> Iterable[Sentence]:
+    empty = [sentence for sentence, own in parts.structures if not (own.links or own.hidden or own.nodes)]
+    used = {report.text for report in reports}
+    return [*empty, *parts.opinions, *(sentence for sentence, _ in parts.others if sentence.text not in used)]
+
+
+def _tells_of(clause: str, unknown: set[Concept], cast: Cast) -> bool:
+    if not _TELLS_OF_ONE.match(clause) or remarks.is_ignorance(clause) or remarks.is_causal(clause):
+        return False
+    items = items_of(clause, cast, cues=False)
+    return any(map(_is_past, items)) and any(own.named and own.concept in unknown for own in mentions(items))
