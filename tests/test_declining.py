@@ -56,7 +56,7 @@ def test_a_cause_of_the_treatment_alone_changes_nothing(sentence):
         ("What is the average effect of jogging on wrist pain?", "wrist pain"),
         ("Will jogging increase the chance of knee pain in winter?", "in winter"),
         ("Will jogging increase the chance of a partner's knee pain?", "partner's"),
-        ("Will jogging increase the chance of knee pain by more than 30 points?", "30 points"),
+        ("Will jogging increase the chance of knee pain by a factor of two?", "factor"),
         ("Will jogging increase or decrease the chance of knee pain?", "increase or decrease"),
         ("Does jogging not raise the chance of knee pain?", "not raise"),
         ("Will jogging double the chance of knee pain?", "double"),

@@ -74,6 +74,7 @@ EXCLUSIVE = """
     accept acceptance admit admission approve approval grant award | reject rejection deny denial decline
     succeed success successful pass | fail failure
     win victory winner | lose loss defeat loser
+    succeed success successful win | lose defeat
     gain profit | lose loss
     rise grow growth expand | fall drop shrink decline
     boom | recession bust

@@ -87,6 +87,7 @@ def query_of(parts: list[Part], words: Sequence[str], threshold: str, setting: S
     )
     others = [part for part in parts if part.role not in ("outcome", "via") and part.mention.concept is not outcome]
     facts = [part for part in named(parts, "given", "seen", "weak") if part.mention.concept is outcome]
+    _check_the_outcome_is_not_supposed(parts, effect[0])
     _cast(query, others, facts, cues, compares and not with_its_opposite)
 
     if threshold or "EVEN" in cues:
@@ -103,6 +104,12 @@ def query_of(parts: list[Part], words: Sequence[str], threshold: str, setting: S
     if not query.direction and (is_a_contrast or query.wants_change) and _SIZE_OF_A_FALL.search(" ".join(words)):
         _turn_round(query)
     return query
+
+
+def _check_the_outcome_is_not_supposed(parts: list[Part], effect: Mention) -> None:
+    supposed = [part.mention for part in named(parts, "if") if part.mention.concept is effect.concept]
+    if any(mention.value != effect.value and not mention.is_bare for mention in supposed):
+        raise NotUnderstood("it speaks of both states of the outcome")
 
 
 def _compare_with(query: Query, threshold: str, cues: Set[str], *, falls: bool) -> None:
@@ -135,7 +142,7 @@ def _implied_cause(parts: list[Part], outcome: Concept, words: Sequence[str], se
         if len(facts) != 1 or facts[0].concept is not setting.treatment:
             raise NotUnderstood("it is not clear what is supposed to change")
         return [Part(opposite(facts[0]), "if", "IF", 0)]
-    if not others and setting.implied_cause and not {"EFFECT", "PN", "PS", "PNS"}.isdisjoint(words):
+    if not others and setting.implied_cause and not {"EFFECT", "PN", "PS", "PNS", "VIA"}.isdisjoint(words):
         return [Part(Mention(setting.implied_cause), "set", "EFFECT", 0)]
     said = [word for word in words if word not in ("actually", "really", "doing", "so", "that", "this")]
     by_a_pronoun = any(
@@ -178,12 +185,8 @@ def _towards_the_better(outcome: Mention, cues: Set[str]) -> int:
     # What is meant to kill works where death follows.
     may_be_the_aim = any(same_side(word, "die") for word in outcome.concept.sides)
     is_a_fall = worth < 0 or "HARMS" in cues
-    if (
-        not worth
-        or may_be_the_aim
-        or not NEGATORS.isdisjoint(outcome.concept.title.split())
-        or (is_a_fall and "AMOUNT" in cues)
-    ):
+    is_denied = not NEGATORS.isdisjoint(outcome.concept.title.split())
+    if not worth or may_be_the_aim or is_denied or (is_a_fall and "AMOUNT" in cues):
         raise NotUnderstood("it is not clear whether it is better for the outcome to rise or to fall")
     return worth
 

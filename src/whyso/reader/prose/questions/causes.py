@@ -42,6 +42,8 @@ def _candidates(parts: list[Part], cues: Set[str], needed: bool) -> list[Part]:
     supposed = named(parts, "if") if supposes or not cues.isdisjoint(_DONE_TO_ALL | {"SET", "contrary"}) else []
     if supposed and not named(parts, "set") and any(_only_says_who(part) for part in named(parts, "main")):
         raise NotUnderstood("it is not clear which variable is the cause")
+    if "IF" in cues and "would" in cues and not supposed and not named(parts, "set", "held", "weak", "seen"):
+        raise NotUnderstood("it is not clear what is supposed to change")
     tiers = [named(parts, "set"), named(parts, "main") if supposes else [], supposed]
     if not cues.isdisjoint({"does", "did"}) and not named(parts, "set", "main", "if"):
         tiers.append(named(parts, "seen"))

@@ -4,6 +4,8 @@ from whyso.reader.prose.questions.synonyms import DOES, EFFECT, MEASURE
 from whyso.reader.prose.text.wording import rewrites
 from whyso.reader.prose.vocabulary import CHANCE, SHARE
 
+_AFFIRMED = r"(?:(?!not |no |non )\w+ ){1,4}"
+
 QUANTITIES = rewrites(
     (rf"total (?:natural )?(?:in)?direct {EFFECT}|{SHARE} of (?:the|its|\w+ 's) "
      rf"(?:total )?{EFFECT}|{SHARE} mediated", "UNREAD"),
@@ -30,6 +32,15 @@ QUANTITIES = rewrites(
         r"(?:without(?: it| them| one)?|otherwise)(?= \?|$)",
         r"PNS PROB \1 SET \2",
     ),
+    (
+        r"(?:would )?(\w+) (?:if|when) ((?:\S+ ){1,4}?)(?:, )?(?:but|and|yet) (?:would )?not (?:\1 )?"
+        r"(?:otherwise|if not(?: \w+)?)(?= \?|$)",
+        r"PNS PROB \1 SET \2",
+    ),
+    (r"would (\w+) (?:IFF|only if) ((?:(?!not )\S+ ){1,4})(?=\?)", r"PNS PROB \1 SET \2"),
+    (r"(?<=the )late(?= \?| of (?:\S+ ){1,3}on|$)", "COMPLIERS EFFECT"),
+    (rf"^(?:for|among) (?:the \w+|those|people) who {_AFFIRMED}only (?:when|if|because) {_AFFIRMED},",
+     "COMPLIERS ,"),
     (r"by what factor|how many times(?= more| as| higher| likelier)", "what RR"),
     (r"relative risk (?:reduction|increase)|(?:better|worse) off|in relative terms", "UNREAD"),
     (  # the baseline may be how things are now, or nobody having it

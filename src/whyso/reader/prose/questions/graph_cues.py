@@ -67,6 +67,7 @@ GRAPH_CUES = rewrites(
     (_AT_EACH_LEVEL, "ADJUST"),
     (r"(\w+)(?: level)? by \1(?: level)?(?! ADJUST| according| by)", r"ADJUST \1"),
     (rf"{_SPLIT}((?: (?!than )\S+){{0,9}}?)(?: down| up| out)? (?:by|on|ADJUST)", r"\1 ADJUST"),
+    (r"(?:includ|add|us)(?:e|ing)? ((?:\S+ ){1,4})as (?:an? )?(?:covariate|control)s?(?: variables?)?", r"ADJUST \1"),
     (_ADJUST, "ADJUST"),
     (_PLAIN, "PLAIN"),
     (r"(?:statistically |conditionally )?(?:independent|unrelated|uncorrelated|d separated)", "INDEPENDENT"),

@@ -22,6 +22,7 @@ _PURPOSES: tuple[Purpose, ...] = ("frontdoor", "instrument", "backdoor")
 _ABOUT_THE_GRAPH = re.compile(
     r"\b(?:identif\w+|pin(?:ned)? down|front ?door|back ?door|instrument\w*|adjust\w*|unadjusted|"
     r"control(?:ling)? (?:\w+ )?for|stratif\w+|independent|correlat\w+|associated|d separated|condition(?:ing)? on|"
+    r"covariates?|(?:removes?|fix|deal with) the confounding|deconfound|"
     r"unconfounded|unbiased|confounded|biased|observational (?:data|distribution)|approach|method|analysis|"
     r"(?:plain|naive) comparison|more (?:correct|appropriate|valid|sound)|sounder|valid estimate|correctly estimate)\b"
 )
@@ -41,13 +42,13 @@ _PAIRS = tuple(
         rf"{_SWAY} {_CAUSE} (?:has|have|exerts?) on {_EFFECT}",
         rf"(?P<cause>\d+) {_WORDS}{_AFFECTS} {_EFFECT}",
         rf"(?P<effect>\d+) (?:depends on|responds to|is (?:affected|influenced|caused|shaped|driven) by) {_CAUSE}",
-        r"(?:estimat\w+|regress\w+ for) (?P<cause>\d+) on (?P<effect>\d+)",
+        r"(?:estimat\w+(?: of)?|regress\w+ for) (?P<cause>\d+) on (?P<effect>\d+)",
         rf"PLAIN (?:\S+ ){{0,3}}(?:association|correlation|comparison) (?:between|of) {_CAUSE} (?:and|with) {_EFFECT}",
         rf"paths? from {_CAUSE} to {_EFFECT}",
         rf"relative to (?:\( )?{_CAUSE} (?:and|,) {_EFFECT}",
         rf"(?:confounding (?:between|of)|deconfounds?) {_CAUSE} (?:and|with) {_EFFECT}",
         r"set for (?P<cause>\d+) (?:on|and) (?P<effect>\d+)",
-        rf"compar\w+ (?:of )?(?P<effect>\d+) (?:by|between those with and without|{_WORDS}with and (?:with|without)) {_CAUSE}",
+        rf"compar\w+ (?:of )?(?P<effect>\d+) (?:by|{_WORDS}with and with) {_CAUSE}",
         r"probability of (?P<effect>\d+) SET (?P<cause>\d+)",
     )
 )
@@ -63,7 +64,8 @@ _APPROVES = re.compile(
     r"\b(?:should|need\w*|must|have to|ought|can|could|may|enough|suffic\w+|adequate|valid\w*|ok|okay|fine|good|right|"
     r"correct\w*|sound|safe\w*|proper\w*|appropriate|legit\w*|fair|acceptable|reasonable|sensible|wise|unbiased|"
     r"unconfounded|trust\w*|reliable|IDENTIFY|gives?|gets?|yields?|recovers?|works?|do(?= \?| the)|tells?|shows?|"
-    r"reveals?|isolates?|captures?|equals?|blocks?|closes?|removes?|satisf\w+|deliver\w*|estimates?(?= the))\b"
+    r"reveals?|isolates?|captures?|equals?|blocks?|closes?|removes?|deconfounds?|"
+    r"satisf\w+|deliver\w*|estimates?(?= the))\b"
 )
 _FINDS_FAULT = re.compile(
     r"\b(?:biased|confounded|(?<!remove )(?<!remove the )(?<!without )bias|spoil\w*|ruin\w*|distort\w*|mislead\w*|"

@@ -9,17 +9,19 @@ from whyso.reader.prose import vocabulary
 from whyso.reader.prose.concepts import Cast, Concept
 
 _UNHARMED = re.compile(
-    r"(?<!\S)(?:(?:stay(?:ed)?|remain(?:ed)?|been|be|was|were) (?:not down|upright|standing|whole|intact|afloat|"
+    r"(?<!\S)(?:(?:stay(?:ed)?|remain(?:ed)?|been|be|was|were|felt) (?:not down|upright|standing|whole|intact|afloat|"
     r"fine|ok|okay|all right|unharmed|undamaged)|survived?|held|gone ahead|went ahead|(?<=have )run)"
     r"(?= \?| ,| if | had | with| at | in | and | but | the last | anyway|$)"
 )
 _MISHAPS = sorted(
     word_set("""
-        collapse topple crack snap burst break shatter sink flood burn fried melt rot spoil wilt leak crash fail die
-        damaged destroyed cancelled ruined stall
+        collapse topple crack snap burst break breakage
+        shatter sink flood burn fried melt rot spoil wilt leak crash fail die
+        sick ill injured damaged destroyed cancelled ruined stall
     """)
 )
 _ALIKE = 0.7  # a cosine of the encoder
+_ANYBODY = word_set("i he she it and but")
 _BEFORE_THE_VERB = vocabulary.AUXILIARIES | word_set("still")
 
 
@@ -38,18 +40,17 @@ def with_mishaps_denied(line: str, cast: Cast) -> str:
         before, word = line[: found.start()].split(), found[0].split()[-1]
         subject = next((own for own in reversed(before) if own not in _BEFORE_THE_VERB), "not")
         mishaps = list(filter(is_a_mishap, cast.concepts))
-        is_named = any(own.own(word) for own in cast.concepts) or cast.owners(word)
+        is_named = any(own.own(word) or (own.side_by_meaning(word) and own not in mishaps) for own in cast.concepts)
         if not mishaps or is_named or subject in vocabulary.NEGATORS:
             return found[0]
         owners = cast.owners(subject)
-        if len(owners) == 1 and owners[0] in mishaps and not owners[0].own(subject) == owners[0].names[0][-1]:
-            cast.guesses.append(f'"{subject} {word}" is the opposite of "{owners[0].title}".'.replace("down", "up"))
+        if len(owners) == 1 and owners[0] in mishaps and owners[0].own(subject) != owners[0].names[0][-1]:
+            said = found[0].replace("not down", "up")
+            cast.guesses.append(f'"{subject} {said}" is the opposite of "{owners[0].title}".')
             return f"not {owners[0].names[0][-1]}"
-        is_asked = "would" in before[-4:] and not owners
-        return (
-            "UNHARMED"
-            if is_asked and not any(own.side_by_meaning(word) for own in cast.concepts if word != "whole")
-            else found[0]
-        )
+        if subject in _ANYBODY and len(mishaps) == 1 and len(cast.concepts) == 2 and "would" not in before:
+            cast.guesses.append(f'"{found[0]}" is the opposite of "{mishaps[0].title}".'.replace("not down", "up"))
+            return f"did not {mishaps[0].names[0][-1]}"
+        return "UNHARMED" if "would" in before[-4:] and not owners else found[0]
 
     return _UNHARMED.sub(denied, line)

@@ -135,7 +135,10 @@ class _Resolver:
         is_open = outcome is not None and all(
             other.mention.concept is not outcome for other in named(self.done, "given")
         )
-        follows_the_cause = any(other.mention.concept is not outcome for other in named(self.done, "given"))
+        follows_the_cause = any(other.mention.concept is not outcome for other in named(self.done, "given", "weak"))
+        is_told_later = any(other.mention.concept is outcome for other in named(self.parts, "given"))
+        if is_a_denial and is_open and is_told_later and self.setting.inputs:
+            raise _unclear(pointer)
         return is_a_denial and is_open and (bool(self.setting.inputs and part.cue == "report") or follows_the_cause)
 
     def _of_the_cause(self, part: Part) -> list[Part]:

@@ -13,7 +13,7 @@ from whyso.reader.prose.faults import NotUnderstood, blaming
 from whyso.reader.prose.questions import strangers
 from whyso.reader.prose.questions.asking import Query, query_of
 from whyso.reader.prose.questions.question import items_of, reported
-from whyso.reader.prose.questions.reports import check_report, check_the_case, is_plainly_past
+from whyso.reader.prose.questions.reports import check_report, check_the_case, is_plainly_past, presupposed
 from whyso.reader.prose.questions.roles import Part, parts_of
 from whyso.reader.prose.questions.setting import setting_of
 from whyso.reader.prose.sentences.requests import is_question
@@ -31,9 +31,7 @@ _MAY_BE_SET = re.compile(
     r"\b(?:pinned|clamped|forced)\b|^(?:now )?we (?:force|pin|clamp|.*\b(?:every\w*|all|nobody))\b"
 )
 _SPAN = re.compile(r" (?:within|after|at|by|in) (\d+ (?:minute|hour|day|week|month|year))s?\b")
-_OPENS_WITH_A_REPORT = re.compile(
-    r"((?:it|he|she|i|we|mine|ours|my|our|this|the) [a-z' ]+) [,:] (?:so )?(?=what |how )"
-)
+_OPENS_WITH_A_REPORT = re.compile(r"((?:it|s?he|i|we|mine|ours?|my|this|the) [a-z' ]+) [,:] (?:so )?(?=what |how )")
 _THRESHOLD = re.compile(r"(?:ABOVE|BELOW) (?:#(\d+)|POINTS([\d.]+))")
 
 
@@ -133,6 +131,7 @@ def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Pa
     for place, items in enumerate(asked):
         strangers.check_question(items, cast, stated | _stems(reports), scene)
         found += parts_of(items, place, cast)
+        found += [Part(own, "given", "report", -1) for own in presupposed(items)] if story.cells else []
     _check_it_is_one(parts.questions, asked)
     return found, [item for items in asked for item in (*items, ".") if isinstance(item, str)]
 

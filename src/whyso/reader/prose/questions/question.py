@@ -24,9 +24,10 @@ _DENIALS = rewrites(
     (r"(?:fix|fixing|fixed)(?= (?:just |only )?(?:the|a|an|that)\b(?!(?: \S+){1,6} (?:at|to)\b))", "removing"),
     (r"one 's", "the"),
     (
-        r"(?<=if )(\w+) would(?= \w+(?:ten|ken|ven)\b| (?:got|left|kept|gone|done|made|paid|sent|bought|worn)\b)",
+        r"(?<=if )(\w+) would(?= \w+(?:ten|ken|ven)\b| (?:got|left|kept|gone|done|made|paid|sent|worn)\b)",
         r"\1 had",
     ),
+    (r"(?:kept|keep|keeping) ((?:the |an? )?\w+) (?:out|away)(?= \?| ,| have|$)", r"got no \1"),
     (r"(?<=not )bothered(?: to| with)?", ""),
     (r"(?<=had )forgotten(?: to)?(?= (?!about|how|what|whether)\w)", "not"),
     (r"left ((?:\w+ ){1,3})(?:at home|behind)", r"not brought \1"),
@@ -58,10 +59,10 @@ _SAVING = rewrites(
     (r"(?:changed|reversed) the (?:outcome|result)|turned (?:it|things) a?round", "SAVES"),
     (r"(?<=have )(?:made (?:the|a|any) difference|changed (?:that|anything|things))(?= \?| if| had|$)", "SAVES"),
     (
-        r"(?:the (?:outcome|result)|things) (would )?have (?:been|turned|gone) (?:any )?different(?:ly)?",
+        r"(?:the (?:outcome|result)|things) (would )?have (?:been|turned|gone) different(?:ly)?",
         r"\1have SAVES",
     ),
-    (r"(an? \w+ (?:would )?have) done it", r"\1 SAVES"),
+    (r"(an? \w+ would have|would an? \w+ have) done it", r"\1 SAVES"),
 )
 # Where no variable has their last word, these say that something did not come about.
 _NOT_HAPPENING = re.compile(

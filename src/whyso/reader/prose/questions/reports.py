@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from whyso.reader.lexicon import word_set
 from whyso.reader.phrases import stem
@@ -29,13 +31,17 @@ _TELLS_OF_ONE = re.compile(
 )
 _OF_THE_PAST = word_set("was were did had")
 _HEDGES = word_set("may might could would should or perhaps maybe probably possibly seemed thought whether often")
+_UNCLEAR = word_set("nothing against other others rest")
+_POSSESSIVES = word_set("'s my his her our their")
+_HAPPENED = word_set("occurred happened arisen appeared")
+_RESTING = vocabulary.stems("stay remain sit lie")
 _ONLY_LOOKS = vocabulary.stems("see look check test find observe pick draw choose select know learn hear notice")
 
 
 def check_report(items: Sequence[Item], cast: Cast, familiar: set[str]) -> None:
     """In a report, a strange word may say who or when, but not what became of a variable."""
     unknown = unknown_words(items, cast, familiar)
-    if len(unknown) > _MOST_IN_A_REPORT or ":" in items[3:] or "nothing" in items:
+    if len(unknown) > _MOST_IN_A_REPORT or ":" in items[3:] or not _UNCLEAR.isdisjoint(items):
         raise NotUnderstood("it does not clearly report what happened")
     for word in unknown:
         subject = subject_of(items.index(word), items)
@@ -59,7 +65,17 @@ def check_report(items: Sequence[Item], cast: Cast, familiar: set[str]) -> None:
         is_an_event |= following == "." and verb in _MAY_BE_OUTCOMES
         if joint in ("and", "but") and is_an_event and not isinstance(following, Mention):
             raise NotUnderstood(f'it is not clear which variable "{verb}" speaks of')
+    _check_verbs(items)
     check_states(items, familiar)
+
+
+def _check_verbs(items: Sequence[Item]) -> None:
+    """After "the dent comes out", "the dent stayed" names the variable and not its state."""
+    for subject, verb in pairwise(items):
+        if isinstance(subject, Mention) and subject.named and isinstance(verb, str) and stem(verb) in _RESTING:
+            own = {stem(word) for name in subject.concept.names[:1] for word in name[1:] if vocabulary.is_verb(word)}
+            if own - vocabulary.AUXILIARIES and stem(verb) not in own and len(subject.concept.sides) == 1:
+                raise NotUnderstood(f'it is not clear which state of "{subject.concept.title}" is "{verb}"')
 
 
 def check_the_case(query: Query, parts: Sorted, reports: Sequence[Sentence], story: Story) -> None:
@@ -80,6 +96,16 @@ def check_the_case(query: Query, parts: Sorted, reports: Sequence[Sentence], sto
     for sentence in _passed_over(parts, reports):
         if any(_tells_of(clause, unknown, story.cast) for clause in _CLAUSE_BREAK.split(sentence.line)):
             raise Declined(sentence.text, "it may tell what happened in the case that is asked about")
+
+
+def presupposed(items: Sequence[Item]) -> list[Mention]:
+    """ "Her rash would not have occurred" says that it did."""
+    return [
+        replace(item, negated=False)
+        for place, item in enumerate(items[1:], 1)
+        if isinstance(item, Mention) and item.named and items[place - 1] in _POSSESSIVES
+        if items[place + 1 : place + 3] == ["would", "have"] and not _HAPPENED.isdisjoint(items[place + 3 : place + 4])
+    ]
 
 
 def is_plainly_past(line: str) -> bool:

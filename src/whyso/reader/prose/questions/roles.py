@@ -125,6 +125,7 @@ class _Walk:
         """As "had" does in "what share of orders with a coupon had a refund"."""
         since = [word for word in self._since(last) if word not in ("their", "his", "her")]
         is_open = "PROB" in self.before and all(part.role != "outcome" for part in self.parts)
+        since = since[1:] if since[1:2] in (["is"], ["has"]) and not vocabulary.is_function(since[0]) else since
         has_a_verb = bool(since) and (since[0] in vocabulary.AUXILIARIES | _GETTING | {"got"}) and since[0] != "would"
         has_a_verb |= not since and self.cue == "who" and self.after == ["?"]  # "that one who tested positive doped?"
         describes = self.cue == "with" or (self.cue == "who" and "would" not in self.after)
@@ -269,7 +270,8 @@ class _Walk:
 
     def _role_after(self, word: str) -> Role | None:
         """The role that a plain word opens, if it opens one."""
-        if self.role == "instead" and word not in _OPENS_THE_MAIN_CLAUSE:
+        ends_the_contrast = word == "on" and self.own and "EFFECT" in self.before and "on" not in self.before
+        if self.role == "instead" and word not in _OPENS_THE_MAIN_CLAUSE and not ends_the_contrast:
             return "set" if word == "to" and self.cue == "from" else None
         if word == "from" and (self.role == "set" if "to" in self.after else self.previous == "CHANGES"):
             return "instead"

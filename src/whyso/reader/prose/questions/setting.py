@@ -20,7 +20,7 @@ class Setting:
     variables: Sequence[Concept]
     treatment: Concept | None
     outcome: Concept | None
-    inputs: Sequence[Mention]  # of the last rule
+    inputs: Sequence[Mention]  # of the last rule, or of the one rule that has two
     implied_cause: Concept | None  # of an effect whose cause goes unnamed
     is_plain: bool  # nothing but the treatment could be what "it" is
 
@@ -45,7 +45,9 @@ def setting_of(parts: Sorted, story: Story, cues: Collection[str]) -> Setting:
     treatment, implied = focal or treatment, focal or implied
     if story.screening:
         treatment, outcome = story.screening.positive, story.screening.condition
-    inputs = [part for own in story.mechanisms[-1:] for way in own.ways for part in way]
+    each = [[part for way in own.ways for part in way] for own in story.mechanisms]
+    pairs = [own for own in each if len(own) == 2]
+    inputs = pairs[0] if len(pairs) == 1 and len(each[-1]) == 1 else next(reversed(each), [])
     variables = story.cast.concepts
     is_an_instrument = bool(story.hidden or story.confounded)
     is_plain = len(variables) == 2 or focal is not None or (story.assigned is not None and not is_an_instrument)
