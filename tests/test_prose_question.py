@@ -208,3 +208,118 @@ def test_what_is_set_or_reported_counts(text, answer, value):
 def test_a_question_with_an_unclear_group_or_baseline_is_declined(text):
     with pytest.raises(Declined):
         read_prose(text)
+
+
+REMINDED = (
+    "We randomly gave some customers a reminder text. With a reminder 60% renewed, and without a reminder 40% renewed. "
+    "A reminder never stops anyone renewing. "
+)
+DOSED = (
+    "In a randomised trial, 10% of patients on the drug had a migraine, against 30% on placebo. "
+    "The drug never causes a migraine. "
+)
+ANN, BOB = REMINDED + "Ann got a reminder and renewed. ", REMINDED + "Bob got no reminder and didn't renew. "
+TENT = "The tent collapses exactly when the pole snaps or the wind is strong. "
+LOUNGE = "A guest gets into the lounge if and only if she has a gold card or a business ticket. "
+SEEDLINGS = "The seedlings die if and only if there's a frost or slugs get in. "
+COINS = "2% of coins are fake. The scanner flags 90% of fake coins and 10% of genuine coins. "
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "value"),
+    [
+        (REMINDED + "Did the reminder work?", "yes", 0.2),
+        (REMINDED + "Is the reminder hurting renewals?", "no", 0.2),
+        (REMINDED + "Are reminders getting people to renew?", "yes", 0.2),
+        (REMINDED + "Do the texts increase renewals?", "yes", 0.2),
+        (REMINDED + "Did the reminder raise renewals by at least 20 points?", "yes", 0.2),
+        (REMINDED + "Did the reminder raise renewals by more than 20 points?", "no", 0.2),
+        (DOSED + "Does the drug cut migraines by more than 10 percentage points?", "yes", -0.2),
+        (DOSED + "Does the drug cut migraines by at least 25 points?", "no", -0.2),
+        (DOSED + "Is the drug better than placebo?", "yes", -0.2),
+        (DOSED + "Is the drug making migraines worse?", "no", -0.2),
+        (CONFOUNDED + "What is the effect of tutoring on promotion, taking wealth into account?", None, EFFECT),
+        (CONFOUNDED + "Allowing for wealth, what does tutoring do to promotion?", None, EFFECT),
+        (
+            MEDIATED + "If beds had mulch but had moisture just as they would have without it, "
+            "how much would the chance of growth change?",
+            None,
+            DIRECT,
+        ),
+        (COINS + "It flagged a penny this morning, what's the chance it's fake?", None, 0.155),
+        (COINS + "A coin is flagged. Is it probably fake?", "no", 0.155),
+    ],
+)
+def test_everyday_ways_to_ask(text, answer, value):
+    assert_answer(text, answer, value)
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "value"),
+    [
+        (ANN + "What's the probability the reminder was necessary?", None, 1 / 3),
+        (ANN + "What's the chance she would have anyway?", None, 2 / 3),
+        (BOB + "What's the chance he would have with one?", None, 1 / 3),
+        (BOB + "Is there at least a 10% chance he would have renewed with a reminder?", "yes", 1 / 3),
+        (REMINDED + "What fraction of customers would renew if reminded and not renew otherwise?", None, 0.2),
+        (DOSED + "Jo was on placebo and had a migraine. What's the chance the drug would have helped?", None, 2 / 3),
+        (DOSED + "Jo was on placebo and had a migraine. How likely is it she wouldn't have on the drug?", None, 2 / 3),
+        (DOSED + "Jo got no drug. How likely is it that her migraine would have occurred with the drug?", None, 1 / 3),
+        (
+            TENT + "The pole snapped and the wind was not strong. Would it have stayed up if the pole had held?",
+            "yes",
+            1,
+        ),
+        (LOUNGE + "Ann had both. If she'd had neither, would she have got in?", "no", 0),
+        (SEEDLINGS + "Last week we had both. Would they have lived if I'd kept the slugs out?", "no", 0),
+    ],
+)
+def test_what_a_question_about_one_case_leaves_unsaid(text, answer, value):
+    assert_answer(text, answer, value)
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "Bob got no reminder and fell off.",
+        "Bob got no reminder and is gone.",
+        "Bob, who left us, got no reminder.",
+        "Bob got no reminder. His wife says he didn't renew.",
+        "Bob got no reminder. He is well.",
+    ],
+)
+def test_a_report_that_goes_unused_is_declined(report):
+    with pytest.raises(Declined):
+        read_prose(f"{REMINDED}{report} How likely is it he'd have renewed with a reminder?")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        DOSED + "Does the drug not work?",
+        DOSED + "How much does the drug help?",
+        DOSED + "Does the drug cut migraines by at least 10%?",
+        DOSED + "Jo took the drug and had no migraine. What's the chance she would have anyway?",
+        DOSED + "Jo took the drug. What's the chance she would still have had a migraine without it?",
+        "The freezer thaws exactly when the fuse blows. The fuse blew. "
+        "Would the freezer have stayed frozen if the fuse had not blown?",
+        "We get a fine exactly when the rent is due and my pay is late. My pay is late exactly when there is a strike. "
+        "The rent was due and there was a strike. Would we still have been charged if there had been no strike?",
+    ],
+)
+def test_a_near_miss_of_an_everyday_question_is_declined(text):
+    with pytest.raises(Declined):
+        read_prose(text)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("If I adjust for age and nothing else, is the estimate of exercise on stroke valid?", "yes"),
+        ("Would controlling for weight remove the confounding between exercise and stroke?", "no"),
+        ("Should I include age as a covariate when estimating the effect of exercise on stroke?", "yes"),
+    ],
+)
+def test_everyday_ways_to_ask_about_an_adjustment(question, answer):
+    graph = "Age affects both exercise and stroke, and exercise affects stroke. Exercise affects weight. "
+    assert whyso.ask(graph + question, method="builtin").answer == answer

@@ -76,7 +76,7 @@ def test_a_report_beside_a_remark_is_kept(report, given):
 @pytest.mark.parametrize(
     "text",
     [
-        f"{PUMP}The pump held.{PUMP_ASKED}",
+        f"{PUMP}The pump coughed.{PUMP_ASKED}",
         f"{PUMP}Perhaps the filter clogged.{PUMP_ASKED}",
         f"{PUMP}Yesterday the opposite happened.{PUMP_ASKED}",
         f"{TEA}My aunt swears worry causes sleep.{TEA_ASKED}",

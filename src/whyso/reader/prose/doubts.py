@@ -78,12 +78,9 @@ def _check_inputs(story: Story) -> None:
     inputs = {part.concept for mechanism in story.mechanisms for way in mechanism.ways for part in way}
     roots = inputs - {effect for _, effect in story.pairs}
     for cell in story.cells:
-        by_a_pronoun = roots.issuperset(concepts(cell.given)) and not any(event.words for event in cell.events)
-        if (
-            cell.given
-            and (by_a_pronoun or roots.issuperset(concepts(cell.events)))
-            and "FORMULA" not in cell.sentence.line
-        ):
+        by_a_pronoun = roots.issuperset(concepts(cell.given)) and all(event.text == "it" for event in cell.events)
+        is_of_an_input = roots.issuperset(concepts(cell.events)) and "FORMULA" not in cell.sentence.line
+        if cell.given and (by_a_pronoun or is_of_an_input):
             raise Declined(cell.sentence.text, "it is not clear which is the event and which the condition")
 
 

@@ -15,6 +15,7 @@ _REALLY = r"(?:(?:actually|really|even|truly) )?"
 _IS = rf"{_START}(?:is|are) {_UNCOMPARED}{_SUBJECT}{_REALLY}"
 _DOES = rf"{_START}(does|do|did|would|will) {_SUBJECT}{_REALLY}"
 _PERSONS = r"(?:people|them|us|me|you|him|her|anyone|someone|\w+s)"
+_ADJUSTED = "(?:accounted|controlled|adjusted|allowed|corrected)"
 _POINTS = r"(\d+(?:\.\d+)?) (?:percentage points?|points?|pp)"
 
 _PROGRESSIVE = rewrites(
@@ -30,7 +31,7 @@ _OF_AN_EFFECT = rewrites(
     (rf"{_IS}(?:bad|harmful) for", r"does \1HARMS"),
     (r"(?:any (?:use|good|help)|helps?) against", "LOWERS"),
     (rf"(does|do|did) {_SUBJECT}{_REALLY}(?:help|work|do any good){_END}", r"\1 \2HELPS"),
-    (rf"(does|do|did) {_SUBJECT}{_REALLY}(?:backfire|hurt|make (?:things|matters) worse){_END}", r"\1 \2HARMS"),
+    (rf"(does|do|did) {_SUBJECT}{_REALLY}(?:backfire|hurt){_END}", r"\1 \2HARMS"),
     (rf"{_DOES}help with", r"\1 \2HELPS"),
     (rf"{_DOES}(?:get|lead|cause|persuade|prompt|encourage|induce) (?:more )?({_PERSONS}) to(?! be more| be less)",
      r"\1 \2RAISES \3"),
@@ -40,6 +41,18 @@ _OF_AN_EFFECT = rewrites(
     (rf"{_START}(does|do) {_UNCOMPARED}{_SUBJECT}make( (?:people|them|us|me|you))(?= \w)", r"\1 \2RAISES\3"),
     (r"by hand|manually|with (?:my|a|our) (?:finger|thumb|hand)s?", ""),
     (rf"if (?:i|we) (?:push|force|pull)(?:ed)? ({WORD}(?: {WORD})?) down", r"IF SET \1 down"),
+    (rf"((?:difference|EFFECT) .*,) ((?!with )(?:{WORD} ){{1,2}}(?:minus|vs)(?: {WORD}){{1,3}})(?= \?)", r"\1 with \2"),
+    (rf"(?:after |once we )?tak(?:e|ing) {_SUBJECT}into (?:account|consideration)", r"adjusting for \1"),
+    (rf"(?:once|after|when|with) {_SUBJECT}(?:(?:is|are|has been|have been) )?(?:{_ADJUSTED} for|taken into account)",
+     r"adjusting for \1"),
+    (r"(?:allowing|making allowance) for(?! that| this)|taking account of|factoring in", "adjusting for"),
+    (r"^(?:just |only )?(?:looking at|going by|in|from) the raw (?:data|numbers|figures|rates) ,", ""),
+    (r"^(?:ignoring|forget(?:ting)?(?: about)?|never mind) caus(?:ation|ality) [,:]", "CRUDE ,"),
+    (rf"{_START}(?:is|are) {_SUBJECT}{_REALLY}better than(?= (?:\w+ ){{1,3}}\?)", r"does \1HELPS than"),
+    (rf"{_START}(?:is|are) {_SUBJECT}{_REALLY}worse than(?= (?:\w+ ){{1,3}}\?)", r"does \1HARMS than"),
+    (rf"{_START}(?:does|do|is|are) {_SUBJECT}{_REALLY}mak(?:e|ing) {_SUBJECT}worse{_END}", r"does \1HARMS \2"),
+    (r"HARMS (?:things|matters)", "HARMS"),
+    (rf"(what is the (?:\w+ )?change in (?:{WORD} ){{1,6}})from(?= \w+ing (?!.*\bto\b))", r"\1resulting from"),
     (rf"(?<=what is the )lift{_END}", "EFFECT"),
     (rf"(?:what|how (?:much|big|large)(?: of)?(?: a)?) difference {DOES} {_SUBJECT}make{_END}", r"what EFFECT of \1"),
     (rf"how many (?:percentage )?points {DOES} {_SUBJECT}add(?: to)?", r"what EFFECT of \1on"),
@@ -52,6 +65,7 @@ _OF_ONE_CASE = rewrites(
     (rf"(?<!have )(?:made the difference|tipped the balance){_END}", "was necessary for"),
     (rf"^did {_SUBJECT}{_REALLY}(?:make (?:a|any|the) difference|matter){_END}", r"\1was necessary for"),
     (rf"^did \w+ {_REALLY}need {_SUBJECT}(?:in order )?to", r"\1was necessary for"),
+    (rf"^did {_SUBJECT}{_REALLY}cause(?= the | (?:his|her|my|our|it) )", r"\1was necessary for"),
     (r"^could(?= (?:\S+ ){1,4}have been (?:avoided|prevented|averted))", "would"),
     (rf"(would have (?:\S+ ){{0,5}}?|would (?:\S+ ){{1,2}}have (?:\S+ ){{0,5}}?)(?:anyway|regardless|even so){_END}",
      r"\1ANYWAY"),

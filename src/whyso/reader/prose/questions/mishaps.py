@@ -11,7 +11,7 @@ from whyso.reader.prose.concepts import Cast, Concept
 _UNHARMED = re.compile(
     r"(?<!\S)(?:(?:stay(?:ed)?|remain(?:ed)?|been|be|was|were|felt) (?:not down|upright|standing|whole|intact|afloat|"
     r"fine|ok|okay|all right|unharmed|undamaged)|survived?|held|gone ahead|went ahead|(?<=have )run)"
-    r"(?= \?| ,| if | had | with| at | in | and | but | the last | anyway|$)"
+    r"(?= \?| ,| if | had | with| at | on | in | and | but | the last | anyway|$)"
 )
 _MISHAPS = sorted(
     word_set("""

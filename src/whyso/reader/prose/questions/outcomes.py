@@ -128,6 +128,8 @@ def _unnamed(parts: list[Part], words: Sequence[str], setting: Setting) -> Menti
     mentioned = (part.mention for part in parts if part.mention.named and part.mention.concept is setting.outcome)
     model = next(mentioned, None)
     is_elided = model is not None and not verbs and {"would", "have"} <= cues  # "... would have if"
+    if is_elided and model and model.negated and "ANYWAY" in cues:
+        raise NotUnderstood("it is not clear which state of the outcome is asked about")
     is_its_verb = setting.outcome is not None and _is_in_its_name(verbs, setting.outcome)
     is_implied = is_elided or is_its_verb or "SAVES" in cues or cues & _IMPLY_AN_OUTCOME
     if setting.outcome is None or not (pointers or is_implied):

@@ -13,7 +13,13 @@ from whyso.reader.prose.faults import NotUnderstood, blaming
 from whyso.reader.prose.questions import strangers
 from whyso.reader.prose.questions.asking import Query, query_of
 from whyso.reader.prose.questions.question import items_of, reported
-from whyso.reader.prose.questions.reports import check_report, check_the_case, is_plainly_past, presupposed
+from whyso.reader.prose.questions.reports import (
+    cases_among_the_trials,
+    check_report,
+    check_the_case,
+    is_plainly_past,
+    presupposed,
+)
 from whyso.reader.prose.questions.roles import Part, parts_of
 from whyso.reader.prose.questions.setting import setting_of
 from whyso.reader.prose.sentences.requests import is_question
@@ -37,6 +43,7 @@ _THRESHOLD = re.compile(r"(?:ABOVE|BELOW) (?:#(\d+)|POINTS([\d.]+))")
 
 def about_a_quantity(parts: Sorted, reports: list[Sentence], story: Story, figures: list[Figure]) -> Query:
     _set_aside_preamble(parts, story.cast)
+    reports += cases_among_the_trials(parts, story)
     reports = [*reports, *_take_opening_reports(parts, story.cast)]
     found, words = _read(parts, reports, story)
     if story.screening and not {"PPV", "NPV"}.isdisjoint(words):
@@ -48,7 +55,7 @@ def about_a_quantity(parts: Sorted, reports: list[Sentence], story: Story, figur
     query = query_of(found, words, _threshold(words, figures), setting_of(parts, story, words))
     check_query(query, words, story)
     _check_order(query, story)
-    check_the_case(query, parts, reports, story)
+    check_the_case(query, words, parts, reports, story)
     if "ADJUSTED" in words:
         _check_adjusted(query, adjusted, story)
     if not {"HELPS", "HARMS"}.isdisjoint(words) and query.direction:

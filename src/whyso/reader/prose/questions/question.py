@@ -28,6 +28,9 @@ _DENIALS = rewrites(
         r"\1 had",
     ),
     (r"(?:kept|keep|keeping) ((?:the |an? )?\w+) (?:out|away)(?= \?| ,| have|$)", r"got no \1"),
+    (r"(?<=if )nobody had(?= \w)", "they had not"),
+    (r"(?<=have )kept (?:it|them|him|her|us) out of", "avoided"),
+    (r"(?:not have|have been spared)(?= on | under | with )", "not have it"),
     (r"(?<=not )bothered(?: to| with)?", ""),
     (r"(?<=had )forgotten(?: to)?(?= (?!about|how|what|whether)\w)", "not"),
     (r"left ((?:\w+ ){1,3})(?:at home|behind)", r"not brought \1"),
@@ -45,7 +48,7 @@ _DENIALS = rewrites(
     (r"(?:taking|took|take) ((?:\w+ ){1,3})away(?: from)?", r"removing \1"),
     (r"(?:stop|stopped|stopping|prevented) (everyone|everybody|people|them)(?: from)?", r"gave \1 no"),
     (r"(?<!were )(?<!been )taken away", "absent"),
-    (r"(?<=were )(?:removed|prevented|eliminated|taken away)(?= \?| ,| instead| rather|$)", "absent"),
+    (r"(?<=were )(?:banned|abolished|removed|prevented|eliminated|taken away)(?= \?| ,| instead| rather|$)", "absent"),
     (r"(?<=been )(?:removed|prevented|eliminated|taken away)(?= \?| ,| instead| rather|$)", "absent"),
 )
 _NOTHING = rewrites(
@@ -53,6 +56,7 @@ _NOTHING = rewrites(
     (r"(?:, )?(?:and|but) (?:i|we) (?:never|did not) (?:heard?|learn(?:ed|t)?|f(?:ou|i)nd out) (?:why|how)$", ""),
     (r"nothing(?= \w+ed\b| was| broke)", "not"),
 )
+_HOW_LIKELY = "(?:chance|probability|likely|probably)"
 _SAVING = rewrites(
     (r"(?:saved?|rescued?|fixed(?= it| them))(?: (?:it|him|her|them|the \w+))?", "SAVES"),
     (r"(?:got|gotten|pulled|seen) (?:it|him|her|them|me|us) (?:there|through)|done the trick", "SAVES"),
@@ -62,6 +66,7 @@ _SAVING = rewrites(
         r"(?:the (?:outcome|result)|things) (would )?have (?:been|turned|gone) different(?:ly)?",
         r"\1have SAVES",
     ),
+    (rf"({_HOW_LIKELY} (?:\S+ ){{0,7}}have) (?:(?:prevented|averted) (?:it|that)|helped(?= \?))", r"\1 SAVES"),
     (r"(an? \w+ would have|would an? \w+ have) done it", r"\1 SAVES"),
 )
 # Where no variable has their last word, these say that something did not come about.
@@ -87,10 +92,9 @@ _TAKES_AN_OBJECT = word_set("had has have with")
 
 def items_of(line: str, cast: Cast, *, cues: bool = True) -> list[Item]:
     line = _without_preamble(rewritten(line, QUANTITIES), cast) if cues else rewritten(line, _NOTHING)
-    line = _shielded(cast.joined(rewritten(line, _DENIALS)), cast)
+    line = _shielded(cast.joined(with_mishaps_denied(rewritten(line, _DENIALS), cast)), cast)
     if not any(cast.owners(word) for word in ("save", "rescue", "fixed")):
         line = rewritten(line, _SAVING)
-    line = with_mishaps_denied(line, cast)
     line = _NOT_HAPPENING.sub(lambda found: _as_a_denial(found, cast), line)
     words = (rewritten(line, IDIOMS + CUES) if cues else line).replace(_SHIELD, "").split()
     words = ["no" if _removes(place, words, cast) else word for place, word in enumerate(words)]

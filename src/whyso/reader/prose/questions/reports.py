@@ -35,6 +35,11 @@ _UNCLEAR = word_set("nothing against other others rest")
 _POSSESSIVES = word_set("'s my his her our their")
 _HAPPENED = word_set("occurred happened arisen appeared")
 _RESTING = vocabulary.stems("stay remain sit lie")
+_LINKING = word_set("is was are were am feels seems")
+_OF_A_PERSON = re.compile(r"(?:he|she) ")
+_AS_BEFORE = word_set("still anyway ANYWAY")
+_OF_ONE_PERSON = re.compile(r"(?:(?:my|our|this|mrs?|ms|dr) )?(\w+) (?:was|got|took|had|received)\b")
+_OF_HIM_OR_HER = re.compile(r"\b(?:he|she|him|his|her|would(?: \w+){0,3} have)\b")
 _ONLY_LOOKS = vocabulary.stems("see look check test find observe pick draw choose select know learn hear notice")
 
 
@@ -78,7 +83,9 @@ def _check_verbs(items: Sequence[Item]) -> None:
                 raise NotUnderstood(f'it is not clear which state of "{subject.concept.title}" is "{verb}"')
 
 
-def check_the_case(query: Query, parts: Sorted, reports: Sequence[Sentence], story: Story) -> None:
+def check_the_case(
+    query: Query, words: Sequence[str], parts: Sorted, reports: Sequence[Sentence], story: Story
+) -> None:
     """While a variable of the case is still open, any clause about the case that went unused may tell its state."""
     if not story.cells or (query.kind in ("effect", "direct", "indirect") and not reports):
         return
@@ -89,13 +96,38 @@ def check_the_case(query: Query, parts: Sorted, reports: Sequence[Sentence], sto
     if not unknown:
         return
     is_open = query.kind == "supposition" and query.effect[0].concept in unknown
-    for sentence in reports if is_open else ():
+    if (
+        is_open
+        and query.cause
+        and query.cause.concept in known
+        and "have" in words
+        and not _AS_BEFORE.isdisjoint(words)
+    ):
+        raise NotUnderstood("it seems to take the outcome as known, and nothing says what it was")
+    personal = [own for own in _passed_over(parts, reports) if _OF_A_PERSON.match(own.line) and query.given]
+    for sentence in [*reports, *personal] if is_open else ():
         for clause in _CLAUSE_BREAK.split(sentence.line):
             if event := _unplaced_event(items_of(clause, story.cast, cues=False)):
                 raise Declined(sentence.text, f'it is not clear which variable "{event}" speaks of')
     for sentence in _passed_over(parts, reports):
         if any(_tells_of(clause, unknown, story.cast) for clause in _CLAUSE_BREAK.split(sentence.line)):
             raise Declined(sentence.text, "it may tell what happened in the case that is asked about")
+
+
+def cases_among_the_trials(parts: Sorted, story: Story) -> list[Sentence]:
+    """ "Jo was on placebo and relapsed" has the words of a trial, and tells of one case."""
+
+    def is_a_case(sentence: Sentence) -> bool:
+        subject = _OF_ONE_PERSON.match(sentence.line)
+        if not subject or "#" in sentence.line or story.cast.owners(subject[1]) or story.cast.is_light(subject[1]):
+            return False
+        named = concepts(own for own in mentions(items_of(sentence.line, story.cast, cues=False)) if own.named)
+        is_asked_of = any(_OF_HIM_OR_HER.search(own.line) for own in parts.questions)
+        return is_asked_of and (len(named) > 1 or (bool(named) and sentence is not parts.trials[0]))
+
+    cases = list(filter(is_a_case, parts.trials))
+    parts.trials[1:] = [sentence for sentence in parts.trials[1:] if sentence not in cases]
+    return cases
 
 
 def presupposed(items: Sequence[Item]) -> list[Mention]:
@@ -121,13 +153,23 @@ def _is_past(item: Item) -> bool:
 
 
 def _unplaced_event(clause: Sequence[Item]) -> str:
-    """The verb of a clause that tells what happened, and names no variable."""
+    """The word of a clause that tells how things went, and names no variable."""
+    if "successfully" in clause:
+        return "successfully"
     if any(mention.named or mention.pointer == "both" for mention in mentions(clause)):
         return ""
-    verbs = (
-        word for word in clause if isinstance(word, str) and (vocabulary.is_past(word) or word in _MAY_BE_OUTCOMES)
-    )
-    return next((verb for verb in verbs if stem(verb) not in _ONLY_LOOKS), "")
+    words = [word for word in clause if isinstance(word, str)]
+    for word, following in pairwise([*words, ""]):
+        is_an_event = (vocabulary.is_past(word) or word in _MAY_BE_OUTCOMES) and stem(word) not in _ONLY_LOOKS
+        if is_an_event:
+            return word
+        if (
+            word in _LINKING
+            and following.isalpha()
+            and following not in vocabulary.DETERMINERS | vocabulary.PREPOSITIONS
+        ):
+            return following
+    return ""
 
 
 def _passed_over(parts: Sorted, reports: Sequence[Sentence]) -> Iterable[Sentence]:

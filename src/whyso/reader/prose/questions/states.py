@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from whyso.reader import lexicon
 from whyso.reader.lexicon import word_set
+from whyso.reader.meaning import same_side
 from whyso.reader.phrases import level, stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.concepts import Mention, is_level
@@ -104,6 +105,10 @@ def _check_marks(mention: Mention) -> None:
     foreign = [word for word in mention.words if not (mention.named and mention.concept.own(word))]
     if verb := next((word for word in foreign if word in _VERBS_OF_CHANGE), None):
         raise NotUnderstood(f'it is not clear what "{verb}" is said of')
+    for word in mention.words if mention.named else ():  # "frozen" is akin to "freezer", and opposed to "thaws"
+        sides, own = mention.concept.sides, mention.concept.own(word)
+        if own and own != word and any(same_side(word, mine) is False and sides[mine] == sides[own] for mine in sides):
+            raise NotUnderstood(f'it is not clear which state of "{mention.concept.title}" is "{word}"')
     heights = {level([word]) for word in foreign if is_level(word)}
     is_a_third_state = 0 in heights and mention.named and mention.concept.levels == {1, -1}
     if {1, -1} <= heights or is_a_third_state:

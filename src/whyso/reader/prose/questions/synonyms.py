@@ -37,7 +37,8 @@ SEE = any_of(
     "see|sees|saw|seen|seeing|observ(?:e|es|ed|ing|ation of)|learn(?:s|ed|t|ing)?|(?:find|finds|finding|found) out",
     "know(?:s|ing)?|known|(?:are|am|being|is) (?:told|informed)|notic(?:e|es|ed|ing)|discover(?:s|ed|ing)?",
     "hear(?:s|d|ing)?|news|spot(?:s|ted|ting)?|evidence of|knowledge|confirm(?:s|ed|ing)?|witness(?:ed|ing)?",
-    "finding|found(?= to| not to)|(?<=we )find|noting|noted|(?:the )?(?:sight|observation|discovery)(?= of| that)",
+    "finding|found(?= to| not to)|(?<=we )find|(?<=i )(?:then )?find|noting|noted",
+    "(?:the )?(?:sight|observation|discovery)(?= of| that)",
 )
 SET = any_of(
     "set|sets|setting|forc(?:e|es|ed|ing)|switch(?:es|ed|ing)?|changing|making|turning|moving|impos(?:e|ed|ing)",
