@@ -241,7 +241,7 @@ COINS = "2% of coins are fake. The scanner flags 90% of fake coins and 10% of ge
         (CONFOUNDED + "What is the effect of tutoring on promotion, taking wealth into account?", None, EFFECT),
         (CONFOUNDED + "Allowing for wealth, what does tutoring do to promotion?", None, EFFECT),
         (
-            MEDIATED + "If beds got mulch but got moisture just as they would have without it, "
+            MEDIATED + "If we used mulch but got moisture just as it would be without it, "
             "how much would the chance of growth change?",
             None,
             DIRECT,
