@@ -251,6 +251,11 @@ def test_a_hidden_cause_does_not_rule_out_the_effect_that_is_asked_about(figures
         ("Diet -> sleep -> health. There may also be a direct effect.", f"{CHAIN} diet>health"),
         ("Diet affects health mostly through sleep.", f"{CHAIN} diet>health"),
         ("Diet affects health through sleep, among other things.", f"{CHAIN} diet>health"),
+        (
+            "Diet affects health only via sleep. Wealth affects diet and health, isn't measured, "
+            "and has no effect on sleep.",
+            FRONT_DOOR,
+        ),
         ("Diet leads to sleep leads to health.", CHAIN),
         ("Diet and sleep both affect health and are otherwise unrelated.", "diet>health sleep>health"),
     ],

@@ -40,6 +40,7 @@ _WE_CANNOT = rf"(?:(?:we|i) (?:(?:do|did|can|could|have) )?(?:not|never)|nobody(
 _IS = r"(?:(?:is|are|was|were|goes|go|went|being|remains|stays|itself|can|could|has|have|left|\w+ly) )"
 _UNSEEN = rf"(?:{HIDDEN}|(?:not|never)(?: \w+)? {_MEASURE})"
 _APPOSITIONS = rewrites(
+    (rf"^(?:the )?([\w' ]+) , (?:is|was|goes) {_UNSEEN} ,(?= and )", r"hidden \1"),
     (r"(wrote|write|noted?) it down", r"\1 down it"),
     (
         rf"(^|, (?:and|but) )(?:but )?there (?:is|are|(?:may|may well|could|might) be) (?:an? |some )?{HIDDEN} "
