@@ -326,8 +326,9 @@ def test_a_rule_with_no_comma():
     assert [(own.inputs, own.whole) for own in reading.rules] == [({"frost", "hail"}, True)]
 
 
-def test_an_assumption_that_the_figures_break_is_reported():
-    assert whyso.ask(f"Tea was assigned at random. {TEA}Tea never prevents sleep.{TEA_ASKED}").status == "inconsistent"
+@pytest.mark.parametrize("remark", ["Tea never prevents sleep.", "Tea never costs anyone their sleep."])
+def test_an_assumption_that_the_figures_break_is_reported(remark):
+    assert whyso.ask(f"Tea was assigned at random. {TEA}{remark}{TEA_ASKED}").status == "inconsistent"
 
 
 def test_under_a_policy_is_no_state_of_the_outcome():

@@ -14,7 +14,9 @@ from whyso.reader.prose.writing import Writer, note
 from whyso.reader.reading import Edge, Reading, State
 
 _NEVER_BRINGS = re.compile(
-    r"\b(?:never|can not) (?:makes?|causes?|(?P<stops>stops?|prevents?)) (?P<what>.+?)(?: who\b| that\b| [,;]|$)"
+    r"\b(?:never|can not) (?:(?:make|cause|trigger|induce)s?|"
+    r"(?P<stops>(?:stop|prevent|avert|block|deter|discourage|hinder)s?|costs? (?:anyone|anybody|you|them|us))) "
+    r"(?P<what>.+?)(?: who\b| that\b| they\b| [,;]|$)"
 )
 _NEVER_ACTS_ON = re.compile(
     r"\b(?:never|can not) (?:make|cause|prevent|lower|reduce|cure|worsen)s? (?P<what>.+?)(?: who\b| that\b| [,;]|$)"
