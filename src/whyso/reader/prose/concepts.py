@@ -123,8 +123,8 @@ def _against(degrees: list[str], concept: Concept) -> bool:
         return False
     if {-1, 0, 1} <= concept.levels:
         raise NotUnderstood(f'"{concept.title}" has more than two states, and the share of each is not given')
-    for word, side in concept.sides.items():
-        if is_level(word):
+    for word, side in reversed(concept.sides.items()):
+        if is_level(word) and (side or word != "regular"):  # "the regular one" is only the other one
             return (height == level([word])) != bool(side)
     return height < 0 or (height == 0 and 1 in concept.levels)
 

@@ -124,6 +124,7 @@ _SCALES = """
     accuracy | correct | wrong
     price cost | expensive | cheap
     temperature heat warmth | hot warm | cold cool
+    distance range | far distant | close near
     location | urban | rural
     sex gender | women female | men male
     crash outage fall collapse | down |

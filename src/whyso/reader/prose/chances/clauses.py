@@ -1,7 +1,7 @@
 """Cuts a sentence into one clause for each figure, and each clause into its event and its conditions."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from whyso.reader.lexicon import word_set
 from whyso.reader.prose import vocabulary
@@ -38,7 +38,7 @@ def clauses_of(line: str, cast: Cast) -> tuple[list[Piece], list[Clause]]:
     """The pieces of a heading that covers every clause, and the clauses."""
     line = plainly(line.removesuffix(" ?"))
     check_plain(line)
-    heading, words = _heading(line.split())
+    heading, words = _heading(line.split(), cast)
     places = _figures(words)
     cuts = [(0, 0), *(_cut(words, *pair) for pair in pairwise(places)), (len(words), len(words))]
     clauses: list[Clause] = []
@@ -46,7 +46,10 @@ def clauses_of(line: str, cast: Cast) -> tuple[list[Piece], list[Clause]]:
         clause = Clause(words[place], " ".join(words[parted:start]))
         echoes = bool(clauses) and clause.opens != ";" and _main_before(clauses[0]) is not None
         echoes |= clause.opens.endswith("vs") and words[place + 1 : place + 3] == ["of", "those"]
-        _fill(clause, words[start:place], words[place + 1 : end], cast, echoes=echoes)
+        before = words[start:place]
+        if before[-1:] == ["with"] and before[1:] and "without" in words and words[place + 1 :][:1] in ([], [","]):
+            before.append("it")  # "bare without salt 10%, bare with 30%"
+        _fill(clause, before, words[place + 1 : end], cast, echoes=echoes)
         clauses.append(clause)
     _split_contrasted_subjects(clauses, cast)
     _split_at_the_shared_noun(clauses, cast)
@@ -60,15 +63,16 @@ def _figures(words: list[str]) -> list[int]:
     return places
 
 
-def _heading(words: list[str]) -> tuple[list[str], list[str]]:
+def _heading(words: list[str], cast: Cast) -> tuple[list[str], list[str]]:
     first = _figures(words)[0]
     colon = next((place for place in range(first) if words[place] == ":"), None)
     if colon is None:
         return [], words
     # "Rain: 30%" is one clause, but "Renters: 30% cycle, 10% drive" has a heading.
-    says_more = words[first + 1 : first + 2] and not _SIGNALS.union(MARKERS, ",", ";").issuperset(
-        words[first + 1 :][:1]
-    )
+    says_more = not _SIGNALS.union(MARKERS, ",", ";").issuperset(words[first + 1 : first + 2])
+    if colon == first - 1 and not says_more and words[first + 1 : first + 2] == ["of"]:  # "Old: 9 of 20 pipes leak"
+        after = list(takewhile(lambda word: word[0] != "#" and word not in (",", ";"), words[first + 1 :]))
+        says_more = grammar.has_event(grammar.with_predicate(pieces_of(after, "after", cast), cast), cast)
     if colon == first - 1 and "vs" not in words[:colon] and not says_more:
         return [], words
     return words[:colon], words[colon + 1 + (words[colon + 1] == "ITEM") :]

@@ -1,6 +1,7 @@
 """Finds the mentions in a clause's pieces, and drafts a cell from them alone. Its pointers are still open."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from whyso.reader.lexicon import word_set
 from whyso.reader.prose import vocabulary
@@ -95,9 +96,29 @@ def draft(cell: Cell, pieces: list[Piece], cast: Cast, edges: Edges, *, event_is
             cell.given += own
         else:
             cell.events += own
+    if all(_CONJOINS.isdisjoint(piece.words) for piece in pieces):
+        _demote_causes(cell, edges)
+    cell.given = [mention for mention in cell.given if not _is_a_stray_modifier(mention, cell.given)]
     if len(cell.events) > 1 and all(_CONJOINS.isdisjoint(piece.words) for piece in pieces):
         cell.events = [mention for mention in cell.events if mention.named] or cell.events[-1:]
     return cell
+
+
+def _demote_causes(cell: Cell, edges: Edges) -> None:
+    """In "Unpainted, gates rust 20% of the time", nothing joins the two, and the cause is the condition."""
+    causes = [m for m in cell.events if m.named and any((m.concept, own) in edges for own in concepts(cell.events))]
+    for cause in (mention for mention in causes if mention.place == "before"):
+        cell.events.remove(cause)
+        cell.given.insert(0, replace(cause, place="lead"))
+
+
+def _is_a_stray_modifier(mention: Mention, given: list[Mention]) -> bool:
+    """Where a variable is "street trees", the streets of "streets without trees" are no second mention of it."""
+    if not mention.named or not mention.is_bare or len(mention.words) != 1:
+        return False
+    others = [word for own in given if own.named and own.concept is mention.concept for word in own.words]
+    head = mention.concept.title.split()[-1]
+    return head in others and mention.concept.own(mention.words[0]) != head and vocabulary.is_plural(mention.words[0])
 
 
 def _event_among(found: list[Mention], piece: Piece, edges: Edges) -> Mention:

@@ -43,7 +43,7 @@ class Filler:
 
     def read(self, sentence: Sentence, heading: list[Piece], clauses: list[Clause]) -> None:
         pair = self._contrast(heading)
-        head = self._head(sentence, heading, pair, clauses[0])
+        head = self._head(sentence, heading, pair, clauses)
         drafts = [self._draft(sentence, clause, head) for clause in clauses]
         pointers.spell_out_combinations(drafts, clauses)
         mending.share_closing_conditions(drafts, clauses)
@@ -75,17 +75,16 @@ class Filler:
         return unspoken[0]
 
     def _draft(self, sentence: Sentence, clause: Clause, head: Cell) -> Cell:
-        figure = _CERTAIN.get(clause.figure) or self._figures[int(clause.figure[1:])]
-        cell = Cell(sentence, figure, [], operator=clause.operator)
+        cell = Cell(sentence, self._figure(clause), [], operator=clause.operator)
         draft(cell, clause.pieces, self._cast, self._edges, event_is_known=bool(head.events))
         self._cast.keep_apart(concepts(cell.mentions))
         return cell
 
-    def _head(self, sentence: Sentence, heading: list[Piece], pair: list[Mention], first: Clause) -> Cell:
+    def _head(self, sentence: Sentence, heading: list[Piece], pair: list[Mention], clauses: list[Clause]) -> Cell:
         """The event and the conditions that a heading gives to every clause."""
         head = draft(Cell(sentence, _ZERO, []), heading, self._cast, self._edges)
         has_a_measure = any(piece.role == "event" for piece in heading)
-        if not has_a_measure and not pair and self._names_a_group(head, first):
+        if not has_a_measure and not pair and self._names_a_group(head, clauses):
             head.given, head.events = head.given + head.events, []
         if self.cells and not all(mention.named for mention in head.given):
             self._resolver.resolve(head, self.cells[-1])
@@ -93,7 +92,7 @@ class Filler:
         head.events = [m for m in head.events if m.named and m.concept not in concepts(pair)]
         if has_a_measure and not head.events:
             head.events = self._outcome()
-        if head.given and not head.events and self._goes_on_with_a_list(head, first):
+        if head.given and not head.events and self._goes_on_with_a_list(head, clauses[0]):
             head.events = self.cells[-1].events
         return head
 
@@ -103,14 +102,29 @@ class Filler:
         own = set(concepts(mention for piece in first.pieces for mention in mentions_in(piece, self._cast)))
         return bool(own) and own.isdisjoint(concepts(head.given)) and own.union(concepts(head.given)) == conditions
 
-    def _names_a_group(self, head: Cell, first: Clause) -> bool:
+    def _names_a_group(self, head: Cell, clauses: list[Clause]) -> bool:
         """Whether a heading is like "Hard tasks: 50% succeed", and not like "Success: 50% on hard tasks"."""
+        first = clauses[0]
         has_its_event = any(p.may_be_the_event and concepts(mentions_in(p, self._cast)) for p in first.pieces)
         named = concepts(head.events)
         if sole_outcome(self._edges) in named:
             return False
-        conditions = concepts(self.cells[-1].given) if self.cells else []
-        return (has_its_event and "+" not in first.words) or any(concept in conditions for concept in named)
+        own, following = ([m for p in c.pieces for m in mentions_in(p, self._cast)] for c in (first, clauses[:2][-1]))
+        if any((cause, effect) in self._edges for cause in concepts(own) for effect in named):
+            return False
+        conditions = self.cells[-1].given if self.cells else []
+        if any(concept in concepts(conditions) for concept in named):
+            return True
+        if len(head.events) == 1 and mending.takes_a_place(head.events[0], own, conditions):
+            return True
+        # In "Rust: 10% painted, 22% bare", the two are no shares of one group.
+        are_groups = len(clauses) > 1 and len(own) == 1 and concepts(own) == concepts(following)
+        are_groups = are_groups and sum(self._figure(clause).value for clause in clauses[:2]) != 1
+        is_an_effect = any(effect in named for _, effect in self._edges)
+        return has_its_event and "+" not in first.words and not (are_groups and is_an_effect)
+
+    def _figure(self, clause: Clause) -> Figure:
+        return _CERTAIN.get(clause.figure) or self._figures[int(clause.figure[1:])]
 
     def _outcome(self) -> list[Mention]:
         if outcome := sole_outcome(self._edges):
@@ -142,6 +156,8 @@ class Filler:
         elif len(concepts(states)) == size and len(set(concepts(states))) == 1:
             models = [replace(first, given=[*first.given[:-size], state]) for state in states]
             first = replace(first, given=[], events=[])
+        elif listed := self._listed(first, size):
+            models, first = [replace(first, events=[event]) for event in listed], replace(first, events=[], given=[])
         elif strata := self._strata_of(first, size):
             models = [replace(first, given=[Mention(strata, [state])]) for state in strata.states]
             first = replace(first, events=[])
@@ -161,6 +177,14 @@ class Filler:
             filled = replace(cell, events=events or model.events, given=own + kept)
             alternatives.tell_apart(filled, self.cells)
             self.cells.append(filled)
+
+    def _listed(self, first: Cell, size: int) -> list[Mention]:
+        """The events of "rain and wind occur on 30% and 10% of days", where "both" may be a rule's two inputs."""
+        if any(len(cell.events) > 1 for cell in self.cells):
+            return []
+        if [mention.pointer for mention in first.events] == ["both"] and len({end for _, end in self._edges}) == 1:
+            first = replace(first, events=[Mention(cause) for cause in dict.fromkeys(own for own, _ in self._edges)])
+        return first.events if len(set(concepts(first.events))) == len(first.events) == size else []
 
     def _strata_of(self, first: Cell, size: int) -> Concept | None:
         """What "1%, 2% and 7% respectively" goes through, after the shares of three states."""
@@ -209,6 +233,7 @@ class Filler:
         if in_sentence:
             mending.join_as_before(cell, clause, previous)
         parallel = in_sentence or (cell.given and all(mention.place == "after" for mention in cell.given))
+        parallel = parallel or mending.opens_a_contrast(cell, later, previous)
         if parallel and not clause.makes_up and not mending.gives_a_share(cell, self.cells):
             mending.mend_roles(cell, clause, previous, self._cast, by_subject=self._by_subject)
         if "REST" in self._last_clause.words and in_sentence:
@@ -224,6 +249,8 @@ class Filler:
     def _looks_ahead(self, cell: Cell, clause: Clause, later: list[Cell]) -> bool:
         """In "30% of renters and 10% of owners cycle", the first figure's event comes after the second."""
         if not later or not concepts(later[0].events) or later[0].events[0].place != "after":
+            return False
+        if later[0].events[0].concept in concepts(cell.given):
             return False
         if not self.cells:
             return True

@@ -46,6 +46,7 @@ def with_complement(pieces: list[Piece]) -> list[Piece]:
         needs_one = (
             verb.may_be_the_event and is_verb(verb.words[0]) and verb.words[-1] not in ("it", "do", "did", "not")
         )
+        needs_one |= verb.role == "event" and verb.words == ("it", "is")
         if needs_one and rest.marker in _BEFORE_A_COMPLEMENT and rest.words not in (("it",), ("without",)):
             return [*pieces[:index], Piece("event", rest.place, "", verb.words + rest.words), *pieces[index + 2 :]]
     return pieces
@@ -122,6 +123,8 @@ def _starts_a_predicate(piece: Piece, at: int, cast: Cast) -> bool:
         return previous != "those" and bool(following) and is_verb(following)
     if vocabulary.is_function(word) or (is_level(previous) and not is_past(word)):
         return False
+    if _is_a_verb_by_its_place(piece, at, cast):
+        return True
     if not set(cast.owners(word)).isdisjoint(cast.owners(previous)):
         return piece.marker == "of" and at == 1 and is_plural(previous) and not is_plural(word)
     if is_plural(previous) or previous in _GROUPS or previous == "it":
@@ -135,6 +138,22 @@ def _starts_a_predicate(piece: Piece, at: int, cast: Cast) -> bool:
     modifies = is_plural(following) and cast.is_unit(following)
     ends_the_group = not following and (cast.is_unit(word) or (previous == "those" and is_past(word)))
     return is_verb(word) and not modifies and not ends_the_group
+
+
+def _is_a_verb_by_its_place(piece: Piece, at: int, cast: Cast) -> bool:
+    """No list has every verb: one stands before its object's article, or after "the treated" or "the village"."""
+    word, previous, rest = piece.words[at], piece.words[at - 1], piece.words[at + 1 :]
+    if piece.marker not in ("of", "with", "without") or word.endswith("ing") or vocabulary.is_unit(word):
+        return False
+    if rest[:1] in (("a",), ("an",), ("their",)) and not is_plural(word):
+        return True
+    if piece.marker != "of" or piece.words[0] != "the" or not set(piece.words[1 : at - 1]) <= {"non"}:
+        return False
+    are_two = bool(cast.owners(word)) and set(cast.owners(word)).isdisjoint(cast.owners(previous))
+    if is_past(previous):
+        has_an_object = any(map(cast.owners, rest)) and not is_plural(rest[0])
+        return not is_plural(word) and (are_two or has_an_object)
+    return not rest and are_two and is_plural(word) and not cast.owners(previous) and not AGENT.search(word)
 
 
 def with_subject(pieces: list[Piece], cast: Cast) -> list[Piece]:

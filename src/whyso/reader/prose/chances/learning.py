@@ -17,6 +17,7 @@ _Token = TypeVar("_Token", bound=Item)
 
 AGENT = re.compile(r"(?:ers|ors|ists|ees|ics|ants|ents|ians|als)$")
 _UNDOING = vocabulary.stems("resist resistant immune protected relieved cured rejected lose loss") - vocabulary.REMOVING
+_QUALITIES = {quality for quality, _ in vocabulary.SCALES}
 _NEAR, _NEARER = 0.5, 0.1  # cosines of the encoder
 _HAVING = {
     "members": vocabulary.stems("join enrol enroll"),
@@ -50,11 +51,12 @@ def _is_a_verb(word: str) -> bool:
 
 
 def demote_subjects(lines: Sequence[str], cast: Cast) -> None:
-    """Where a variable is "the letter arrives", "30% of letters" only says what is counted."""
+    """Where a variable is "the letter arrives" or "letter weight", "30% of letters" only says what is counted."""
     counted = {stem(noun) for line in lines for noun in re.findall(r"#\d+ of (?:all |our |the )?([a-z]+s)\b", line)}
     for concept in cast.concepts:
         noun, *rest = concept.title.split()
-        if rest and stem(noun) in counted and _is_a_verb(rest[0]) and len(concept.anchors) > 1:
+        is_said_of_it = bool(rest) and (_is_a_verb(rest[0]) or stem(rest[0]) in _QUALITIES)
+        if is_said_of_it and stem(noun) in counted and len(concept.anchors) > 1:
             concept.weak.add(noun)
             concept.names = [name for name in concept.names if name[0] != noun] or [tuple(rest)]
             cast.units.add(stem(noun))
@@ -63,7 +65,8 @@ def demote_subjects(lines: Sequence[str], cast: Cast) -> None:
 def promote_groups(lines: Sequence[str], edges: Sequence[tuple[Concept, Concept]], cast: Cast) -> None:
     """Beside "non-members", "members" is no mere unit: it is a state of "membership", or of "joining"."""
     words = " ".join(lines).split()
-    for noun in sorted(word for word in set(words) if cast.is_divided(word) and vocabulary.is_plural(word)):
+    doers = {word for word in words if word.endswith("ers") and not vocabulary.is_unit(word)}
+    for noun in sorted(doers.union(word for word in words if cast.is_divided(word) and vocabulary.is_plural(word))):
         acts = _HAVING.get(noun, frozenset())
         akin = [c for c in cast.concepts if any(related(own, noun) or stem(own) in acts for own in c.title.split())]
         if acts and not akin:
@@ -88,6 +91,7 @@ def learn(phrases: Sequence[Words], cast: Cast) -> None:
     """Short phrases go first, since a long one may hold two variables."""
     parts = list(dict.fromkeys(part for phrase in phrases for part in conjuncts(without_instrument(phrase))))
     _add_the_denied(parts, cast)
+    _add_the_doers(parts, cast)
     for part in sorted(parts, key=lambda part: (not any(map(cast.owners, part)), len(cast.telling(part)))):
         items = spot(part, cast)
         named = [mention for mention in mentions(items) if mention.named]
@@ -108,6 +112,7 @@ def learn(phrases: Sequence[Words], cast: Cast) -> None:
             _note_marks(mention)
         if len(meant := {owner for word in part for owner in cast.owners(word)}) == 1:
             meant.pop().company.update(stem(word) for word in part if cast.is_light(word))
+    _add_the_plain(parts, cast)
 
 
 def _add_the_denied(parts: list[Words], cast: Cast) -> None:
@@ -157,7 +162,48 @@ def _is_another(word: str, named: list[Mention], parts: list[Words], cast: Cast)
     if len({mention.negated for mention in beside}) > 1 and is_described and is_mark(word) and not cast.owners(word):
         cast.add([word])
         return True
+    if not cast.owners(word) and _varies_freely(word, concept, beside, parts, cast):
+        cast.add([word])
+        return True
     return bool(cast.owners(word)) and concept not in cast.owners(word)
+
+
+def _varies_freely(word: str, concept: Concept, beside: list[Mention], parts: list[Words], cast: Cast) -> bool:
+    """Whether "lean" in "lean old dogs" is a variable: another's word takes its place, or it also stands alone."""
+    said = {tuple(cast.telling(part)) for part in parts}
+    for own in (own for own in said if word in own and len(own) > 1):
+        at = own.index(word)
+        rivals = [other[at] for other in said if len(other) == len(own) and _but(other, at) == _but(own, at)]
+        if any(cast.owners(rival) and concept not in cast.owners(rival) for rival in rivals):
+            return True
+    return len({mention.negated for mention in beside}) > 1 and (word,) in said and not vocabulary.is_plural(word)
+
+
+def _but(words: Words, at: int) -> Words:
+    return words[:at] + words[at + 1 :]
+
+
+def _add_the_doers(parts: list[Words], cast: Cast) -> None:
+    """In "Ann mended" and "Bob mended", who does it is one variable and what is done another."""
+    clauses = [part for part in parts if len(part) == 2 and vocabulary.is_past(part[1]) and cast.telling(part[:1])]
+    for verb in dict.fromkeys(verb for _, verb in clauses):
+        doers = [doer for doer, own in clauses if own == verb and not is_mark(doer) and not cast.owners(doer)]
+        if len(doers) == 2 and not any(word.endswith("ly") or vocabulary.is_plural(word) for word in doers):
+            for word in (*doers, verb):
+                if not cast.owners(word):
+                    cast.add([word])
+
+
+def _add_the_plain(parts: list[Words], cast: Cast) -> None:
+    """In "get an offer" and "find work", a general word is a noun, and all that names the variable."""
+    for part in parts:
+        if len(part) < 2 or cast.telling(part) or any(map(cast.owners, part)):
+            continue
+        *before, noun = part
+        is_an_object = vocabulary.is_light_verb(before[0]) and set(before[1:]) <= {"a", "an"}
+        is_a_thing = vocabulary.is_light_verb(noun) and not vocabulary.is_past(noun) and not noun.endswith("ing")
+        if is_an_object and is_a_thing and not any(stem(noun) in own.company for own in cast.concepts):
+            cast.add([noun])
 
 
 def _extend(part: Words, new: list[str], named: list[Mention], items: list[Item], cast: Cast) -> None:
@@ -166,7 +212,8 @@ def _extend(part: Words, new: list[str], named: list[Mention], items: list[Item]
         nearest = min(named, key=lambda mention: abs(items.index(mention) - place))
         before = part[: part.index(word)]
         denied = before[-1:] == ("non",) and vocabulary.COPULAS.isdisjoint(before)
-        if denied or (not nearest.concept.graphed and _stands_apart(word, part)):
+        is_said_of_a_stratum = nearest.concept.states and (_is_a_verb(word) or not vocabulary.COPULAS.isdisjoint(before))
+        if denied or is_said_of_a_stratum or (not nearest.concept.graphed and _stands_apart(word, part)):
             cast.add([word])
         elif nearest.concept.graphed and stem(word) in _UNDOING:
             raise NotUnderstood(f'it is not clear which state of "{nearest.concept.title}" "{" ".join(part)}" is')

@@ -9,7 +9,7 @@ from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.clauses import Clause
 from whyso.reader.prose.chances.drafts import Edges
 from whyso.reader.prose.chances.pointers import like
-from whyso.reader.prose.concepts import Cast, is_level, is_mark
+from whyso.reader.prose.concepts import Cast, Mention, is_level, is_mark
 from whyso.reader.prose.faults import NotUnderstood
 
 
@@ -83,11 +83,39 @@ def mend_roles(cell: Cell, clause: Clause, previous: Cell, cast: Cast, *, by_sub
     else:
         rivals = [mention for mention in previous.given if mention.place != "after"]
     was_a_condition = event.concept in concepts(rivals) and event.concept not in concepts(cell.given)
+    is_another_group = event.place == "after" and not cell.given and _stands_for_a_group(cell, words, previous)
+    is_another_group |= event.place == "before" and not stated and takes_a_place(event, cell.given, previous.given)
     is_another_subject = by_subject and not stated and (cell.sentence is previous.sentence or words[-1] == "ones")
-    if was_a_condition or is_another_subject:
+    if was_a_condition or is_another_subject or is_another_group:
         cell.given, cell.events = [event, *cell.given], []
     elif event.is_bare and len(previous.events) == len(words) == 1:
         event.words += [word for word in previous.events[0].words[1:] if is_level(word)]
+
+
+def _stands_for_a_group(cell: Cell, words: list[str], previous: Cell) -> bool:
+    """After "9 of 60 via York were late", neither "5% via Hull" nor "5 of 80 rerouted" can be of the same people."""
+    if cell.sentence is not previous.sentence or all(mention.place != "after" for mention in previous.given):
+        return False
+    totals = {cell.figure.total, previous.figure.total}
+    return words[0] in vocabulary.PREPOSITIONS or (len(totals) == 2 and 0 not in totals)
+
+
+def takes_a_place(label: Mention, beside: list[Mention], conditions: list[Mention]) -> bool:
+    """Whether a label that the graph lacks, as "older cows", stands for the one earlier condition that is left."""
+    left = [concept for concept in concepts(conditions) if concept not in concepts(beside)]
+    fits = bool(beside) and len(left) == len(conditions) - len(beside) == 1 and left[0].graphed
+    return fits and bool(label.named) and not label.concept.graphed and is_mark(label.words[0])
+
+
+def opens_a_contrast(cell: Cell, later: list[Cell], previous: Cell) -> bool:
+    """In "6% taped and 8% untaped", the two are no shares of one group, so they are the groups of the last figures."""
+    if not later or len(cell.events) != 1 or len(later[0].events) != 1 or concepts(later[0].given):
+        return False
+    first, second = cell.events[0], later[0].events[0]
+    if not (first.named and second.named) or first.concept not in concepts(previous.given):
+        return False
+    are_shares = cell.figure.value + later[0].figure.value == 1 and cell.figure.total == later[0].figure.total
+    return not are_shares and (second.concept is first.concept or cell.figure.total != later[0].figure.total)
 
 
 def _is_a_verb(word: str, cast: Cast) -> bool:

@@ -30,7 +30,8 @@ _TIME_UNIT = r"(?:hour|day|week|month|quarter|year|season|term|semester)"
 _FEW = r"(?:an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|\d+)"
 _SPAN = re.compile(
     rf"(?<!\S)(?:(?:within|in|over|during|at|after|by|for) (?:the (?:first|next|following) )?{_FEW} {_TIME_UNIT}s?|"
-    rf"(?:last|this|per) (?:{_TIME_UNIT}|spring|summer|autumn|winter))(?!\S)"
+    rf"(?:last|this|per) (?:{_TIME_UNIT}|spring|summer|autumn|winter)|(?<=\d )(?:a|each) {_TIME_UNIT}|"
+    rf"(?<!# )\d+ {_TIME_UNIT}s(?! old))(?!\S)"
 )
 
 _SOURCES = rewrites(
@@ -52,7 +53,7 @@ _SOURCES = rewrites(
     (rf"^(?:[\w']+ ){{1,7}}(?:{_SAYS}|finds?|found|noticed?|know|knows|reckons?|estimates?|learned|read|heard|told \w+|"
      r"suggests?|saw|see|seen) that", ""),
     (r"(?<=and )that(?= #)|(?<=, )that(?= #)", ""),
-    (rf"^(?:[\w']+ ){{1,4}}{_SAYS}(?: that|(?= #| the ))", ""),
+    (rf"^(?:[\w']+ ){{1,4}}{_SAYS}(?: that|(?=(?: only| about| just)? #| the ))", ""),
 )  # fmt: skip
 _OPENINGS = rewrites(
     (r"^(?:so|but|yet|and|also|however|right now|at (?:the moment|present)|these days|thing is|"
@@ -71,6 +72,8 @@ _REDUNDANT = rewrites(
     (rf"(?:, )?(?:and|but|;) (?:{_PLAIN_WORD} ){{1,3}}(?:otherwise|(?:for|in) the rest|the rest of the time){_ENDS}",
      ""),
     (rf"(?:, )?(?:and|while|;) (?:otherwise|the (?:rest|remainder))(?: {_PLAIN_WORD}){{1,6}}$", ""),
+    (rf"^([^#]*{_FIGURE}[^#,;]*) (?:, and|, while|,|;|(?<!, )and) (?:the rest|the others|every\w+ else)"
+     rf"(?: {_PLAIN_WORD}){{1,6}}$", r"\1"),
     (rf"(?:, )?and (?:{_PLAIN_WORD} |[A-Z] ){{2,5}}the (?:rest|remainder)$", ""),
     (rf", because(?: {_PLAIN_WORD})+$|^independent(?:ly)? of (?:that|this|each other) ,|, independently ,", ""),
     (r"\( (?:rather than|as opposed to|instead of) (?:\w+ ){1,2}\)", ""),
@@ -81,6 +84,9 @@ _REDUNDANT = rewrites(
 # Two figures that stand side by side, each of which is moved next to its own words.
 _PAIRED = rewrites(
     (r"(?:, )?respectively", ""),
+    (rf"^(?:these|they|the two|both) (?:are independent|(?:occur|happen|arise) independently)(?: ,)?"
+     rf"(?: occurring)? (?:at|in|on|with probabilities)(?= {_FIGURE} and {_FIGURE})", "both occur in"),
+    (rf", (?=(?:in|on|at) {_FIGURE} and {_FIGURE})(?:in|on|at)", "in"),
     (rf"({_FIGURE} {_NAME_OR_GROUP}) and ({_FIGURE} (?:without|non \w+)) ({_WITHIN}) (?:, and|,|;) "
      rf"({_FIGURE}) (?:and|vs) ({_FIGURE}) ({_WITHIN})$", r"\1 \3 and \2 \3 ; \6 , \4 and \5"),
     (r"(?:when|if) (?:it is )?on(?= [,:;]|$)", "with it"),
@@ -136,7 +142,11 @@ _SHARED = rewrites(
 _GROUPS = rewrites(
     (rf"^((?:the )?\w+) and ((?:the )?non \w+) (?:alike|each|both) ([^#]*{_FIGURE}[^#]*)$",
      r"among \1 , \3 ; among \2 , \3"),
-    (rf"(\w+) , who (?:are|make|account for) ({_FIGURE}) of \w+ ,( .*)$", r"\1\3 ; OVERALL \1 MAKEUP \2"),
+    # A group's size, put in between the group and what is said of it.
+    (rf"^(?!{_IF} )([^#,;:(]+) [,(] (?:(?:who|which) (?:are|make|account for) )?(?:about |roughly )?({_FIGURE})"
+     r"(?: of (?:\w+ ){0,2}\w+)? [,)] (?!and |but |vs )([a-z][^#]*#.*)$", r"OVERALL \1 MAKEUP \2 ; they \3"),
+    (rf"^([^#,;]*{_FIGURE} [^#,;]+) , where(?= [^#,;]*#)", r"\1 ; among them ,"),
+    (r"(?:for |in |during )?the rest of the (?:year|week|day|time|country)(?= , [^#]*#| [^#,]*#)", "for REST"),
     (rf"^the ({_FIGURE} of \w+) who ((?:are|have) \w+) (have|are)", r"\1 \2 ; they \3"),
     (r"(high|low) earners", r"those with \1 income"),
     (r"(chooses?|decides?) whether to", r"\1 to"),
@@ -171,7 +181,7 @@ _ABSENCES = rewrites(
     (r"(?:^|(?<=[,;] )|(?<=\d ))not in", "without"),
     (r"in (?:its|their) absence", "without it"),
     (r"in (?:its|their) presence", "with it"),
-    (r"outside(?: of)?", "without"),
+    (r"outside(?: of)?|(?:^|(?<=[,;] )|(?<=\d ))away from", "without"),
     (r"off(?= (?!(?:and|or|the time|in|on|with|for|when|vs|but|is|it is|at) )[a-z])", "without"),
     (r"(is|are|was|were|being) without(?! it| them)", r"\1 off"),
     (r"without (?:being|having)", "and not"),
@@ -186,11 +196,14 @@ _MEASURES = rewrites(
     (rf"^({_NAME}) (?:(?:is|are|was|were) (?:followed|accompanied) by|(?:comes?|goes) with)", r"with \1 ,"),
     (r"and (?:its|their) absence", "and without it"),
     (rf"(?:goes|go|went|happens?|comes?|came|fell) (?:to|from)(?= {_FIGURE} of (?!the time))", "occurs in"),
+    (rf"(?:we|i) (?:buy|get|source|order|import) ({_FIGURE} of {_NAME})(?= from )", r"\1 are"),
+    (r"(?:are|were|come) (?:sold|shipped|fitted|equipped|supplied|built|packed|served) with", "have"),
     (rf"(?:we|i|they|he|she|(?:an?|the) \w+) (?:gives?|gave|offers?|offered|sends?|sent) ({_NAME}) "
      rf"to(?= {_FIGURE} of )", r"\1 occurs in"),
     (rf"(?<=, )with ({_NAME}) (?:on|in|for)(?= {_FIGURE} of )", r"and \1 occurs in"),
-    (rf"(\w+ed) (?:to|from)(?= {_FIGURE} of (?!the time))", r"\1 in"),
-    (rf"(and|vs|but) (?:to|from)(?= {_FIGURE} of (?!the time))", r"\1 in"),
+    # Any preposition may lead to "30% of them", unless the figures are the ends of a range or a change.
+    (rf"(?!(?:up|down|close|{_MOVES}|{_MOVED}|rose|fell|#\d+) )(\S+) (?:next to|to|from)(?= {_FIGURE} of (?!the time))"
+     r"(?! #\d+ [^#,;]*(?<!and )(?<!vs )(?<!but )to #)", r"\1 in"),
     (rf"({_FIGURE}) (?:of (?:the |all )?time|times)", r"\1 TIME"),
     (rf"({_FIGURE}) of (?:the |all )?(?:cases|occasions|instances)(?! (?:with|where|when|that|in which|of))",
      r"\1 TIME"),
@@ -211,6 +224,8 @@ _MEASURES = rewrites(
      r"MAKEUP \1"),
     (rf"(?<!as )(?:are|were|:) ({_FIGURE}) of (?:it|everyone|people|all \w+|the (?:\w+ )?(?:population|total|sample))"
      rf"(?: overall)?(?= [,;]| and| ITEM|$)", r"MAKEUP \1"),
+    (rf"(?:^|(?<=; ))(?![^#]*{MEASURE})({_NAME}s) (?:are|were) ({_FIGURE}) of (?:(?:our|my) \w+|the \w+(?<!ed)(?<!s))"
+     r"(?= [,;]| and|$)", r"\1 MAKEUP \2"),
     (rf"(?:at least|no less than|>=) ({_FIGURE})", r"ATLEAST \1"),
     (rf"(?:at most|no more than|<=) ({_FIGURE})", r"ATMOST \1"),
     (r"(?:drops?|dropped|falls?|fell|rises?|rose|climbs?|jumps?|goes|go|went|sinks?|increases?|decreases?|grows?|dips?)"

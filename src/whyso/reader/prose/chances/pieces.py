@@ -23,6 +23,8 @@ UNFINISHED = (DETERMINERS - {"those", "all"}).union(
     PREPOSITIONS, NEGATORS, AUXILIARIES, RELATIVES, word_set("and or but given when if where")
 )
 _BREAKS = word_set(", : ( ) vs")
+# These mark a condition where they open the sentence.
+_PLACING = word_set("from below above near next close beside behind before along beyond past via using")
 
 
 class Piece(NamedTuple):
@@ -72,6 +74,11 @@ class _Cutter:
                 self._start("event", word)
             elif word in MARKERS and self._marks_a_condition(previous, word, following):
                 self._start("set" if word == "SET" else "given", word)
+            elif word in _PLACING and not at and self._place == "before" and self._is_a_place(word):
+                self._start("given", "in")
+                self._own = [word] * (word not in ("from", "via", "using"))
+            elif word == "via" and self._role == "given":
+                self._start("given", word)
             elif word in _BREAKS:
                 self._at_a_break(word, self._words[at + 1 :])
             else:
@@ -87,6 +94,10 @@ class _Cutter:
         if words or stranded:
             self._done.append(Piece(self._role, self._place, self._marker, words or ("it",)))
         self._role, self._marker, self._own = role, marker, []
+
+    def _is_a_place(self, word: str) -> bool:
+        """As "close to the river," is, and "close games are lost" is not."""
+        return word in ("from", "via", "using") or (self._words[-1] == "," or "," in self._words[2:6])
 
     def _is_fronted(self) -> bool:
         return self._place == "before" and self._role == "given" and all(p.role == "given" for p in self._done)
@@ -147,9 +158,9 @@ class _Cutter:
         """Where a fronted condition has no comma: "on cold nights the pipe bursts"."""
         if word == "i" and "i" in self._own and previous not in UNFINISHED:
             return True
-        if word in ("it", "they", "there"):
+        if word in ("it", "they", "there", "he", "she"):
             is_an_object = vocabulary.is_verb(previous) and not following and not is_plural(previous)
-            has_a_verb = not following or vocabulary.is_verb(following)
+            has_a_verb = not following or vocabulary.is_verb(following) or word in ("he", "she")
             return previous not in UNFINISHED and not is_an_object and has_a_verb
         ends_a_noun = is_plural(previous) or self._cast.is_unit(previous)
         ends_a_name = self._marker in PREPOSITIONS | {"without"} and bool(self._cast.owners(previous))

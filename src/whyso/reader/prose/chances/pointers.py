@@ -51,7 +51,8 @@ class Resolver:
         pair: list[Mention],
     ) -> list[Mention]:
         resolved = [mention for mention in found if mention.named]
-        for pointer in (mention for mention in found if not mention.named):
+        # In "the ones that are not", the denial picks first.
+        for pointer in sorted((mention for mention in found if not mention.named), key=_says_nothing):
             taken = concepts(cell.mentions) + concepts(resolved)
             if pointer.pointer == "both":
                 if len(resolved) != 2:

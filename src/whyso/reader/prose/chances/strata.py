@@ -62,5 +62,5 @@ def _token(label: str) -> str:
 def with_tokens(line: str, cast: Cast) -> str:
     """The line with each such state as one token, which only its variable owns."""
     for state in sorted((state for concept in cast.concepts for state in concept.states), key=len, reverse=True):
-        line = re.sub(rf"(?<!\S){re.escape(state.replace('_', ' ').strip())}(?!\S)", state, line)
+        line = re.sub(rf"(?<!\S){re.escape(state.replace('_', ' ').strip())}s?(?!\S)", state, line)
     return line

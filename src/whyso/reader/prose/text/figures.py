@@ -27,9 +27,11 @@ _STANDS_ALONE = r"(?<![\w.#/$£€-])"
 _PERCENT = rf"(?P<percent>[0-9]{{0,3}}\.{_DIGITS}|{_WHOLE}) ?(?:%|per ?cent\b|pct\b)"
 _SLASHED = rf"(?P<over>{_DIGITS}) ?/ ?(?P<under>{_DIGITS})\b(?!\.\d|/)"
 _WHOSE = "(?:the|our|my|his|her|their|its|those)"
+_JOINT = r"(?:of|in|out|and|that|who|is|was|has)\b"
 # "3 of 10", "one bolt in every twenty"
 _OUT_OF = (
-    rf"(?P<part>{_WHOLE})(?P<noun> (?!(?:of|in|out|and|[a-z]+ed)\b)[a-z]+)?[ -](?P<link>in|out of|of|per|among)[ -]"
+    rf"(?P<part>{_WHOLE})(?:(?P<kind>(?<=one) (?!{_JOINT})[a-z-]+(?= [a-z]+ in ))?(?P<noun> (?!{_JOINT}|[a-z]+ed\b)[a-z]+))?"
+    r"[ -](?P<link>in|out of|of|per|among)[ -]"
     rf"(?P<every>every )?(?:{_WHOSE} )?(?P<other>other |remaining )?(?P<total>{_WHOLE})\b(?!\.\d| ?%)"
 )
 _DECIMAL = rf"(?P<decimal>0?\.{_DIGITS}(?:e-[0-9]{{1,2}})?|1\.0+|[0-9]e-[0-9]{{1,2}})(?!\w|\.\d)"
@@ -108,7 +110,8 @@ def _mark(figure: Figure, figures: list[Figure]) -> str:
 
 def _in_place_of(found: re.Match[str], figures: list[Figure]) -> str:
     if not found["part"]:
-        return _mark(_figure(found), figures)
+        lacks_of = found[0] == "half" and re.match(rf" (?:{_WHOSE}|all) ", found.string[found.end() :])
+        return _mark(_figure(found), figures) + "of" * bool(lacks_of)
     part, total = _whole(found["part"]), _whole(found["total"])
     if part > total or _only_picks(found):
         return found[0]
@@ -120,7 +123,7 @@ def _in_place_of(found: re.Match[str], figures: list[Figure]) -> str:
     if found["link"] in ("in", "among") and noun.endswith("s") and re.match(r" [a-z]+s\b", rest):
         return f"{_mark(count(part, total), figures)}OUTCOME {noun} in"  # "4 leaks in 90 pipes"
     plural = noun if _PLURAL.fullmatch(noun) else {"person": "people", "child": "children"}.get(noun, f"{noun}s")
-    return f"{_mark(_figure(found), figures)}of {plural} "
+    return f"{_mark(_figure(found), figures)}of{found['kind'] or ''} {plural} "
 
 
 def _with_a_base(words: str, base: re.Match[str], figures: list[Figure]) -> str:
