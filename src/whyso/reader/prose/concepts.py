@@ -162,6 +162,7 @@ class Cast:
         self.concepts: list[Concept] = []
         self.units = {stem(unit) for unit in units}
         self.divided: set[str] = set()
+        self.hidden: set[Concept] = set()
         self.guesses: list[str] = []
         self.ignored: set[str] = set()  # words that only name the setting
         self._apart: set[frozenset[Concept]] = set()

@@ -210,6 +210,8 @@ def _attach_mark(place: int, words: Sequence[str], cast: Cast, at: dict[int, Men
         akin = [concept for concept in cast.concepts if all(map(is_level, concept.sides))]
     if host and host.named and not (is_level(word) or host.concept in akin or _is_adjective(place, words, at)):
         host = None
+    if host and host.named and host.concept.states and words[place - 1] in COPULAS:
+        host = None  # a stratum has no further states
     pointer = host.pointer if host else ""
     if host and host.named and (host.concept in akin or not akin or _describes(place, words, at, host)):
         at[place] = host

@@ -59,6 +59,7 @@ def story_of(parts: Sorted, figures: list[Figure]) -> Story:
 
 def _read_figures(parts: Sorted, figures: list[Figure], story: Story) -> None:
     cast = story.cast
+    cast.hidden = {concept for _, concept in story.hidden}
     story.screening = Screening(parts.counted, cast) if is_about_a_test(parts.counted) else None
     sentences = story.screening.rest if story.screening else with_one_signal(parts.counted, cast)
     roots = {cause for cause, _ in story.pairs} - {effect for _, effect in story.pairs}

@@ -51,6 +51,7 @@ def clauses_of(line: str, cast: Cast) -> tuple[list[Piece], list[Clause]]:
             before.append("it")  # "bare without salt 10%, bare with 30%"
         _fill(clause, before, words[place + 1 : end], cast, echoes=echoes)
         clauses.append(clause)
+    _turn_labels(clauses)
     _split_contrasted_subjects(clauses, cast)
     _split_at_the_shared_noun(clauses, cast)
     return pieces_of(heading, "lead", cast), clauses
@@ -70,7 +71,7 @@ def _heading(words: list[str], cast: Cast) -> tuple[list[str], list[str]]:
         return [], words
     # "Rain: 30%" is one clause, but "Renters: 30% cycle, 10% drive" has a heading.
     says_more = not _SIGNALS.union(MARKERS, ",", ";").issuperset(words[first + 1 : first + 2])
-    if colon == first - 1 and not says_more and words[first + 1 : first + 2] == ["of"]:  # "Old: 9 of 20 pipes leak"
+    if colon == first - 1 and not says_more:  # "Old: 9 of 20 pipes leak"
         after = list(takewhile(lambda word: word[0] != "#" and word not in (",", ";"), words[first + 1 :]))
         says_more = grammar.has_event(grammar.with_predicate(pieces_of(after, "after", cast), cast), cast)
     if colon == first - 1 and "vs" not in words[:colon] and not says_more:
@@ -119,6 +120,7 @@ def _fill(clause: Clause, before: list[str], after: list[str], cast: Cast, *, ec
         raise NotUnderstood("it is not clear which words go with which figure")
     leading = _leading(before, cast)
     trailing = pieces_of(after[after[:1] == [","] :], "after", cast)
+    trailing = grammar.with_an_echo(trailing, cast)
     if grammar.has_event(leading, cast):
         trailing = [piece._replace(role="given") if piece.role == "main" else piece for piece in trailing]
     if clause.makes_up:
@@ -129,6 +131,8 @@ def _fill(clause: Clause, before: list[str], after: list[str], cast: Cast, *, ec
     elif not grammar.has_event(leading + trailing, cast):
         if not echoes or grammar.has_a_finite_verb(after, cast):
             leading, trailing = _with_an_event(leading, trailing, cast)
+        if not grammar.has_event(leading + trailing, cast) and not echoes and before[-1:] == ["at"]:
+            leading = grammar.with_a_closing_verb(leading, cast)
     elif all(piece.role != "event" for piece in leading + trailing) and (clause.of_the_time or after[:1] != ["of"]):
         leading = grammar.with_subject(leading, cast)
     is_of_everyone = clause.overall and len(trailing) > 2 and not cast.telling(trailing[0].words) and not leading
@@ -158,6 +162,16 @@ def _with_an_event(leading: list[Piece], trailing: list[Piece], cast: Cast) -> t
 
 def _main_before(clause: Clause) -> Piece | None:
     return next((piece for piece in clause.pieces if piece.role == "main" and piece.place == "before"), None)
+
+
+def _turn_labels(clauses: list[Clause]) -> None:
+    """In "red tag 4% sold, blue tag 3%", what changes is the group, and what is said once is the event."""
+    shapes = [[(piece.role, piece.place, piece.marker) for piece in clause.pieces] for clause in clauses]
+    label = ("main", "before", "")
+    if shapes == [[label, ("given", "after", "")], [label]]:
+        (first, event), (second,) = (clause.pieces for clause in clauses)
+        if first.words[-1] == second.words[-1] and not any(map(vocabulary.is_verb, first.words)):
+            clauses[0].pieces = [first._replace(role="given", marker="subject"), event._replace(role="event")]
 
 
 def _split_contrasted_subjects(clauses: list[Clause], cast: Cast) -> None:

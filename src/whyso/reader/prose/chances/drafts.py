@@ -87,7 +87,7 @@ def draft(cell: Cell, pieces: list[Piece], cast: Cast, edges: Edges, *, event_is
         elif piece.role == "given":
             cell.given += own
         elif piece.role == "main" and event_is_known:
-            cell.given += [m for m in own if m.named or m.negated or m.words or m.pointer == "REST"]
+            cell.given += [m for m in own if m.named or m.negated or m.words or m.pointer in ("REST", "both")]
         elif len(own) > 1 and _CONJOINS.isdisjoint(piece.words):
             event = _event_among(own, piece, edges)
             cell.given += [m for m in own if m is not event and (m.named or m.pointer in _OTHER_GROUPS)]

@@ -10,7 +10,7 @@ from whyso.reader.prose.chances import alternatives, inheritance, mending, point
 from whyso.reader.prose.chances.cells import Cell, concepts
 from whyso.reader.prose.chances.clauses import Clause
 from whyso.reader.prose.chances.drafts import Edges, draft, mentions_in
-from whyso.reader.prose.chances.pieces import Piece
+from whyso.reader.prose.chances.pieces import Piece, says_something
 from whyso.reader.prose.concepts import Cast, Concept, Mention, is_level
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.text.figures import Figure
@@ -214,6 +214,8 @@ class Filler:
             alternatives.merge_options(cell, previous, self._cast)
             if not said and not head.events:
                 _check_the_echo(clause, previous)
+        if previous and not said and not head.events:
+            cell.events = self._outcome_of_the_risk(cell, clause, previous)
         cell.events = cell.events or head.events or (previous.events if previous else self._unsaid_event(clause))
         same = previous is not None and concepts(cell.events) == concepts(previous.events)
         cell.given += [mention for mention in head.given if mention.concept not in concepts(cell.mentions)]
@@ -227,6 +229,14 @@ class Filler:
         if same:
             alternatives.tell_apart(cell, self.cells)
         self.cells.append(cell)
+
+    def _outcome_of_the_risk(self, cell: Cell, clause: Clause, previous: Cell) -> list[Mention]:
+        """After "55% are men", "among men, the risk is 12%" cannot be of the same event."""
+        given = set(concepts(cell.given))
+        ends = {effect for _, effect in self._edges} - {cause for cause, _ in self._edges} - given
+        has_a_measure = any(piece.role == "event" and not says_something(piece.words, self._cast) for piece in clause.pieces)
+        is_another = has_a_measure and len(ends) == 1 and not given.isdisjoint(concepts(previous.events))
+        return [Mention(ends.pop())] if is_another and "risk" in cell.sentence.line.split() else []
 
     def _mend(self, cell: Cell, clause: Clause, previous: Cell, later: list[Cell]) -> None:
         in_sentence = previous.sentence is cell.sentence

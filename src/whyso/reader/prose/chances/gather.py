@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from whyso.reader.phrases import stem
-from whyso.reader.prose.chances import strata
+from whyso.reader.prose.chances import learning, strata
 from whyso.reader.prose.chances.cells import Cell
 from whyso.reader.prose.chances.clauses import Clause, clauses_of
 from whyso.reader.prose.chances.drafts import Edges
 from whyso.reader.prose.chances.filling import Filler, sole_outcome
 from whyso.reader.prose.chances.grammar import has_event
-from whyso.reader.prose.chances.learning import demote_subjects, learn, name_compounds, promote_groups
 from whyso.reader.prose.chances.phrasing import without_the_period
 from whyso.reader.prose.chances.pieces import Piece
 from whyso.reader.prose.chances.tables import Table
@@ -18,9 +17,7 @@ from whyso.reader.prose.concepts import Cast, Concept
 from whyso.reader.prose.faults import blaming
 from whyso.reader.prose.text.figures import Figure
 from whyso.reader.prose.text.layout import Sentence
-from whyso.reader.prose.vocabulary import is_function, is_light_verb, stems
-
-_TOO_GENERAL = stems("give get take go make occur happen")
+from whyso.reader.prose.vocabulary import is_function, is_light_verb
 
 
 def cells_of(
@@ -30,19 +27,21 @@ def cells_of(
     if not sentences:
         return []
     lines = [sentence.line for sentence in sentences]
-    demote_subjects(lines, cast)
-    promote_groups(lines, edges, cast)
-    name_compounds(lines, cast)
+    learning.demote_subjects(lines, cast)
+    learning.promote_groups(lines, edges, cast)
+    learning.promote_verbs(lines, cast)
+    learning.name_compounds(lines, cast)
     shares, prose = _read_strata(sentences, figures, cast)
     cut = _cut(prose, cast)
     tables = [_table(sentence, cast) for sentence in sentences if sentence.rows]
     pieces = [piece for heading, clauses in cut for own in (heading, *(c.pieces for c in clauses)) for piece in own]
     with blaming(sentences[0].text):
-        learn([piece.words for piece in pieces] + [phrase for table in tables for phrase in table.phrases()], cast)
+        labels = [phrase for table in tables for phrase in table.phrases()]
+        learning.learn([piece.words for piece in pieces] + labels, cast)
         if cut and not cut[0][0]:
             _name_a_plain_event(cut[0][1][0], cast)
-    filler = Filler(cast, figures, edges, treatment)
-    filler.spoken = {owner for piece in pieces for word in piece.words for owner in cast.owners(word)}
+    filler = Filler(cast, figures, edges, lambda: treatment() or next(iter(cast.owners("treated")), None))
+    filler.spoken = cast.hidden.union(owner for piece in pieces for word in piece.words for owner in cast.owners(word))
     for sentence, (heading, clauses) in zip(prose, cut, strict=True):
         with blaming(sentence.text):
             filler.read(sentence, heading, clauses)
@@ -80,7 +79,7 @@ def _name_a_plain_event(first: Clause, cast: Cast) -> None:
     """The first figure has no neighbour to lean on, so even a general verb, as in "40% showed", is its event."""
     events = [piece.words for piece in first.pieces if piece.may_be_the_event]
     if len(events) == 1 and not has_event(first.pieces, cast) and not any(c.graphed for c in cast.concepts):
-        words = [word for word in events[0] if not is_function(word) and stem(word) not in _TOO_GENERAL]
+        words = [word for word in events[0] if not is_function(word) and stem(word) not in learning.TOO_GENERAL]
         words = words or [word for word in events[0] if events[0] == ("gave",)]
         said_before = any(piece.may_be_the_event and piece.place != "after" for piece in first.pieces)
         if words and "it" not in events[0] and (not said_before or is_light_verb(words[-1])):

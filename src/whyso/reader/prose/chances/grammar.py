@@ -74,6 +74,26 @@ def with_predicate(pieces: list[Piece], cast: Cast) -> list[Piece]:
     return pieces
 
 
+def with_an_echo(pieces: list[Piece], cast: Cast) -> list[Piece]:
+    """In "and 15 of 50 unguided did", what stands before the auxiliary is the group."""
+    if len(pieces) != 1 or pieces[0].role != "main" or pieces[0].words[-1] not in ("do", "did"):
+        return pieces
+    group = pieces[0].words[:-1]
+    if not says_something(group, cast) or not AUXILIARIES.union(["and", "but"]).isdisjoint(group):
+        return pieces
+    return [Piece("given", "after", "of", group), Piece("event", "after", "", pieces[0].words[-1:])]
+
+
+def with_a_closing_verb(pieces: list[Piece], cast: Cast) -> list[Piece]:
+    """In "couples who had counselling divorce at 18%", only the last word can be the verb."""
+    if len(pieces) != 2 or pieces[1].marker not in ("who", "that", "with", "without"):
+        return pieces
+    *group, verb = pieces[1].words
+    if not says_something(group, cast) or not says_something([verb], cast) or group[-1] in UNFINISHED or is_plural(verb):
+        return pieces
+    return [pieces[0], pieces[1]._replace(words=tuple(group)), Piece("event", "before", "", (verb,))]
+
+
 def _verbs(piece: Piece, cast: Cast) -> list[int]:
     verbs = [at for at in range(1, len(piece.words)) if _starts_a_predicate(piece, at, cast)]
     return verbs[1:] if piece.marker == "whose" else verbs  # the first is that of "whose roof leaks"
@@ -126,7 +146,7 @@ def _starts_a_predicate(piece: Piece, at: int, cast: Cast) -> bool:
     if _is_a_verb_by_its_place(piece, at, cast):
         return True
     if not set(cast.owners(word)).isdisjoint(cast.owners(previous)):
-        return piece.marker == "of" and at == 1 and is_plural(previous) and not is_plural(word)
+        return piece.marker == "of" and at == 1 + (piece.words[0] in DETERMINERS) and is_plural(previous) and not is_plural(word)
     if is_plural(previous) or previous in _GROUPS or previous == "it":
         return not word.endswith("ing") or word in ("bring", "ring", "sing")
     if previous == "those" and piece.marker == "of" and following and not is_past(word) and is_verb(word):

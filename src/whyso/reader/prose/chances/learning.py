@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import TypeVar
 
 from whyso.reader.meaning import closest_pair
@@ -23,8 +23,11 @@ _HAVING = {
     "members": vocabulary.stems("join enrol enroll"),
     "users": vocabulary.stems("use usage"),
     "takers": vocabulary.stems("take"),
+    "treated": vocabulary.stems("treat"),
     "recipients": vocabulary.stems("get receive"),
 }
+TOO_GENERAL = vocabulary.stems("give get take go make occur happen")
+_WITHOUT_AN_OBJECT = re.compile(r"\b([a-z]+)(?= (?:[,;.#]|(?:with|without|if|when|out|something|anything|rates?)\b)|$)")
 _OPENS_A_GROUP = ("with", "without", "no", "on", "given", "get", "got", "had", "have")  # "those with tutoring pass"
 _TOOL = r"(?:model|detector|checker|classifier|filter|scanner|test|system|monitor|tool)"
 # The subject of "our fraud model flags" names no variable: the verb does.
@@ -64,17 +67,39 @@ def demote_subjects(lines: Sequence[str], cast: Cast) -> None:
 
 def promote_groups(lines: Sequence[str], edges: Sequence[tuple[Concept, Concept]], cast: Cast) -> None:
     """Beside "non-members", "members" is no mere unit: it is a state of "membership", or of "joining"."""
-    words = " ".join(lines).split()
+    words = " . ".join(lines).split()
     doers = {word for word in words if word.endswith("ers") and not vocabulary.is_unit(word)}
-    for noun in sorted(doers.union(word for word in words if cast.is_divided(word) and vocabulary.is_plural(word))):
+    divided = {word for word in words if cast.is_divided(word) and vocabulary.is_plural(word)}
+    for noun in sorted(doers | divided | {"treated"}.intersection(words)):
         acts = _HAVING.get(noun, frozenset())
         akin = [c for c in cast.concepts if any(related(own, noun) or stem(own) in acts for own in c.title.split())]
+        akin = akin or _objects_of(acts | {stem(noun)}, words, cast)
         if acts and not akin:
-            spoken = {concept for word in words for concept in cast.owners(word)}
+            spoken = cast.hidden.union(concept for word in words for concept in cast.owners(word))
             akin = [cause for cause in dict.fromkeys(cause for cause, _ in edges) if cause not in spoken]
-        if not cast.owners(noun) and len(akin) == 1:
+        if not cast.owners(noun) and len(akin) == 1 and akin[0] not in cast.hidden:
             akin[0].sides[noun] = 1
             akin[0].learned.add(noun)
+
+
+def _objects_of(acts: frozenset[str], words: list[str], cast: Cast) -> list[Concept]:
+    """After "60% drink tea", "drinkers" are of the tea."""
+    found = []
+    for place, word in enumerate(words):
+        if stem(word) in acts and vocabulary.is_light_verb(word) and not word.endswith("ers"):
+            thing = takewhile(lambda own: own in ("a", "the") or not vocabulary.is_function(own), words[place + 1 :])
+            found += next(filter(None, map(cast.owners, thing)), [])
+    return list(dict.fromkeys(found))
+
+
+def promote_verbs(lines: Sequence[str], cast: Cast) -> None:
+    """Where a variable is "letting quickly", the verb of "72% let" names it, general though it is."""
+    for verb in dict.fromkeys(_WITHOUT_AN_OBJECT.findall(" . ".join(lines))):
+        if vocabulary.is_light_verb(verb) and stem(verb) not in TOO_GENERAL and not cast.owners(verb):
+            meant = [c for c in cast.concepts if any(stem(verb) in map(stem, name[:-1]) for name in c.names)]
+            if len(meant) == 1 and not vocabulary.is_function(verb) and not vocabulary.is_unit(verb):
+                meant[0].sides[verb] = 1
+                meant[0].learned.add(verb)
 
 
 def conjuncts(words: Sequence[_Token]) -> Iterator[tuple[_Token, ...]]:
@@ -149,7 +174,7 @@ def _is_another(word: str, named: list[Mention], parts: list[Words], cast: Cast)
     It is where it goes with both states of the name, or is much nearer to a variable that the figures do not name.
     """
     concept = named[0].concept
-    spoken = {owner for part in parts for other in part for owner in cast.owners(other)}
+    spoken = {owner for part in parts for other in part for owner in cast.owners(other)} | cast.hidden
     near = {own: closest_pair([word], own.anchors) for own in cast.concepts if own.graphed and own not in spoken}
     best = max(near, key=near.__getitem__, default=None)
     if best and near[best] >= max(_NEAR, closest_pair([word], concept.anchors) + _NEARER) and not cast.owners(word):
@@ -218,7 +243,8 @@ def _extend(part: Words, new: list[str], named: list[Mention], items: list[Item]
         elif nearest.concept.graphed and stem(word) in _UNDOING:
             raise NotUnderstood(f'it is not clear which state of "{nearest.concept.title}" "{" ".join(part)}" is')
         elif not nearest.concept.own(word):
-            nearest.concept.sides[word] = int(stem(word) not in vocabulary.REMOVING)
+            is_a_noun = bool(before) and is_mark(before[-1])  # "the damp block"
+            nearest.concept.sides[word] = int(is_a_noun or stem(word) not in vocabulary.REMOVING)
             nearest.concept.learned.add(word)
 
 

@@ -43,7 +43,16 @@ def match_to_the_graph(cells: list[Cell], edges: Edges, hidden: Collection[Conce
         if not stray.states:
             cast.guesses.append(f'"{stray.title}" is a state of "{known.title}".')
         known.ranked = closest_pair(list(stray.sides), list(known.sides)) >= _RELATED and 0 not in stray.sides.values()
-        cast.merge(stray, known)
+        side = _side_of_the_name(stray, known)
+        known.ranked |= side is not None
+        cast.merge(stray, known, opposite=side == 0)
+
+
+def _side_of_the_name(stray: Concept, known: Concept) -> int | None:
+    """Of "detained" and "released", the one that "detention" plainly names."""
+    near = [closest_pair([w for w, side in stray.sides.items() if side == own], list(known.sides)) for own in (0, 1)]
+    is_plain = 0 in stray.sides.values() and max(near) >= _ENOUGH_IF_HIDDEN and max(near) - min(near) >= _RELATED
+    return near.index(max(near)) if is_plain else None
 
 
 def _enough(stray: Concept, cells: list[Cell]) -> float:
@@ -62,6 +71,8 @@ class _Scorer:
     def score(self, stray: Concept, known: Concept) -> float:
         words = list(stray.sides) or [state.replace("_", " ").strip() for state in stray.states]
         likeness = max(closeness(words, list(known.sides)), closest_pair(words, list(known.sides)))
+        if any(len(word) > 2 and full.startswith(word) for word in words for full in known.sides):
+            likeness = max(likeness, _RELATED)  # "veg"
         # A name such as "the option" or "who takes it" tells nothing but that there are alternatives.
         blank = all(map(vocabulary.is_light, known.anchors)) or known.title.split()[0] in ("who", "which")
         return likeness + _FITS_THE_GRAPH * self._fits(stray, known) * (1 + blank)

@@ -52,6 +52,7 @@ _SOURCES = rewrites(
      r"(?:note|say|argue|point)s?(?: out)? that)", ""),
     (rf"^(?:[\w']+ ){{1,7}}(?:{_SAYS}|finds?|found|noticed?|know|knows|reckons?|estimates?|learned|read|heard|told \w+|"
      r"suggests?|saw|see|seen) that", ""),
+    (r"^(?:we|i) (?:believe|think|reckon|guess|suspect|expect)(?: that)?(?= (?:about |roughly |only )?#)", ""),
     (r"(?<=and )that(?= #)|(?<=, )that(?= #)", ""),
     (rf"^(?:[\w']+ ){{1,4}}{_SAYS}(?: that|(?=(?: only| about| just)? #| the ))", ""),
 )  # fmt: skip
@@ -84,6 +85,9 @@ _REDUNDANT = rewrites(
 # Two figures that stand side by side, each of which is moved next to its own words.
 _PAIRED = rewrites(
     (r"(?:, )?respectively", ""),
+    (rf"^([^#,]+) (?:less|more)(?: often| frequently)? [,:(] ({_FIGURE}) vs ({_FIGURE})(?: \))?(?: ,)?$",
+     r"\1 \2 of the time vs \3 for the rest"),
+    (rf"(and {_NAME}) ,(?: independently ,)?(?= (?:in|on) {_FIGURE})", r"\1"),
     (rf"^(?:these|they|the two|both) (?:are independent|(?:occur|happen|arise) independently)(?: ,)?"
      rf"(?: occurring)? (?:at|in|on|with probabilities)(?= {_FIGURE} and {_FIGURE})", "both occur in"),
     (rf", (?=(?:in|on|at) {_FIGURE} and {_FIGURE})(?:in|on|at)", "in"),
@@ -125,6 +129,8 @@ _CERTAINTIES = rewrites(
 # One figure that stands for two.
 _SHARED = rewrites(
     (rf"({_FIGURE})( {_IF} [^#]+ and) (?:it is )?the same(?= {_IF}| otherwise)", r"\1\2 \1"),
+    (r"(?:, )?(?:regardless|irrespective) of (?:what \w+ do(?:es)?|that|anything else)$", ""),
+    (rf"^([^#]*{_FIGURE} of (?!the time)[^#,]+?)(?: ,)? ((?:regardless|irrespective) of (?!whether){_NAME})$", r"\2 , \1"),
     (rf"^(?:regardless of )?whether ([^#,]+?)(?: or not)? , ([^#]*{_FIGURE}[^#]*)$", r"if \1 , \2 ; otherwise , \2"),
     (rf"^(?:regardless|irrespective) of ({_NAME}) , ([^#]*{_FIGURE}[^#]*)$", r"with \1 , \2 ; without \1 , \2"),
     (rf"(?:regardless|irrespective) of(?! whether)(?= {_NAME}{_ENDS})", "with or without"),
@@ -173,6 +179,8 @@ _GROUPS = rewrites(
     (r"^other [a-z]+s(?= :)", "for REST"),
     (r"^(on|for|in|among|with) (?:those|these) ,", r"\1 them ,"),
     (r"(?:and|,) those(?= (?!who|that|with|on |in |at |not )[a-z]+(?<!ed) (?:at )?#)", "and they"),
+    (r"(?:^|(?<=; ))(?:those|these)(?= (?!who|that|which|not |given )(?!\w+(?:ed|ing|en|s) )(?:\w+ ){1,3}#\d+ of the time)"
+     rf"(?! {_IF} | (?:at|from|over|off) )", "they"),
     (r"(?<=\d of )these(?= \w+(?<!s) )", "them"),
     (r"(?<=\d of )(?:those|these) [a-z]+s(?= [,;]| and | vs |$| (?:are|were|have|had|get|got|do|did) )", "them"),
 )  # fmt: skip

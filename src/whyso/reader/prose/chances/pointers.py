@@ -102,7 +102,7 @@ class Resolver:
 def _may_be_the_setting(mention: Mention) -> bool:
     """As "of drivers" is in "with a camera, 15% of drivers speed; without one, 45% do"."""
     bare = len(mention.words) == 1 and mention.is_bare and mention.place == "after"
-    return bare and not mention.concept.graphed and vocabulary.is_plural(mention.words[0])
+    return bare and not mention.concept.graphed and vocabulary.is_plural(mention.concept.title.split()[-1])
 
 
 def _share_a_scale(one: Mention, other: Mention) -> bool:
@@ -134,6 +134,8 @@ def like(pointer: Mention, model: Mention) -> Mention:
 def spell_out_combinations(drafts: list[Cell], clauses: list[Clause]) -> None:
     """In "5% with neither, 60% with wind alone, 80% with ice alone and 90% with both", each figure is about the two."""
     exclusive = [cell for cell, clause in zip(drafts, clauses, strict=True) if _has_one_alone(clause)]
+    if {m.negated for cell in drafts for m in cell.given if m.pointer == "both"} == {True, False}:
+        exclusive = [cell for cell in drafts if len(concepts(cell.given)) == 1 and not cell.given[0].negated]
     named = {m.concept: m for cell in drafts for m in cell.given if m.named and m.place != "lead"}
     named |= {m.concept: m for cell in exclusive for m in cell.given if m.named and m.place != "lead"}
     if not exclusive or len(named) != 2:

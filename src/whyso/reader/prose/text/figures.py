@@ -47,6 +47,9 @@ _BASE = re.compile(rf"(?<![#\w.])(?:out )?of (?P<every>every )?(?:the |our |my |
 _BARE = re.compile(rf"{_STANDS_ALONE}{_DIGITS}\b(?!\.\d|-)")
 _OF_A_SIDE = re.compile(rf"{_STANDS_ALONE}({_DIGITS})(?= of (?:(?P<outside>the (?:others|rest))|these|them)\b)")
 _SIZE_THEN_COUNT = re.compile(rf"(?<=: )({_DIGITS}) ([a-z]+s|people), ({_DIGITS}) (?=[a-z])(?!of |in |out )")
+_GROUP_THEN_COUNT = re.compile(
+    rf"{_STANDS_ALONE}(?<!of )({_DIGITS}) ((?:[a-z-]+ ){{0,4}}[a-z-]+),? of (?:which|whom) ({_DIGITS}) (?=[a-z])(?!of |in |out )"
+)
 _RESTATED = re.compile(r"#(\d+) ([^#(),;]*)\( #(\d+) +\)")
 _ROUNDING = Fraction(1, 200)
 _PLURAL = re.compile(r"[a-z-]+s|people|children|men|women")
@@ -72,6 +75,8 @@ def without_separators(line: str) -> str:
 def marked(line: str, figures: list[Figure]) -> str:
     """The line with "#3" for each figure, which is added to `figures`."""
     line = _SIZE_THEN_COUNT.sub(r"\3 of \1 \2 ", line)
+    if len(_GROUP_THEN_COUNT.findall(line)) > 1:  # one alone may be everyone, who is then split
+        line = _GROUP_THEN_COUNT.sub(r"\3 of \1 \2 ", line)
     line = _FIGURE.sub(lambda found: _in_place_of(found, figures), line)
     line = _RESTATED.sub(lambda pair: _once(pair, figures), line)
     bases = list(_BASE.finditer(line))

@@ -78,6 +78,7 @@ _SAME_IDEA = rewrites(
     (r"(?:it is (?:common ground|agreed|accepted)|(?:both sides|we all|everyone) (?:accept|agree)s?) that", ""),
     (r"(sign|follow|check|top|pop|start|drop|walk) (?:ups|ins|outs)", r"\1s"),
     (r"in person", "offline"),
+    (r"weeknight(s?)", r"weekday night\1"),
     (r"a?round here", ""),
     (r"one(?= (?:page|day|week|year|hour|step|click|dose|way|off|time|bed|shot) \w)", "single"),
     (r"with / without", "with vs without"),
@@ -169,5 +170,9 @@ def _cased(word: re.Match[str], whole: str) -> str:
 
 
 def _unprefixed(word: str, vocabulary: Collection[str]) -> str:
-    root = None if word in _KEPT_WHOLE or not word.islower() else negated_root(word, vocabulary)
+    if word in _KEPT_WHOLE or not word.islower():
+        return word
+    if word.endswith("less"):  # "recklessly" does not show that there is a "reck"
+        vocabulary = [other for other in vocabulary if not other.startswith(word)]
+    root = negated_root(word, vocabulary)
     return f"non {root}" if root else word
