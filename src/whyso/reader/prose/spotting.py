@@ -27,7 +27,6 @@ _BETWEEN_MARK_AND_NAME = word_set("amount amounts number level levels of degree 
 _CUTS = JOINERS | word_set("among given who whose that with without after under because PROBABILITY")
 _SAYS_OF_A_SUBJECT = AUXILIARIES | word_set("a an the not no got gets")
 _SAID_OF_SEVERAL = word_set("are were HELD")
-_BY_DAY = word_set("day the")
 _FARTHEST = 5  # words between a mention and another word of it
 _BEFORE_A_NOUN = word_set("without no non neither none")
 _PLAIN_NEGATORS = _BEFORE_A_NOUN | word_set("not never off absent")
@@ -216,13 +215,19 @@ def _attach_mark(place: int, words: Sequence[str], cast: Cast, at: dict[int, Men
     if host and host.named and (host.concept in akin or not akin or _describes(place, words, at, host)):
         at[place] = host
         host.words.append(word)
-    elif vocabulary.is_unit(word) and not pointer and not (word == "day" and _BY_DAY.issuperset(words)):
+    elif vocabulary.is_unit(word) and not pointer and not _is_a_kind(place, words, at):
         return
     elif len(akin) == 1 and not (is_level(word) and pointer in ("it", "both", "they")):
         _add(place, akin[0], words, at)
     elif is_level(word) or (host and akin):
         at[place] = host or Mention(None)
         at[place].words.append(word)
+
+
+def _is_a_kind(place: int, words: Sequence[str], at: dict[int, Mention]) -> bool:
+    """Whether a general word picks a state all the same, as in "by day" and "office juniors"."""
+    describes = place + 1 in at and vocabulary.is_plural(words[place + 1]) and place == 0
+    return describes or set(words) - {"the"} == {"day"}
 
 
 def _is_adjective(place: int, words: Sequence[str], at: dict[int, Mention]) -> bool:

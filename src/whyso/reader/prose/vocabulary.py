@@ -125,6 +125,8 @@ _SCALES = """
     price cost | expensive | cheap
     temperature heat warmth | hot warm | cold cool
     distance range | far distant | close near
+    shift | night | day
+    income | wealthy rich affluent |
     location | urban | rural
     sex gender | women female | men male
     crash outage fall collapse | down |

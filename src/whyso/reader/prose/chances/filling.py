@@ -17,7 +17,7 @@ from whyso.reader.prose.text.figures import Figure
 from whyso.reader.prose.text.layout import Sentence
 from whyso.reader.prose.vocabulary import stems
 
-_OTHER_FATES = stems("stay remain leave live make hold keep work")
+_OTHER_FATES = stems("stay remain leave live make hold keep work let")
 _ZERO = Figure("0", Fraction())
 _CERTAIN = {"NOBODY": _ZERO, "EVERYONE": Figure("1", Fraction(1))}
 
@@ -213,7 +213,7 @@ class Filler:
         if previous:
             alternatives.merge_options(cell, previous, self._cast)
             if not said and not head.events:
-                _check_the_echo(clause, previous)
+                _check_the_echo(clause, previous, self._cast)
         if previous and not said and not head.events:
             cell.events = self._outcome_of_the_risk(cell, clause, previous)
         cell.events = cell.events or head.events or (previous.events if previous else self._unsaid_event(clause))
@@ -248,6 +248,7 @@ class Filler:
             mending.mend_roles(cell, clause, previous, self._cast, by_subject=self._by_subject)
         if "REST" in self._last_clause.words and in_sentence:
             pointers.return_to_the_group(cell, previous)
+            pointers.stay_with_the_rest(cell, clause, previous, self._last_clause)
         pointers.size_the_group(cell, clause, previous)
         pointers.carry_the_group(cell, clause, previous, self._last_clause, later)
 
@@ -287,10 +288,14 @@ def _names_another_event(first: Cell, clause: Clause, model: Cell) -> bool:
     return stated or all(mention.place == "after" for mention in model.given)
 
 
-def _check_the_echo(clause: Clause, previous: Cell) -> None:
+def _check_the_echo(clause: Clause, previous: Cell, cast: Cast) -> None:
     """After "20% do not pass", "5% do" may deny the denial. After "20% quit", so may "5% stayed"."""
     said = [word for piece in clause.pieces if piece.place == "after" for word in piece.words[-2:]]
     told = previous.sentence.line.partition(clause.figure)[0].split()
+    for verb in (piece.words[0] for piece in clause.pieces if (piece.role, piece.place) == ("main", "before")):
+        if verb in told and not says_something([verb], cast):
+            said.append(verb)
+            told.remove(verb)
     if verb := next((word for word in said if stem(word) in _OTHER_FATES - set(map(stem, told))), None):
         raise NotUnderstood(f'it is not clear whether "{verb}" is the same event or its opposite')
     is_denied = any(mention.negated and not mention.by_verb for mention in previous.events)

@@ -20,10 +20,10 @@ def has_event(pieces: list[Piece], cast: Cast) -> bool:
 
 
 def has_a_finite_verb(words: list[str], cast: Cast) -> bool:
-    def is_a_group(noun: str) -> bool:
-        return noun == "them" or (is_plural(noun) and cast.is_unit(noun))
+    def is_a_group(noun: str, verb: str) -> bool:
+        return noun == "them" or (is_plural(noun) and (cast.is_unit(noun) or (verb == words[-1] and not is_plural(verb))))
 
-    plain = any(is_a_group(noun) and is_verb(verb) and not is_past(verb) for noun, verb in pairwise(words))
+    plain = any(is_a_group(noun, verb) and is_verb(verb) and not is_past(verb) for noun, verb in pairwise(words))
     return plain or not AUXILIARIES.isdisjoint(words)
 
 
@@ -74,8 +74,18 @@ def with_predicate(pieces: list[Piece], cast: Cast) -> list[Piece]:
     return pieces
 
 
+def is_a_label(leading: list[Piece], trailing: list[Piece], cast: Cast) -> bool:
+    """In "Downtown, 10% of homes get burgled", a whole sentence follows the comma."""
+    if len(leading) != 1 or leading[0].role != "main" or not AUXILIARIES.isdisjoint(leading[0].words):
+        return False
+    said = [piece for piece in with_predicate(trailing, cast) if piece.may_be_the_event]
+    return has_event(said, cast) and (said[0].role == "event" or said[0].words[0] in AUXILIARIES | {"get", "got"})
+
+
 def with_an_echo(pieces: list[Piece], cast: Cast) -> list[Piece]:
     """In "and 15 of 50 unguided did", what stands before the auxiliary is the group."""
+    if len(pieces) == 1 and pieces[0].marker == "with" and pieces[0].words in (("do",), ("did",)):
+        return [pieces[0]._replace(words=("it",))]
     if len(pieces) != 1 or pieces[0].role != "main" or pieces[0].words[-1] not in ("do", "did"):
         return pieces
     group = pieces[0].words[:-1]
@@ -155,7 +165,7 @@ def _starts_a_predicate(piece: Piece, at: int, cast: Cast) -> bool:
         return True
     if previous == "one" and piece.marker in ("with", "without"):
         return True
-    modifies = is_plural(following) and cast.is_unit(following)
+    modifies = following == "ones" or (is_plural(following) and cast.is_unit(following))
     ends_the_group = not following and (cast.is_unit(word) or (previous == "those" and is_past(word)))
     return is_verb(word) and not modifies and not ends_the_group
 
@@ -194,6 +204,8 @@ def _is_a_group_and_its_event(subject: tuple[str, ...], predicate: tuple[str, ..
     noun, verb = subject[-1], predicate[0]
     if not (is_plural(noun) or noun == "REST") or is_plural(verb) or verb in DETERMINERS or verb == "of":
         return False
+    if subject[0] in DETERMINERS and len(subject) > 2 and vocabulary.is_light_verb(noun) and not cast.is_unit(noun):
+        return False  # "the strip turns pink"
     said = [word for word in predicate if (says_something([word], cast) or word == "it") and not is_level(word)]
     of_the_subject = {concept for word in subject for concept in cast.owners(word)}
     if not said or any(concept in of_the_subject for word in said for concept in cast.owners(word)):

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, pairwise, permutations, takewhile
 from typing import TypeVar
 
-from whyso.reader.meaning import closest_pair
+from whyso.reader.meaning import closest_pair, same_side
 from whyso.reader.phrases import level, stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.concepts import Cast, Concept, Mention, is_level, is_mark, related
@@ -73,7 +73,7 @@ def promote_groups(lines: Sequence[str], edges: Sequence[tuple[Concept, Concept]
     for noun in sorted(doers | divided | {"treated"}.intersection(words)):
         acts = _HAVING.get(noun, frozenset())
         akin = [c for c in cast.concepts if any(related(own, noun) or stem(own) in acts for own in c.title.split())]
-        akin = akin or _objects_of(acts | {stem(noun)}, words, cast)
+        akin = akin or _objects_of(acts | {stem(noun.removesuffix("ers"))}, words, cast)
         if acts and not akin:
             spoken = cast.hidden.union(concept for word in words for concept in cast.owners(word))
             akin = [cause for cause in dict.fromkeys(cause for cause, _ in edges) if cause not in spoken]
@@ -88,6 +88,8 @@ def _objects_of(acts: frozenset[str], words: list[str], cast: Cast) -> list[Conc
     for place, word in enumerate(words):
         if stem(word) in acts and vocabulary.is_light_verb(word) and not word.endswith("ers"):
             thing = takewhile(lambda own: own in ("a", "the") or not vocabulary.is_function(own), words[place + 1 :])
+            if words[place - 1] in vocabulary.COPULAS:  # "tea is drunk by"
+                found += cast.owners(words[place - 2])
             found += next(filter(None, map(cast.owners, thing)), [])
     return list(dict.fromkeys(found))
 
@@ -117,6 +119,7 @@ def learn(phrases: Sequence[Words], cast: Cast) -> None:
     parts = list(dict.fromkeys(part for phrase in phrases for part in conjuncts(without_instrument(phrase))))
     _add_the_denied(parts, cast)
     _add_the_doers(parts, cast)
+    _add_the_opposites(parts, cast)
     for part in sorted(parts, key=lambda part: (not any(map(cast.owners, part)), len(cast.telling(part)))):
         items = spot(part, cast)
         named = [mention for mention in mentions(items) if mention.named]
@@ -206,6 +209,18 @@ def _varies_freely(word: str, concept: Concept, beside: list[Mention], parts: li
 
 def _but(words: Words, at: int) -> Words:
     return words[:at] + words[at + 1 :]
+
+
+def _add_the_opposites(parts: list[Words], cast: Cast) -> None:
+    """Beside "moist mulched beds", the "dry" of "dry mulched beds" is the other state of the moisture."""
+    said = list(dict.fromkeys(tuple(cast.telling(part)) for part in parts))
+    for own, other in permutations(said, 2):
+        if len(own) == len(other) > 1 and own[1:] == other[1:] and same_side(own[0], other[0]) is False:
+            owners = cast.owners(other[0])
+            known = owners[0].own(other[0]) if len(owners) == 1 else None
+            if known and not cast.owners(own[0]) and not is_level(own[0]) and not owners[0].side_by_meaning(own[0]):
+                owners[0].sides[own[0]] = 1 - owners[0].sides[known]
+                owners[0].learned.add(own[0])
 
 
 def _add_the_doers(parts: list[Words], cast: Cast) -> None:

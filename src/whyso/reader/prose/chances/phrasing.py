@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from whyso.reader.prose.concepts import Cast
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.text.wording import rewrites, rewritten
-from whyso.reader.prose.vocabulary import CHANCE, SHARE
+from whyso.reader.prose.vocabulary import AUXILIARIES, CHANCE, SHARE, either
 
 MEASURE = rf"(?:{CHANCE}|{SHARE})"
 _FIGURE = r"#\d+"
@@ -93,6 +93,9 @@ _PAIRED = rewrites(
     (rf", (?=(?:in|on|at) {_FIGURE} and {_FIGURE})(?:in|on|at)", "in"),
     (rf"({_FIGURE} {_NAME_OR_GROUP}) and ({_FIGURE} (?:without|non \w+)) ({_WITHIN}) (?:, and|,|;) "
      rf"({_FIGURE}) (?:and|vs) ({_FIGURE}) ({_WITHIN})$", r"\1 \3 and \2 \3 ; \6 , \4 and \5"),
+    (rf"^([^#]*#[^#]+#[^#]+?) (?:, and|, but|, vs|;|,) (?:at |in )?({_FIGURE} (?:and|vs) {_FIGURE})(?: of the time)? "
+     rf"({_IF} {_NAME})$", r"\1 ; \3 , \2"),
+    (rf"(?<=\w )the (?:other|remaining)(?= {_FIGURE}$)", ""),
     (r"(?:when|if) (?:it is )?on(?= [,:;]|$)", "with it"),
     (rf"({_FIGURE}) (on|off) (and|vs|,) ({_FIGURE}) (on|off){_ENDS}", r"\1 \2 it \3 \4 \5 it"),
     (rf"with and without ({_NAME}) (?:are|is|were) ({_FIGURE}) and ({_FIGURE})", r"is \2 with \1 and \3 without \1"),
@@ -187,6 +190,7 @@ _GROUPS = rewrites(
 _ABSENCES = rewrites(
     (r"(?:out of|not in) state", "non instate"),
     (r"(?:^|(?<=[,;] )|(?<=\d ))not in", "without"),
+    (rf"(?!(?:{either(AUXILIARIES)}|and|but|if|when) )(\S+) not on", r"\1 without"),
     (r"in (?:its|their) absence", "without it"),
     (r"in (?:its|their) presence", "with it"),
     (r"outside(?: of)?|(?:^|(?<=[,;] )|(?<=\d ))away from", "without"),

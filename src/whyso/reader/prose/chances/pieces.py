@@ -156,7 +156,11 @@ class _Cutter:
 
     def _opens_a_clause(self, previous: str, word: str, following: str) -> bool:
         """Where a fronted condition has no comma: "on cold nights the pipe bursts"."""
-        if word == "i" and "i" in self._own and previous not in UNFINISHED:
+        is_whole = self._marker in ("if", "when") and not COPULAS.isdisjoint(self._own) and previous not in UNFINISHED
+        if word in ("i", "we") and (is_whole or word in self._own) and previous not in UNFINISHED:
+            return True
+        takes_no_object = not vocabulary.is_light_verb(previous) and not previous.endswith("ing")
+        if word in ("the", "my", "our") and is_whole and takes_no_object and "," not in self._words:
             return True
         if word in ("it", "they", "there", "he", "she"):
             is_an_object = vocabulary.is_verb(previous) and not following and not is_plural(previous)

@@ -163,6 +163,15 @@ def return_to_the_group(cell: Cell, previous: Cell) -> None:
         cell.given = [replace(previous.given[0], negated=not previous.given[0].negated)]
 
 
+def stay_with_the_rest(cell: Cell, clause: Clause, previous: Cell, before: Clause) -> None:
+    """In "3% of other takers and 5% of other non-takers", "other" means the same both times."""
+    twice = all(any(p.words[0] == "REST" and p.words[1:] for p in own.pieces) for own in (before, clause))
+    named = [mention for mention in cell.given if mention.named]
+    left = [mention for mention in previous.given if mention.concept not in concepts(named)]
+    if twice and named and len(left) == len(previous.given) - len(named) == len(cell.given) - len(named) == 1:
+        cell.given = [*left, *named]
+
+
 def size_the_group(cell: Cell, clause: Clause, previous: Cell) -> None:
     """In "Regulars tip 40% of the time, and they make up 30% of diners", the second figure is the group's size."""
     if clause.makes_up and not concepts(cell.mentions):

@@ -22,6 +22,8 @@ _GROUP = re.compile(
     r"(?P<verb> (?:are|were|have|had|get)\b)?"
 )
 _SUBJECT = re.compile(rf"(?:[a-z]+ ){{1,2}}({_PLURAL}) (?:\w+ ){{1,3}}#")
+_LABEL = re.compile(rf"[a-z]+ ({_PLURAL}) :")  # "small loans:"
+_LETTERED = re.compile(r"\b([a-z]{4,}) ([A-D])\b")  # "supplier A"
 _DESCRIBED = re.compile(rf"(?:^|\b(?:for|among|of) )({_PLURAL}) (?:with|without|who|that) ")
 _WHOLE = re.compile(r"#\d+ of (?:the|our|my) ([a-z]+)(?= (?:is|are|was|were|has|have)\b| [,;]|$)")
 _DENIED = re.compile(
@@ -54,7 +56,11 @@ def _units(lines: Sequence[str]) -> set[str]:
     nouns = {group["noun"] for group in groups if _is_only_counted(group)}
     nouns |= {noun for noun in subjects if subjects.count(noun) > 1}
     nouns |= {noun for line in lines for noun in _DESCRIBED.findall(line) if not AGENT.search(noun)}
+    labels = [found[1] for line in lines if (found := _LABEL.match(line))]
+    nouns |= {noun for noun in labels if labels.count(noun) > 1}
     text = " ".join(lines)
+    lettered = {found.groups() for found in _LETTERED.finditer(text)}
+    nouns |= {noun for noun, letter in lettered if any(noun == own and letter != other for own, other in lettered)}
     return {
         noun
         for noun in nouns

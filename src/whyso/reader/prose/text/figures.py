@@ -50,6 +50,12 @@ _SIZE_THEN_COUNT = re.compile(rf"(?<=: )({_DIGITS}) ([a-z]+s|people), ({_DIGITS}
 _GROUP_THEN_COUNT = re.compile(
     rf"{_STANDS_ALONE}(?<!of )({_DIGITS}) ((?:[a-z-]+ ){{0,4}}[a-z-]+),? of (?:which|whom) ({_DIGITS}) (?=[a-z])(?!of |in |out )"
 )
+# "120 people got it and 30 of them bought"
+_STORY_OF_A_COUNT = re.compile(
+    rf"(?:^|(?<=; ))(?:(?:the )?other )?({_DIGITS}) (?:[a-z]+s |people )?"
+    r"((?:got|had|took|did|were|[a-z]+ed)(?: [a-z'-]+){0,4}?|didn't),? and "
+    rf"({_DIGITS}) of (?:them|those|these) (?=[a-z])"
+)
 _RESTATED = re.compile(r"#(\d+) ([^#(),;]*)\( #(\d+) +\)")
 _ROUNDING = Fraction(1, 200)
 _PLURAL = re.compile(r"[a-z-]+s|people|children|men|women")
@@ -77,6 +83,8 @@ def marked(line: str, figures: list[Figure]) -> str:
     line = _SIZE_THEN_COUNT.sub(r"\3 of \1 \2 ", line)
     if len(_GROUP_THEN_COUNT.findall(line)) > 1:  # one alone may be everyone, who is then split
         line = _GROUP_THEN_COUNT.sub(r"\3 of \1 \2 ", line)
+    if len(re.findall(r"\d+", line)) == 2 * len(_STORY_OF_A_COUNT.findall(line)):
+        line = _STORY_OF_A_COUNT.sub(r"among those who \2, \3 of \1 ", line)
     line = _FIGURE.sub(lambda found: _in_place_of(found, figures), line)
     line = _RESTATED.sub(lambda pair: _once(pair, figures), line)
     bases = list(_BASE.finditer(line))
@@ -168,7 +176,8 @@ def _figure(found: re.Match[str]) -> Figure:
         part, total = int(found["over"]), int(found["under"])
     elif found["part"]:
         part, total = _whole(found["part"]), _whole(found["total"])
-        in_round_terms = total in (10, 100) or not found["total"].isdigit() or "time" in (found["noun"] or "")
+        in_round_terms = total in (10, 100) or not found["total"].isdigit()
+        in_round_terms |= "time" in (found["noun"] or "") and (total <= 20 or total == 1000)
         rate = found["link"] in ("in", "per") or found["every"] or (found["link"] == "out of" and in_round_terms)
         if not rate:
             return count(part, total)

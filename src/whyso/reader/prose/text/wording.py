@@ -78,6 +78,8 @@ _SAME_IDEA = rewrites(
     (r"(?:it is (?:common ground|agreed|accepted)|(?:both sides|we all|everyone) (?:accept|agree)s?) that", ""),
     (r"(sign|follow|check|top|pop|start|drop|walk) (?:ups|ins|outs)", r"\1s"),
     (r"in person", "offline"),
+    (r"in house", "inhouse"),
+    (r"well off", "wealthy"),
     (r"weeknight(s?)", r"weekday night\1"),
     (r"a?round here", ""),
     (r"one(?= (?:page|day|week|year|hour|step|click|dose|way|off|time|bed|shot) \w)", "single"),
