@@ -11,6 +11,7 @@ from whyso.reader.prose.story import story_of
 from whyso.reader.prose.text.layout import layout_of
 
 GRAPH = "Frost affects salting and skids. Salting affects skids. "
+IN_FROST = "With frost, skids occur 14% salted and 34% unsalted. "
 NAMES = {"frost": "F", "salting": "S", "skids": "K"}
 
 
@@ -92,6 +93,40 @@ def chances(facts: str) -> dict[str, Fraction]:
         ("\n| skid rate | salting | no salting |\n| frost | 20% | 60% |\n| no frost | 2% | 5% |",
          {"K|FS": 20, "K|Fs": 60, "K|fS": 2, "K|fs": 5}),
         ("\n| frost | roads | skids |\n| yes | 50 | 10 |\n| no | 200 | 10 |", {"K|F": 20, "K|f": 5}),
+        ("Half the roads have frost.", {"F": 50}),
+        ("One frosty road in ten has skids.", {"K|F": 10}),
+        (f"{IN_FROST}Without frost it's 6% salted and 8% unsalted.", {"K|FS": 14, "K|Fs": 34, "K|fS": 6, "K|fs": 8}),
+        (f"{IN_FROST}Without frost, 40% salted and 60% unsalted.", {"K|FS": 14, "K|Fs": 34, "S|f": 40, "s|f": 60}),
+        (
+            "With frost, 20 of 80 salted roads had skids and 10 of 20 unsalted. "
+            "Without frost, 1 of 20 salted and 8 of 80 unsalted did.",
+            {"K|FS": 25, "K|Fs": 50, "K|fS": 5, "K|fs": 10},
+        ),
+        ("Skids: frost and salting 35%, frost and no salting 55%.", {"K|FS": 35, "K|Fs": 55}),
+        ("Skids: both 85%, frost 55%, salting 45%, neither 10%.", {"K|FS": 85, "K|Fs": 55, "K|fS": 45, "K|fs": 10}),
+        ("Skids: frost without salting 50%, frost with 30%.", {"K|Fs": 50, "K|FS": 30}),
+        ("Frost and salting occur on 30% and 10% of days.", {"F": 30, "S": 10}),
+        ("Frost occurs on 3% of days and salting, independently, on 8%.", {"F": 3, "S": 8}),
+        ("Frosty roads, 12% of our network, skid at 14%, and the rest at 9%.", {"F": 12, "K|F": 14, "K|f": 9}),
+        ("Half our roads are frosty, where 80% are salted.", {"F": 50, "S|F": 80}),
+        ("Away from frost, 5% of salted and 20% of unsalted roads skid.", {"K|fS": 5, "K|fs": 20}),
+        ("Frosty, roads skid 20% of the time.", {"K|F": 20}),
+        ("Frosty, 10% of roads with salting get skids.", {"K|FS": 10}),
+        ("Frosty roads: 2 of 100 with salting skidded, and 30 of 600 without.", {"K|FS": 2, "K|Fs": 5}),
+        ("Frosty, not salted: 200 roads, 60 skidded.", {"K|Fs": 30}),
+        ("We bring salting to 55% of roads.", {"S": 55}),
+        ("Salted roads skid less, 9% vs 16%.", {"K|S": 9, "K|s": 16}),
+        (
+            "45% of roads have frost. Those skid 85% of the time with salting and 70% without; "
+            "the others 55% with and 35% without.",
+            {"F": 45, "K|FS": 85, "K|Fs": 70, "K|fS": 55, "K|fs": 35},
+        ),
+        ("120 roads got salting and 30 of them skidded. 130 did not, and 13 of them skidded.", {"K|S": 25, "K|s": 10}),
+        ("80 roads with frost, of which 56 skidded, and 20 without, of which 4 did.", {"K|F": 70, "K|f": 20}),
+        ("If the road is frosty the car skids 40% of the time.", {"K|F": 40}),
+        ("Skids hit 10% of frosty roads on salting and 30% of frosty roads not on it.", {"K|FS": 10, "K|Fs": 30}),
+        ("Frost occurs on 60% of days, regardless of salting.", {"F|S": 60, "F|s": 60}),
+        ("Frosty roads are 30% of the network.", {"F": 30}),
     ],
 )  # fmt: skip
 def test_which_probability_a_figure_is(facts, right):
@@ -112,6 +147,12 @@ def test_which_probability_a_figure_is(facts, right):
         "70% of roads with frost have salting. 20% have skids.",
         "Among roads with frost, 20% of those with salting have skids. 60% of those without salting have skids.",
         "Skids are 30% lower with salting.",
+        "Salting cuts skids to 10% of roads.",
+        "Salting brings skids to 50% of the baseline.",
+        "Salting applies to anything from 10% of roads to 30% of roads.",
+        "Salted roads skid less often (16% vs 9%).",
+        "Frosty roads, 40% of the network, are salted more and skid more.",
+        "Skids hit 30% of roads after 3 years with frost and 5% after 5 years without.",
         "The chance of frost is not 30% but 60%.",
         "With salting, skids would occur 10% of the time.",
         "40% of roads have frost. They have skids 30% of the time.",
@@ -139,3 +180,66 @@ def test_a_level_that_is_said_of_a_list_covers_all_of_it():
         "Thirst is high 90% of the time when heat is high. What is the chance of low thirst when heat is low?"
     )
     assert whyso.ask(text, method="builtin").value == pytest.approx(0.6)
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        (
+            "Mulch was randomised. Mulch affects moisture and yield. Moisture affects yield. Soil stays moist in 80% "
+            "of mulched beds and 30% of bare beds. Yield is good in 70% of moist mulched beds, 40% of dry mulched "
+            "beds, 60% of moist bare beds and 20% of dry bare beds. What is the effect of mulch on yield?",
+            0.32,
+        ),
+        (
+            "Obesity affects the drug and gout. The drug affects gout. 30% are obese. The drug is taken by 60% of the "
+            "obese and 20% of the others. Gout affects 12% of obese takers, 20% of obese non-takers, 3% of other "
+            "takers and 5% of other non-takers. What is the effect of the drug on gout?",
+            -0.038,
+        ),
+        (
+            "Seniority affects remote work and promotion. Remote work affects promotion. Half the staff are senior. "
+            "Promotion runs at 30% for remote seniors and 40% for office seniors, and at 10% and 15% for juniors. "
+            "What is the effect of remote work on promotion?",
+            -0.075,
+        ),
+        (
+            "Supplier A makes 60% of our bolts and supplier B the other 40%. 2% of A's bolts are faulty, and 5% of "
+            "B's. What is the chance that a faulty bolt is from B?",
+            0.625,
+        ),
+        (
+            "Padding affects recklessness. 20% are reckless without padding and 50% with. "
+            "What is the effect of padding on recklessness?",
+            0.3,
+        ),
+        (
+            "Our mail goes 50% by van, 30% by bike and 20% by rail. Vans are late 6% of the time, bikes 10%, and "
+            "rail 15%. What is the overall chance of being late?",
+            0.09,
+        ),
+        (
+            "Detention affects pleading guilty. 78% of the detained plead guilty, versus 60% of the released. "
+            "What is the effect of detention on pleading guilty?",
+            0.18,
+        ),
+    ],
+)
+def test_each_word_goes_to_its_own_variable(text, right):
+    assert whyso.ask(text, method="builtin").value == pytest.approx(right)
+
+
+def test_a_group_is_not_taken_for_a_state_of_a_hidden_variable():
+    text = (
+        "A quarter take sleeping pills. Falls occur in 32% of takers and 12% of non-takers. Frailty is not recorded, "
+        "and it affects both the pills and the falls. By how much do the pills raise the risk of falls?"
+    )
+    assert whyso.ask(text, method="builtin").status == "undetermined"
+
+
+def test_another_verb_is_no_echo_of_the_first():
+    text = (
+        "2% of logins are fraudulent. The system blocks 80% of fraudulent logins but lets through 99% of legitimate "
+        "ones. What is the chance that a blocked login is fraudulent?"
+    )
+    assert whyso.ask(text, method="builtin").status == "unreadable"

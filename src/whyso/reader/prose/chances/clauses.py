@@ -121,7 +121,7 @@ def _fill(clause: Clause, before: list[str], after: list[str], cast: Cast, *, ec
     leading = _leading(before, cast)
     trailing = pieces_of(after[after[:1] == [","] :], "after", cast)
     trailing = grammar.with_an_echo(trailing, cast)
-    if before[-1:] == [","] and grammar.is_a_label(leading, trailing, cast):
+    if before[-1:] == [","] and "," not in after and grammar.is_a_label(leading, trailing, cast):
         leading = [piece._replace(role="given", place="lead") for piece in leading]
     if grammar.has_event(leading, cast):
         trailing = [piece._replace(role="given") if piece.role == "main" else piece for piece in trailing]

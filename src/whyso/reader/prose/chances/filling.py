@@ -1,5 +1,6 @@
 """Completes each clause to a probability, supplying what it leaves to be understood from its neighbours."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
@@ -18,6 +19,7 @@ from whyso.reader.prose.text.layout import Sentence
 from whyso.reader.prose.vocabulary import stems
 
 _OTHER_FATES = stems("stay remain leave live make hold keep work let")
+_COMPARED = re.compile(r" (less|more)(?: often| frequently)? [,:(] #\d+ vs #")
 _ZERO = Figure("0", Fraction())
 _CERTAIN = {"NOBODY": _ZERO, "EVERYONE": Figure("1", Fraction(1))}
 
@@ -45,6 +47,7 @@ class Filler:
         pair = self._contrast(heading)
         head = self._head(sentence, heading, pair, clauses)
         drafts = [self._draft(sentence, clause, head) for clause in clauses]
+        _check_the_order(drafts)
         pointers.spell_out_combinations(drafts, clauses)
         mending.share_closing_conditions(drafts, clauses)
         mending.share_a_noun(drafts, clauses)
@@ -234,7 +237,9 @@ class Filler:
         """After "55% are men", "among men, the risk is 12%" cannot be of the same event."""
         given = set(concepts(cell.given))
         ends = {effect for _, effect in self._edges} - {cause for cause, _ in self._edges} - given
-        has_a_measure = any(piece.role == "event" and not says_something(piece.words, self._cast) for piece in clause.pieces)
+        has_a_measure = any(
+            piece.role == "event" and not says_something(piece.words, self._cast) for piece in clause.pieces
+        )
         is_another = has_a_measure and len(ends) == 1 and not given.isdisjoint(concepts(previous.events))
         return [Mention(ends.pop())] if is_another and "risk" in cell.sentence.line.split() else []
 
@@ -286,6 +291,13 @@ def _names_another_event(first: Cell, clause: Clause, model: Cell) -> bool:
         return False
     stated = any(piece.role == "event" for piece in clause.pieces)
     return stated or all(mention.place == "after" for mention in model.given)
+
+
+def _check_the_order(drafts: list[Cell]) -> None:
+    """In "renters move less, 16% vs 9%", the first figure cannot be the renters'."""
+    said = _COMPARED.search(drafts[0].sentence.line)
+    if said and len(drafts) == 2 and (drafts[0].figure.value < drafts[1].figure.value) != (said[1] == "less"):
+        raise NotUnderstood("it is not clear which group each figure is about")
 
 
 def _check_the_echo(clause: Clause, previous: Cell, cast: Cast) -> None:

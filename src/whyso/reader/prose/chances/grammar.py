@@ -21,7 +21,9 @@ def has_event(pieces: list[Piece], cast: Cast) -> bool:
 
 def has_a_finite_verb(words: list[str], cast: Cast) -> bool:
     def is_a_group(noun: str, verb: str) -> bool:
-        return noun == "them" or (is_plural(noun) and (cast.is_unit(noun) or (verb == words[-1] and not is_plural(verb))))
+        return noun == "them" or (
+            is_plural(noun) and (cast.is_unit(noun) or (verb == words[-1] and not is_plural(verb)))
+        )
 
     plain = any(is_a_group(noun, verb) and is_verb(verb) and not is_past(verb) for noun, verb in pairwise(words))
     return plain or not AUXILIARIES.isdisjoint(words)
@@ -99,7 +101,12 @@ def with_a_closing_verb(pieces: list[Piece], cast: Cast) -> list[Piece]:
     if len(pieces) != 2 or pieces[1].marker not in ("who", "that", "with", "without"):
         return pieces
     *group, verb = pieces[1].words
-    if not says_something(group, cast) or not says_something([verb], cast) or group[-1] in UNFINISHED or is_plural(verb):
+    if (
+        not says_something(group, cast)
+        or not says_something([verb], cast)
+        or group[-1] in UNFINISHED
+        or is_plural(verb)
+    ):
         return pieces
     return [pieces[0], pieces[1]._replace(words=tuple(group)), Piece("event", "before", "", (verb,))]
 
@@ -156,7 +163,12 @@ def _starts_a_predicate(piece: Piece, at: int, cast: Cast) -> bool:
     if _is_a_verb_by_its_place(piece, at, cast):
         return True
     if not set(cast.owners(word)).isdisjoint(cast.owners(previous)):
-        return piece.marker == "of" and at == 1 + (piece.words[0] in DETERMINERS) and is_plural(previous) and not is_plural(word)
+        return (
+            piece.marker == "of"
+            and at == 1 + (piece.words[0] in DETERMINERS)
+            and is_plural(previous)
+            and not is_plural(word)
+        )
     if is_plural(previous) or previous in _GROUPS or previous == "it":
         return not word.endswith("ing") or word in ("bring", "ring", "sing")
     if previous == "those" and piece.marker == "of" and following and not is_past(word) and is_verb(word):

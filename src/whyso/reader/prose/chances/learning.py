@@ -76,7 +76,11 @@ def promote_groups(lines: Sequence[str], edges: Sequence[tuple[Concept, Concept]
         akin = akin or _objects_of(acts | {stem(noun.removesuffix("ers"))}, words, cast)
         if acts and not akin:
             spoken = cast.hidden.union(concept for word in words for concept in cast.owners(word))
-            akin = [cause for cause in dict.fromkeys(cause for cause, _ in edges) if cause not in spoken]
+            spoken |= {c for c in cast.concepts if any(is_mark(word) and c.side_by_meaning(word) for word in words)}
+            causes = list(dict.fromkeys(cause for cause, _ in edges))
+            if noun == "treated":
+                causes = sorted(causes, key=lambda own: closest_pair(["drug", "therapy"], own.anchors))[-1:]
+            akin = [cause for cause in causes if cause not in spoken]
         if not cast.owners(noun) and len(akin) == 1 and akin[0] not in cast.hidden:
             akin[0].sides[noun] = 1
             akin[0].learned.add(noun)
@@ -252,7 +256,9 @@ def _extend(part: Words, new: list[str], named: list[Mention], items: list[Item]
         nearest = min(named, key=lambda mention: abs(items.index(mention) - place))
         before = part[: part.index(word)]
         denied = before[-1:] == ("non",) and vocabulary.COPULAS.isdisjoint(before)
-        is_said_of_a_stratum = nearest.concept.states and (_is_a_verb(word) or not vocabulary.COPULAS.isdisjoint(before))
+        is_said_of_a_stratum = nearest.concept.states and (
+            _is_a_verb(word) or not vocabulary.COPULAS.isdisjoint(before)
+        )
         if denied or is_said_of_a_stratum or (not nearest.concept.graphed and _stands_apart(word, part)):
             cast.add([word])
         elif nearest.concept.graphed and stem(word) in _UNDOING:

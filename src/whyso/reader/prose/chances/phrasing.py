@@ -31,7 +31,7 @@ _FEW = r"(?:an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|\d+)"
 _SPAN = re.compile(
     rf"(?<!\S)(?:(?:within|in|over|during|at|after|by|for) (?:the (?:first|next|following) )?{_FEW} {_TIME_UNIT}s?|"
     rf"(?:last|this|per) (?:{_TIME_UNIT}|spring|summer|autumn|winter)|(?<=\d )(?:a|each) {_TIME_UNIT}|"
-    rf"(?<!# )\d+ {_TIME_UNIT}s(?! old))(?!\S)"
+    rf"(?<!with )\d+ {_TIME_UNIT}s(?! old| of))(?!\S)"
 )
 
 _SOURCES = rewrites(
@@ -133,7 +133,8 @@ _CERTAINTIES = rewrites(
 _SHARED = rewrites(
     (rf"({_FIGURE})( {_IF} [^#]+ and) (?:it is )?the same(?= {_IF}| otherwise)", r"\1\2 \1"),
     (r"(?:, )?(?:regardless|irrespective) of (?:what \w+ do(?:es)?|that|anything else)$", ""),
-    (rf"^([^#]*{_FIGURE} of (?!the time)[^#,]+?)(?: ,)? ((?:regardless|irrespective) of (?!whether){_NAME})$", r"\2 , \1"),
+    (rf"^([^#]*{_FIGURE} of (?!the time)[^#,]+?)(?: ,)? ((?:regardless|irrespective) of (?!whether){_NAME})$",
+     r"\2 , \1"),
     (rf"^(?:regardless of )?whether ([^#,]+?)(?: or not)? , ([^#]*{_FIGURE}[^#]*)$", r"if \1 , \2 ; otherwise , \2"),
     (rf"^(?:regardless|irrespective) of ({_NAME}) , ([^#]*{_FIGURE}[^#]*)$", r"with \1 , \2 ; without \1 , \2"),
     (rf"(?:regardless|irrespective) of(?! whether)(?= {_NAME}{_ENDS})", "with or without"),
@@ -182,8 +183,8 @@ _GROUPS = rewrites(
     (r"^other [a-z]+s(?= :)", "for REST"),
     (r"^(on|for|in|among|with) (?:those|these) ,", r"\1 them ,"),
     (r"(?:and|,) those(?= (?!who|that|with|on |in |at |not )[a-z]+(?<!ed) (?:at )?#)", "and they"),
-    (r"(?:^|(?<=; ))(?:those|these)(?= (?!who|that|which|not |given )(?!\w+(?:ed|ing|en|s) )(?:\w+ ){1,3}#\d+ of the time)"
-     rf"(?! {_IF} | (?:at|from|over|off) )", "they"),
+    (r"(?:^|(?<=; ))(?:those|these)(?= (?!who|that|which|not |given )(?!\w+(?:ed|ing|en|s) )"
+     rf"(?:\w+ ){{1,3}}{_FIGURE} of the time)(?! {_IF} | (?:at|from|over|off) )", "they"),
     (r"(?<=\d of )these(?= \w+(?<!s) )", "them"),
     (r"(?<=\d of )(?:those|these) [a-z]+s(?= [,;]| and | vs |$| (?:are|were|have|had|get|got|do|did) )", "them"),
 )  # fmt: skip
@@ -213,9 +214,11 @@ _MEASURES = rewrites(
     (rf"(?:we|i|they|he|she|(?:an?|the) \w+) (?:gives?|gave|offers?|offered|sends?|sent) ({_NAME}) "
      rf"to(?= {_FIGURE} of )", r"\1 occurs in"),
     (rf"(?<=, )with ({_NAME}) (?:on|in|for)(?= {_FIGURE} of )", r"and \1 occurs in"),
-    # Any preposition may lead to "30% of them", unless the figures are the ends of a range or a change.
-    (rf"(?!(?:up|down|close|{_MOVES}|{_MOVED}|rose|fell|#\d+) )(\S+) (?:next to|to|from)(?= {_FIGURE} of (?!the time))"
-     r"(?! #\d+ [^#,;]*(?<!and )(?<!vs )(?<!but )to #)", r"\1 in"),
+    # Any preposition may lead to "30% of them", unless the figure is where a change or a range ends.
+    (rf"^((?:(?!(?:up|close|fell|rose|{_MOVES}|{_MOVED}) )[^#\s]+ )+?)(?:next to|to|from)"
+     rf"(?= {_FIGURE} of (?!the time|its|their|what|the (?:baseline|usual|original|old|previous)))"
+     r"(?! #\d+ [^#,;]*(?<!and )(?<!vs )(?<!but )to #)", r"\1in"),
+    (rf"(\w+ed|and|vs|but) (?:next to|to|from)(?= {_FIGURE} of (?!the time))", r"\1 in"),
     (rf"({_FIGURE}) (?:of (?:the |all )?time|times)", r"\1 TIME"),
     (rf"({_FIGURE}) of (?:the |all )?(?:cases|occasions|instances)(?! (?:with|where|when|that|in which|of))",
      r"\1 TIME"),
@@ -290,7 +293,7 @@ _OF_SOMETHING_ELSE = (
     r"correlat\w+|twice as|double|difference|confound\w*|causes?|influences?|unless|except|because|or|than|mean|median|"
     r"^if (?:\w+ ){1,3}had (?:not )?been|(?:is|are|was|were) (?:set|forced) to|interven(?:e|es|ed|ing)|"
     r"#\d+ (?:got|received|took|were (?:on|given|in)) CONTROL$|general public|"
-    r"sorry|wrong way|between|#\d+ [^#]*, where(?= [^#]*#)"
+    r"sorry|wrong way|between|#\d+ [^#]*, where(?= [^#]*#)|(?<=\w ), #\d+ of (?:\w+ ){1,3}, (?:is|are|has|have)"
 )
 _NOT_A_PROBABILITY = re.compile(
     rf"(?<!\S)(?:(?:{_BEFORE_NO_PROBABILITY}) {_FIGURE}|"
@@ -318,6 +321,8 @@ def plainly(line: str) -> str:
 def check_plain(line: str) -> None:
     if odd := _NOT_A_PROBABILITY.search(line):
         raise NotUnderstood(f'with "{re.sub(_FIGURE, "...", odd[0])}", the figure may not be a plain probability')
+    if len(set(re.findall(rf"(?<!\S)\d+ {_TIME_UNIT}", line))) > 1:
+        raise NotUnderstood("its figures are for different periods")
 
 
 def without_the_period(lines: Sequence[str], cast: Cast) -> list[str]:

@@ -268,7 +268,8 @@ class _Sorter:
         """Each clause that can stand alone, the rest of the line, and whether the clause comes first."""
         for joint in _BESIDE_A_FIGURE.finditer(line):
             head, tail = line[: joint.start()], line[joint.end() :]
-            if _is_plain(head) and (self._stands_alone(head) or remarks.is_trial(head)):
+            is_a_label = joint[0] == " : " and tail.startswith("#") and " , not " in head  # "old, not oiled: 20%"
+            if _is_plain(head) and ((self._stands_alone(head) and not is_a_label) or remarks.is_trial(head)):
                 yield head, tail, True
             if _is_plain(tail) and (self._stands_alone(tail) or remarks.is_ignorance(tail) or ";" in joint[0]):
                 yield tail, head, False

@@ -30,7 +30,8 @@ _WHOSE = "(?:the|our|my|his|her|their|its|those)"
 _JOINT = r"(?:of|in|out|and|that|who|is|was|has)\b"
 # "3 of 10", "one bolt in every twenty"
 _OUT_OF = (
-    rf"(?P<part>{_WHOLE})(?:(?P<kind>(?<=one) (?!{_JOINT})[a-z-]+(?= [a-z]+ in ))?(?P<noun> (?!{_JOINT}|[a-z]+ed\b)[a-z]+))?"
+    rf"(?P<part>{_WHOLE})(?:(?P<kind>(?<=one) (?!{_JOINT})[a-z-]+(?= [a-z]+ in ))?"
+    rf"(?P<noun> (?!{_JOINT}|[a-z]+ed\b)[a-z]+))?"
     r"[ -](?P<link>in|out of|of|per|among)[ -]"
     rf"(?P<every>every )?(?:{_WHOSE} )?(?P<other>other |remaining )?(?P<total>{_WHOLE})\b(?!\.\d| ?%)"
 )
@@ -48,7 +49,8 @@ _BARE = re.compile(rf"{_STANDS_ALONE}{_DIGITS}\b(?!\.\d|-)")
 _OF_A_SIDE = re.compile(rf"{_STANDS_ALONE}({_DIGITS})(?= of (?:(?P<outside>the (?:others|rest))|these|them)\b)")
 _SIZE_THEN_COUNT = re.compile(rf"(?<=: )({_DIGITS}) ([a-z]+s|people), ({_DIGITS}) (?=[a-z])(?!of |in |out )")
 _GROUP_THEN_COUNT = re.compile(
-    rf"{_STANDS_ALONE}(?<!of )({_DIGITS}) ((?:[a-z-]+ ){{0,4}}[a-z-]+),? of (?:which|whom) ({_DIGITS}) (?=[a-z])(?!of |in |out )"
+    rf"{_STANDS_ALONE}(?<!of )({_DIGITS}) ((?:[a-z-]+ ){{0,4}}[a-z-]+),? "
+    rf"of (?:which|whom) ({_DIGITS}) (?=[a-z])(?!of |in |out )"
 )
 # "120 people got it and 30 of them bought"
 _STORY_OF_A_COUNT = re.compile(
