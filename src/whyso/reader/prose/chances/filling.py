@@ -308,8 +308,8 @@ def _check_the_echo(clause: Clause, previous: Cell, cast: Cast) -> None:
         if verb in told and not says_something([verb], cast):
             said.append(verb)
             told.remove(verb)
-    if verb := next((word for word in said if stem(word) in _OTHER_FATES - set(map(stem, told))), None):
-        raise NotUnderstood(f'it is not clear whether "{verb}" is the same event or its opposite')
+    if fate := next((word for word in said if stem(word) in _OTHER_FATES - set(map(stem, told))), None):
+        raise NotUnderstood(f'it is not clear whether "{fate}" is the same event or its opposite')
     is_denied = any(mention.negated and not mention.by_verb for mention in previous.events)
     if is_denied and any(p.may_be_the_event and p.words in (("do",), ("does",), ("did",)) for p in clause.pieces):
         raise NotUnderstood("it is not clear whether the figure is of the event or of its opposite")
