@@ -133,7 +133,7 @@ _FRAMES = rewrites(
 _LIMITS = rewrites(
     (r"on (?:the )?balance of probabilit(?:y|ies)(?: ,)?", "EVEN"),
     (rf"the (?:more {LIKELY}|likelier) (?:outcome|result|state|of the two)|(?:better|more) than evens?(?= \?)", "EVEN"),
-    (r"(?<=do )most(?: of)?|(?:an?|the) majority(?: of)?|more than half(?: of)?", "EVEN"),
+    (r"(?:(?<=do )|(?<=^are ))most(?: of)?|(?:an?|the) majority(?: of)?|more than half(?: of)?", "EVEN"),
     (r"outnumbers?|outweighs?|(?:exceeds?|surpass(?:es)?|beats?)(?= the| that| those)", "be more likely than"),
     (
         rf"(?:is it )?(?:more {LIKELY}|likelier) than not(?: that| to)?|"

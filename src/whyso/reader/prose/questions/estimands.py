@@ -14,6 +14,7 @@ QUANTITIES = rewrites(
         "ETT EFFECT",
     ),
     (r"(?:among|for|in|on) the treated(?= \?| ,|$)", "ETT"),
+    (r"complier (?:average )?(?:treatment )?effect", "COMPLIERS EFFECT"),
     (r"local average treatment effect|complier average causal effect|cace", "COMPLIERS EFFECT"),
     (r"(?:among|for|in|on) (?:the )?compliers", "COMPLIERS"),
     (rf"controlled direct {EFFECT}|cde", "CDE EFFECT"),
@@ -39,8 +40,8 @@ QUANTITIES = rewrites(
     ),
     (r"would (\w+) (?:IFF|only if) ((?:(?!not )\S+ ){1,4})(?=\?)", r"PNS PROB \1 SET \2"),
     (r"(?<=the )late(?= \?| of (?:\S+ ){1,3}on|$)", "COMPLIERS EFFECT"),
-    (rf"^(?:for|among) (?:the \w+|those|people) who {_AFFIRMED}only (?:when|if|because) {_AFFIRMED},",
-     "COMPLIERS ,"),
+    (rf"(?:for|among) (?:(?:the )?\w+s|those|people) who {_AFFIRMED}only (?:when|if|because) {_AFFIRMED}([,?])",
+     r"COMPLIERS \1"),
     (r"by what factor|how many times(?= more| as| higher| likelier)", "what RR"),
     (r"relative risk (?:reduction|increase)|(?:better|worse) off|in relative terms", "UNREAD"),
     (  # the baseline may be how things are now, or nobody having it

@@ -22,7 +22,8 @@ _PURPOSES: tuple[Purpose, ...] = ("frontdoor", "instrument", "backdoor")
 _ABOUT_THE_GRAPH = re.compile(
     r"\b(?:identif\w+|pin(?:ned)? down|front ?door|back ?door|instrument\w*|adjust\w*|unadjusted|"
     r"control(?:ling)? (?:\w+ )?for|stratif\w+|independent|correlat\w+|associated|d separated|condition(?:ing)? on|"
-    r"covariates?|(?:removes?|fix|deal with) the confounding|deconfound|"
+    r"match(?:ing)? on|valid way|(?:worked|work) out from|(?:look|be|seem|appear) related|"
+    r"anything about|covariates?|(?:removes?|fix|deal with) the confounding|deconfound|"
     r"unconfounded|unbiased|confounded|biased|observational (?:data|distribution)|approach|method|analysis|"
     r"(?:plain|naive) comparison|more (?:correct|appropriate|valid|sound)|sounder|valid estimate|correctly estimate)\b"
 )

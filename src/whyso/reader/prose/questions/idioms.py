@@ -32,6 +32,7 @@ _OF_AN_EFFECT = rewrites(
     (r"(?:any (?:use|good|help)|helps?) against", "LOWERS"),
     (rf"(does|do|did) {_SUBJECT}{_REALLY}(?:help|work|do any good){_END}", r"\1 \2HELPS"),
     (rf"(does|do|did) {_SUBJECT}{_REALLY}(?:backfire|hurt){_END}", r"\1 \2HARMS"),
+    (rf"{_DOES}help(?= through| via| apart| directly| other than)", r"\1 \2HELPS"),
     (rf"{_DOES}help with", r"\1 \2HELPS"),
     (rf"{_DOES}(?:get|lead|cause|persuade|prompt|encourage|induce) (?:more )?({_PERSONS}) to(?! be more| be less)",
      r"\1 \2RAISES \3"),
@@ -73,6 +74,11 @@ _OF_ONE_CASE = rewrites(
 
 _OF_A_CHANCE = rewrites(
     (r"how (?:sure|confident|certain|worried) (?:(?:can|should) (?:i|we) be|am i|are we)(?: that)?", "how likely that"),
+    (rf"^((?:what|how) .*) , (?:whether )?{_SUBJECT}or not(?= \?|$)", r"\1 UNREAD"),
+    (
+        r"(?:, )?(?:direct and indirect|both routes) (?:combined|together)(?= \?)|^counting both (?:routes|paths) ,",
+        "",
+    ),
     (r"(?:, )?meaning (?:better|more) than (#\d+)", r"ABOVE \1"),
     (rf"{_START}(is|was|would|will|did|does) {_SUBJECT}probably(?!.*\b(?:more|less|ABOVE)\b)", r"EVEN PROB \1 \2"),
     (rf"{_START}is it {LIKELY} (?:that|to)(?!.*\b(?:more|less|than)\b)", "EVEN PROB"),

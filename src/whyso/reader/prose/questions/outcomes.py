@@ -141,9 +141,14 @@ def _unnamed(parts: list[Part], words: Sequence[str], setting: Setting) -> Menti
             raise NotUnderstood("it is not clear what really happened")
         return opposite(model)
     is_plain = not any(part.mention.negated or part.mention.words for part in pointers)
-    if cues & _GOING_ON and not _ENDS.isdisjoint(map(stem, setting.outcome.sides)) and is_plain:
+    if (
+        cues & _GOING_ON
+        and not _ENDS.isdisjoint(map(stem, setting.outcome.sides))
+        and is_plain
+        and "EFFECT" not in cues
+    ):
         return Mention(setting.outcome, negated=True)
-    if cues & _GOING_ON:
+    if cues & _GOING_ON and "EFFECT" not in cues:
         raise NotUnderstood("it is not clear whether going on as before means that the outcome happens")
     pointer = next((part for part in pointers if part.mention.negated or part.mention.words), None)
     if pointer:

@@ -22,6 +22,7 @@ from whyso.reader.prose.questions.reports import (
 )
 from whyso.reader.prose.questions.roles import Part, parts_of
 from whyso.reader.prose.questions.setting import setting_of
+from whyso.reader.prose.questions.synonyms import SEE
 from whyso.reader.prose.sentences.requests import is_question
 from whyso.reader.prose.sentences.sorting import Sorted
 from whyso.reader.prose.spotting import Item, mentions
@@ -38,6 +39,8 @@ _MAY_BE_SET = re.compile(
 )
 _SPAN = re.compile(r" (?:within|after|at|by|in) (\d+ (?:minute|hour|day|week|month|year))s?\b")
 _OPENS_WITH_A_REPORT = re.compile(r"((?:it|s?he|i|we|mine|ours?|my|this|the) [a-z' ]+) [,:] (?:so )?(?=what |how )")
+_LEFT_AS_IT_IS = re.compile(r"(?:HOLD|left) (?:[a-z]+ )*(?:HELD|fixed) (?:[,?]|AMOUNT|what|would|does)")
+_OF_NEWS = re.compile(rf"\b{SEE}\b")
 _THRESHOLD = re.compile(r"(?:ABOVE|BELOW) (?:#(\d+)|POINTS([\d.]+))")
 
 
@@ -53,6 +56,7 @@ def about_a_quantity(parts: Sorted, reports: list[Sentence], story: Story, figur
     adjusted = [part.mention.concept for part in found if part.role == "adjusted"]
     found = [part for part in found if part.role != "adjusted"]
     query = query_of(found, words, _threshold(words, figures), setting_of(parts, story, words))
+    _settle_what_stays(query, words, story)
     check_query(query, words, story)
     _check_order(query, story)
     check_the_case(query, words, parts, reports, story)
@@ -140,7 +144,10 @@ def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Pa
         found += parts_of(items, place, cast)
         found += [Part(own, "given", "report", -1) for own in presupposed(items)] if story.cells else []
     _check_it_is_one(parts.questions, asked)
-    return found, [item for items in asked for item in (*items, ".") if isinstance(item, str)]
+    words = [item for items in asked for item in (*items, ".") if isinstance(item, str)]
+    # "Then I find out that ... Does that raise ...?"
+    is_of_the_news = words[:2] in (["does", "that"], ["does", "this"]) and reports and _OF_NEWS.search(reports[-1].line)
+    return found, [*words, "SEEN"] if is_of_the_news else words
 
 
 def _without_the_span(line: str, statements: Sequence[Sentence]) -> str:
@@ -165,6 +172,17 @@ def _check_it_is_one(questions: Sequence[Sentence], asked: Sequence[Sequence[Ite
 
     if sum(map(is_whole, questions, asked)) > 1 and not any(_RESTATES.match(own.line) for own in questions):
         raise NotUnderstood("it asks two questions")
+
+
+def _settle_what_stays(query: Query, words: Sequence[str], story: Story) -> None:
+    """ "With the mediator left as it was" names no state to hold it at, and asks for the natural direct effect."""
+    staying = [own.concept for own in query.held if own.is_bare]
+    if not staying or not query.cause or not story.cells or not _LEFT_AS_IT_IS.search(" ".join(words)):
+        return
+    are_mediators = all((query.cause.concept, own) in story.pairs for own in staying)
+    if not are_mediators or query.kind != "effect" or query.given or len(staying) < len(query.held):
+        raise NotUnderstood(f'it is not clear at which state "{staying[0].title}" is held')
+    query.kind, query.through, query.held = "direct", staying, []
 
 
 def _check_order(query: Query, story: Story) -> None:

@@ -87,6 +87,7 @@ _A_CHANGE = word_set("increase increases rise rises decrease decreases drop cut"
 _COMPARATIVES = word_set("higher greater larger bigger better lower smaller")
 _NOTICING = vocabulary.stems("learn hear notice know discover confirm witness spot")
 _ENDS_A_CLAUSE = word_set("and but , ; ?")
+_AFTER_A_SUBJECT = word_set("is has gets who with")
 _TAKES_AN_OBJECT = word_set("had has have with")
 
 
@@ -98,7 +99,7 @@ def items_of(line: str, cast: Cast, *, cues: bool = True) -> list[Item]:
     line = _NOT_HAPPENING.sub(lambda found: _as_a_denial(found, cast), line)
     words = (rewritten(line, IDIOMS + CUES) if cues else line).replace(_SHIELD, "").split()
     words = ["no" if _removes(place, words, cast) else word for place, word in enumerate(words)]
-    items = _without_objects(spot(_with_objects(words, cast), cast))
+    items = _without_anybody(_without_objects(spot(_with_objects(words, cast), cast)))
     for before, item in pairwise(items):
         after_a_verb = isinstance(before, str) and (vocabulary.is_light_verb(before) or before in _TAKES_AN_OBJECT)
         if after_a_verb and isinstance(item, Mention) and item.pointer in ("it", "them", "one"):
@@ -227,6 +228,24 @@ def _with_objects(words: list[str], cast: Cast) -> list[str]:
                 raise NotUnderstood(f'it is not clear which variable "{word}" refers to')
             full += [own for concept in named for own in concept.anchors[-1:] if own not in words]
     return full
+
+
+def _without_anybody(items: list[Item]) -> list[Item]:
+    """Where a variable is "an actor is famous", "an actor has talent" says nothing of fame."""
+
+    def is_anybody(before: Item, item: Item, after: Item) -> bool:
+        if not (isinstance(item, Mention) and item.named and item.concept.names and before in ("a", "an", "random")):
+            return False
+        subject, *predicate = item.concept.names[0]
+        is_a_clause = len(item.concept.sides) > 1 and any(map(vocabulary.is_verb, predicate))
+        return is_a_clause and item.words == [subject] and not item.negated and after in _AFTER_A_SUBJECT
+
+    padded = ["", *items, ""]
+    return [
+        item
+        for before, item, after in zip(padded, items, padded[2:], strict=False)
+        if not is_anybody(before, item, after)
+    ]
 
 
 def _without_objects(items: list[Item]) -> list[Item]:

@@ -249,7 +249,8 @@ class _Walk:
             for part in self.own if self.role in ("held", "weak") or "both" in self.before[-4:] else self.own[-1:]:
                 part.role = "held"
         if self.role != "held":
-            role: Role = "held" if self.own and "and" in self.after[:3] else "main"
+            goes_on = "and" in self.after[:3] if self.own else self.role == "if" and self.after[:1] == [_MENTION]
+            role: Role = "held" if goes_on else "main"
             self.clause = []  # what it says is only that something is held
             self._begin(role, "HELD")
 

@@ -36,13 +36,16 @@ def setting_of(parts: Sorted, story: Story, cues: Collection[str]) -> Setting:
     treatment, outcome = story.assigned or _only(causes), _only(effects - causes) or _most_conditioned(story)
     # What the text assumes a constant effect of, or else the one cause that is marked out by its place or its name.
     assumed = {c for own in parts.constant for c in concepts(mentions(spot(own.line.split(), story.cast)))} - {outcome}
-    if len(causes) == 1 or not {"NDE", "NIE", "VIA"}.isdisjoint(cues):
+    has_a_route = not story.hidden and any(_OF_A_ROUTE.search(sentence.line) for sentence, _ in parts.structures)
+    if len(causes) == 1 or has_a_route or not {"NDE", "NIE", "VIA"}.isdisjoint(cues):
         marked = causes - effects
     else:
         marked = {cause for cause in causes if cause.title.split()[-1] in _NAMES_OF_A_TREATMENT and cause in effects}
     implied = _only(assumed) or _only(causes - {own for _, own in story.hidden} if story.hidden else marked)
     focal = None if story.assigned else _confounded_cause(parts, story, outcome, cues)
     treatment, implied = focal or treatment, focal or implied
+    if "COMPLIERS" in cues:
+        implied = _only({effect for cause, effect in story.pairs if cause is story.assigned})
     if story.screening:
         treatment, outcome = story.screening.positive, story.screening.condition
     each = [[part for way in own.ways for part in way] for own in story.mechanisms]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from whyso.reader.lexicon import word_set
 from whyso.reader.meaning import closest_pair
+from whyso.reader.phrases import stem
 
 _WELCOME = word_set("""
     success succeed recovery recover survival pass win healing retention growth quality fitness employment yield
@@ -17,5 +18,7 @@ _CLEAR_LEAD = 0.05  # in cosines of the encoder
 
 def valence(words: Sequence[str]) -> int:
     """1 if it is welcome, -1 if it is not, and 0 if that is not clear."""
+    if words and {*map(stem, words)} <= {*map(stem, _WELCOME)}:
+        return 1  # the encoder takes "passing" for dying
     lead = closest_pair(words, sorted(_WELCOME)) - closest_pair(words, sorted(_UNWELCOME))
     return (lead >= _CLEAR_LEAD) - (lead <= -_CLEAR_LEAD)
