@@ -323,3 +323,37 @@ def test_a_near_miss_of_an_everyday_question_is_declined(text):
 def test_everyday_ways_to_ask_about_an_adjustment(question, answer):
     graph = "Age affects both exercise and stroke, and exercise affects stroke. Exercise affects weight. "
     assert whyso.ask(graph + question, method="builtin").answer == answer
+
+
+FAME = "Talent and looks are independent. An actor is famous if and only if he has talent or looks. "
+FAME += "10% have talent and 20% have looks. "
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "value"),
+    [
+        (MEDIATED + "If mulch left moisture as it was, how much would it change the chance of growth?", None, DIRECT),
+        (FAME + "What's the chance an actor has both talent and looks?", None, 0.02),
+        (ANN + "Is it unlikely that she would have renewed anyway?", "no", 2 / 3),
+        (REMINDED + "Does skipping the reminder backfire?", "yes", -0.2),
+    ],
+)
+def test_a_bare_name_need_not_tell_a_state(text, answer, value):
+    assert_answer(text, answer, value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        REMINDED + "Does the reminder never help?",
+        REMINDED + "Does the reminder raise renewals by more than 40%?",
+        BOB + "What's the chance a reminder would have made no difference?",
+        CONFOUNDED + "What is the chance of promotion, tutoring or not?",
+        TENT + "The pole snapped. Would the tent not have held if the pole had not snapped?",
+        TENT + "The pole snapped. Would the bridge have held if the pole had not snapped?",
+        TENT + "The pole did not snap and the wind was not strong. Did the pole matter?",
+    ],
+)
+def test_a_word_that_turns_an_everyday_question_is_not_passed_over(text):
+    with pytest.raises(Declined):
+        read_prose(text)

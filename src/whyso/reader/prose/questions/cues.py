@@ -364,6 +364,8 @@ _UNREAD = rewrites(
     (r"PROB (?:\S+ ){1,6}and (?:the |what is the )?PROB|(?:very|extremely|slightly) (?:low|high)", "UNREAD"),
     (r"(?:ignoring|disregarding|before)(?= (?!the mediator|any mediator|VIA|NIE|\?|,))", "UNREAD"),
     (r"(?:not|never|rarely|seldom|hardly|always|no) (?:to )?(?:RAISES|LOWERS|IMPROVES|(?:MORE|LESS) LIKELY)", "UNREAD"),
+    (r"(?:not|never|rarely|seldom|hardly|always|only|ever) (?:HELPS|HARMS)|(?:HELPS|HARMS) (?:us|me|you)", "UNREAD"),
+    (r"made no CHANGES|not (?:have )?(?:been|made) (?:an? |any )?CHANGES", "UNREAD"),
     (r"does (?:\S+ ){1,5}not make|(?:is it|whether) (?:false|wrong|non true|non correct)", "UNREAD"),
 )  # fmt: skip
 

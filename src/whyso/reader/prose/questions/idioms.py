@@ -81,11 +81,13 @@ _OF_A_CHANCE = rewrites(
     ),
     (r"(?:, )?meaning (?:better|more) than (#\d+)", r"ABOVE \1"),
     (rf"{_START}(is|was|would|will|did|does) {_SUBJECT}probably(?!.*\b(?:more|less|ABOVE)\b)", r"EVEN PROB \1 \2"),
+    (rf"{_START}is it (?:non |un)likely (?:that|to)", "EVEN BELOW PROB"),
     (rf"{_START}is it {LIKELY} (?:that|to)(?!.*\b(?:more|less|than)\b)", "EVEN PROB"),
     (rf"(?:(?:is there |an? )+)?at least (?:an? )?(#\d+) {MEASURE}(?: that| of)?", r"ABOVE \1 OREQUAL PROB"),
     (r"(?:is )?(?:at least|no less than) (#\d+)|(#\d+) or more", r"ABOVE \1\2 OREQUAL"),
     (r"(?:is )?(?:at most|no more than) (#\d+)|(#\d+) or less", r"BELOW \1\2 OREQUAL"),
     (rf"(?:over|above|exceeds?|(?:more|bigger|greater|larger) than) {_POINTS}", r"ABOVE POINTS\1"),
+    (rf"at most {_POINTS}", r"BELOW POINTS\1 OREQUAL"),
     (rf"at least {_POINTS}", r"ABOVE POINTS\1 OREQUAL"),
     (rf"(?:under|below|(?:less|smaller) than) {_POINTS}", r"BELOW POINTS\1"),
 )

@@ -7,6 +7,7 @@ from whyso.reader.meaning import closest_pair
 from whyso.reader.phrases import stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.concepts import Cast, Concept
+from whyso.reader.prose.faults import NotUnderstood
 
 _UNHARMED = re.compile(
     r"(?<!\S)(?:(?:stay(?:ed)?|remain(?:ed)?|been|be|was|were|felt) (?:not down|upright|standing|whole|intact|afloat|"
@@ -17,11 +18,11 @@ _MISHAPS = sorted(
     word_set("""
         collapse topple crack snap burst break breakage
         shatter sink flood burn fried melt rot spoil wilt leak crash fail die
-        sick ill injured damaged destroyed cancelled ruined stall
+        sick ill injured damaged destroyed cancelled ruined stall jam clog
     """)
 )
 _ALIKE = 0.7  # a cosine of the encoder
-_ANYBODY = word_set("i he she it and but")
+_ANYBODY = word_set("i he she it they we and but")
 _BEFORE_THE_VERB = vocabulary.AUXILIARIES | word_set("still")
 
 
@@ -41,8 +42,10 @@ def with_mishaps_denied(line: str, cast: Cast) -> str:
         subject = next((own for own in reversed(before) if own not in _BEFORE_THE_VERB), "not")
         mishaps = list(filter(is_a_mishap, cast.concepts))
         is_named = any(own.own(word) or (own.side_by_meaning(word) and own not in mishaps) for own in cast.concepts)
-        if not mishaps or is_named or subject in vocabulary.NEGATORS:
+        if not mishaps or is_named:
             return found[0]
+        if subject in vocabulary.NEGATORS and "would" in before:
+            raise NotUnderstood(f'it is not clear which state "{subject} {word}" is')
         owners = cast.owners(subject)
         if len(owners) == 1 and owners[0] in mishaps and owners[0].own(subject) != owners[0].names[0][-1]:
             said = found[0].replace("not down", "up")
@@ -51,6 +54,7 @@ def with_mishaps_denied(line: str, cast: Cast) -> str:
         if subject in _ANYBODY and len(mishaps) == 1 and len(cast.concepts) == 2 and "would" not in before:
             cast.guesses.append(f'"{found[0]}" is the opposite of "{mishaps[0].title}".'.replace("not down", "up"))
             return f"did not {mishaps[0].names[0][-1]}"
-        return "UNHARMED" if "would" in before[-4:] and not owners else found[0]
+        is_the_case = subject in _ANYBODY or stem(subject) in cast.units or re.fullmatch(vocabulary.SHARE, subject)
+        return "UNHARMED" if "would" in before[-4:] and is_the_case and not owners else found[0]
 
     return _UNHARMED.sub(denied, line)

@@ -134,6 +134,8 @@ def _unnamed(parts: list[Part], words: Sequence[str], setting: Setting) -> Menti
     is_implied = is_elided or is_its_verb or "SAVES" in cues or cues & _IMPLY_AN_OUTCOME
     if setting.outcome is None or not (pointers or is_implied):
         raise NotUnderstood("it is not clear what outcome is asked about")
+    if "BUTFOR" in cues and model is None and setting.inputs and not pointers:
+        raise NotUnderstood("it is not clear what really happened")
     if is_its_verb:
         model, cues = None, cues - set(verbs)
     if "SAVES" in cues:

@@ -38,7 +38,9 @@ _MAY_BE_SET = re.compile(
     r"\b(?:pinned|clamped|forced)\b|^(?:now )?we (?:force|pin|clamp|.*\b(?:every\w*|all|nobody))\b"
 )
 _SPAN = re.compile(r" (?:within|after|at|by|in) (\d+ (?:minute|hour|day|week|month|year))s?\b")
-_OPENS_WITH_A_REPORT = re.compile(r"((?:it|s?he|i|we|mine|ours?|my|this|the) [a-z' ]+) [,:] (?:so )?(?=what |how )")
+_OPENS_WITH_A_REPORT = re.compile(
+    r"((?:it|s?he|i|we|mine|ours?|my|this|the) [a-z' ]+) [,:] (?:so )?(?=what |how |is it )"
+)
 _LEFT_AS_IT_IS = re.compile(r"(?:HOLD|left) (?:[a-z]+ )*(?:HELD|fixed) (?:[,?]|AMOUNT|what|would|does)")
 _OF_NEWS = re.compile(rf"\b{SEE}\b")
 _THRESHOLD = re.compile(r"(?:ABOVE|BELOW) (?:#(\d+)|POINTS([\d.]+))")
@@ -76,6 +78,9 @@ def _threshold(words: Sequence[str], figures: list[Figure]) -> str:
     found = _THRESHOLD.findall(" ".join(words))
     if len(found) > 1:
         raise NotUnderstood("it compares with two figures")
+    in_percent = any("%" in figures[int(place)].written for place, _ in found if place)
+    if in_percent and re.search("by (?:ABOVE|BELOW)", " ".join(words)):
+        raise NotUnderstood("it is not clear whether the change is in points or in proportion")
     return "".join(str(figures[int(place)].value if place else Fraction(points) / 100) for place, points in found)
 
 

@@ -56,6 +56,7 @@ _NOTHING = rewrites(
     (r"(?:, )?(?:and|but) (?:i|we) (?:never|did not) (?:heard?|learn(?:ed|t)?|f(?:ou|i)nd out) (?:why|how)$", ""),
     (r"nothing(?= \w+ed\b| was| broke)", "not"),
 )
+_GETTING_IN = rewrites((r"(?:got|gotten|get) in(?= \?| ,| if| with| anyway|$)", "got admitted"))
 _HOW_LIKELY = "(?:chance|probability|likely|probably)"
 _SAVING = rewrites(
     (r"(?:saved?|rescued?|fixed(?= it| them))(?: (?:it|him|her|them|the \w+))?", "SAVES"),
@@ -96,6 +97,8 @@ def items_of(line: str, cast: Cast, *, cues: bool = True) -> list[Item]:
     line = _shielded(cast.joined(with_mishaps_denied(rewritten(line, _DENIALS), cast)), cast)
     if not any(cast.owners(word) for word in ("save", "rescue", "fixed")):
         line = rewritten(line, _SAVING)
+    if any(concept.own("admitted") or concept.own("accepted") for concept in cast.concepts):
+        line = rewritten(line, _GETTING_IN)
     line = _NOT_HAPPENING.sub(lambda found: _as_a_denial(found, cast), line)
     words = (rewritten(line, IDIOMS + CUES) if cues else line).replace(_SHIELD, "").split()
     words = ["no" if _removes(place, words, cast) else word for place, word in enumerate(words)]

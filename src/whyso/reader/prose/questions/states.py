@@ -74,7 +74,7 @@ def check_states(items: Sequence[Item], familiar: set[str]) -> None:
             concept = subject.concept
             is_a_clause = any(map(vocabulary.is_verb, [*concept.sides, *concept.title.split()[1:]]))
             is_its_own = stem(item) in map(stem, concept.title.split()) or (
-                item.endswith("ing") and stem(item) in familiar
+                item.endswith(("ing", "well")) and stem(item) in familiar
             )
             if is_a_clause and not is_its_own:
                 raise NotUnderstood(f'it is not clear which state of "{concept.title}" is "{item}"')

@@ -38,6 +38,7 @@ _UNDOING = sorted(
     word_set("removing stopping removed stopped banning avoiding losing discouraging delaying restricting hindering")
     | word_set("escaping resisting")
 )
+_HAVING = stems("own wear")
 _SOME_CASES = word_set("severe serious mild extreme")
 _SOME_OF_ALL = stems("child children kid adult night")
 
@@ -67,7 +68,7 @@ def unknown_words(items: Sequence[Item], cast: Cast, familiar: set[str]) -> list
 def _is_the_doer(word: str, before: Sequence[Item], familiar: set[str]) -> bool:
     """As in "tea drinkers", where the facts have "drink tea"."""
     verb = word.removesuffix("s").removesuffix("er")
-    is_an_agent = word.endswith(("er", "ers")) and vocabulary.is_verb(verb) and stem(verb) in familiar
+    is_an_agent = word.endswith(("er", "ers")) and vocabulary.is_verb(verb) and stem(verb) in familiar | _HAVING
     return is_an_agent and bool(mentions(before[-1:]))
 
 
@@ -151,7 +152,11 @@ def learn_the_cause(lines: Sequence[Sequence[Item]], cast: Cast, text: Sequence[
     named = {mention.concept for items in lines for mention in mentions(items) if mention.named}
     shown = " ".join(item if isinstance(item, str) else "§" for items in lines for item in items)
     slot = _PLACE_OF_A_CAUSE.search(shown)
-    nouns = cast.telling((slot[1] or slot[2]).split()) if slot else []
+    words = (slot[1] or slot[2]).split() if slot else []
+    heads = {
+        name[-1] for concept in cast.concepts for name in concept.names if stem(name[-1]) not in vocabulary.GENERIC
+    }
+    nouns = cast.telling(words) or [word for word in words if word in heads]
     if len(nouns) != 1:
         return False
     pairs = (pair for line in text for pair in pairwise(line.split()))
