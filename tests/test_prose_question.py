@@ -357,3 +357,13 @@ def test_a_bare_name_need_not_tell_a_state(text, answer, value):
 def test_a_word_that_turns_an_everyday_question_is_not_passed_over(text):
     with pytest.raises(Declined):
         read_prose(text)
+
+
+def test_a_variable_is_not_taken_for_a_state_of_its_cause():
+    answer = whyso.ask(
+        "Cold makes dough underproof more often, and underproofing makes a dense loaf more likely. The dough "
+        "underproofs 70% of the time when it's cold and 15% when it isn't. Underproofed dough comes out dense 80% of "
+        "the time. It's cold today. Chance of a dense loaf?",
+        method="builtin",
+    )
+    assert answer.status in ("unreadable", "undetermined")

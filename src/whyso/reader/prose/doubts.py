@@ -31,6 +31,7 @@ def check_story(story: Story) -> None:
     _check_rows(story)
     _check_contrasts(story)
     _check_words(story)
+    _check_borrowed_words(story)
 
 
 def _check_all_are_linked(story: Story) -> None:
@@ -131,6 +132,16 @@ def _check_words(story: Story) -> None:
                 if first and second and closeness(first, second) < _SYNONYMS:
                     why = f'"{mention.text}" and "{other.text}" may be different things'
                     raise Declined(cell.sentence.text, why)
+
+
+def _check_borrowed_words(story: Story) -> None:
+    """A word that was taken for a state may name a variable, if that one is then left with no figures."""
+    idle = [own for own in story.cast.concepts if own.graphed and not own.described]
+    for cell in story.cells:
+        for mention in cell.events:
+            borrowed = [word for word in mention.words if not mention.concept.own(word) and word not in ("high", "low")]
+            if other := next((own for own in idle for word in borrowed if word in own.sides), None):
+                raise Declined(cell.sentence.text, f'"{mention.text}" may speak of "{other.title}"')
 
 
 def _modifiers(mention: Mention, other: Mention) -> list[str]:
