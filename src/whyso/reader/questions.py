@@ -211,7 +211,7 @@ def _enough_to_adjust(match: re.Match[str], slots: Slots) -> Question:
     r"(?P<denied>(?:does|do)(?: not|n't) |ha(?:s|ve) no )?"
     r"(?:affects?|causes?|influences?|(?<=no )effect on|ha(?:s|ve) an effect on) (?P<effect>.+)",
     r"(?:does|do) (?P<cause>.+?)(?<!\bnot)(?<!ly) "
-    r"(?:affect|influence|cause|have an? (?:causal )?effect on) (?P<effect>.+)",
+    r"(?:affect|influence|cause|have (?:an?|any|some) (?:causal )?effect on) (?P<effect>.+)",
 )
 def _causes(match: re.Match[str], slots: Slots) -> Question:
     if len(slots.names(match["cause"]) + slots.names(match["effect"])) != 2:

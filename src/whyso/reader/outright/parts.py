@@ -59,6 +59,7 @@ _ODD_STATE = re.compile(
     r"(?:a lot|a little|on time|(?:lack|abundance|plenty) of|(?:more|less) (?!or |likely)\w+)(?= |$)"
 )
 _A_STATE_TOO = re.compile(r"positive|negative|no|minimal|maximal|higher|lower|more|less")
+_SIZE_OF_AN_EFFECT = re.compile(r"(?:any|some|much|little|no)(?: \w+)? (?:effect|impact|influence|bearing)s?(?= |$)")
 _A_MEASURE = re.compile(r"(?:levels?|amounts?|degree|values?) of(?= )")
 _DIGIT = re.compile(r"[01](?! (?:%|/|in|out|per\w*)(?: |$))(?= |$)")
 _MOST_WORDS_IN_A_STATE = 3
@@ -189,7 +190,7 @@ class _Scanner:
         """The words of a state, whether "not" goes before them, and where they end."""
         denied = joined and self._line.startswith("not ", self._offsets[start])
         place = start = start + denied
-        if place >= len(self._tokens):
+        if place >= len(self._tokens) or self._match(_SIZE_OF_AN_EFFECT, place):
             return None
         if joined and self._match(_DIGIT, place) and self._may_be_a_digit(place):
             return self._tokens[place], denied, place + 1
