@@ -224,3 +224,22 @@ def test_a_guess_about_other_words_is_listed(stated, asked):
 def test_only_a_sentence_that_sets_the_scene_is_set_aside(sentence):
     answer = whyso.ask(f"{SMOKING}{sentence} Will smoking increase the chance of cancer?")
     assert answer.status == "unreadable" and sentence in answer.explanation
+
+
+CHAIN = "Rain affects traffic. Traffic affects health. "
+
+
+@pytest.mark.parametrize("size", ["a large", "little", "much", "a negligible", "a lasting", "a harmful", "the biggest"])
+def test_a_graph_alone_gives_no_size_of_an_effect(size):
+    assert_right_or_declined(f"{CHAIN}Does rain have {size} effect on health?", OPEN)
+
+
+@pytest.mark.parametrize("how", ["much", "a lot", "badly", "more than traffic does", "substantially"])
+def test_a_graph_alone_gives_no_degree(how):
+    assert_right_or_declined(f"{CHAIN}Does rain affect health {how}?", OPEN)
+
+
+@pytest.mark.parametrize("some", ["any", "some", "a real"])
+def test_any_effect_is_no_state_of_the_cause(some):
+    assert whyso.ask(f"{CHAIN}Does rain have {some} effect on health?", method="builtin").answer == "yes"
+    assert whyso.ask(f"{CHAIN}Does health have {some} effect on rain?", method="builtin").answer == "no"

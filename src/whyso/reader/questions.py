@@ -216,4 +216,6 @@ def _enough_to_adjust(match: re.Match[str], slots: Slots) -> Question:
 def _causes(match: re.Match[str], slots: Slots) -> Question:
     if len(slots.names(match["cause"]) + slots.names(match["effect"])) != 2:
         raise NotAPhrase
+    if re.search(r" (?:much|a lot|a little|more|less|most|\w{3,}(?<!p|b|i|a)ly)\W*$", match["effect"]):
+        raise NotAPhrase  # It asks how much, which a graph does not say.
     return replace(_question(match, slots, "causes", by_name=True), direction=-1 if part(match, "denied") else 1)

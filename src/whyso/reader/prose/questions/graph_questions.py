@@ -56,6 +56,12 @@ _PAIRS = tuple(
 _MORE_THAN_WHETHER = re.compile(
     r"\b(?:WORSE|direct\w*|apart|indirect\w*|only|through|via|raises?|lowers?|reduces?|increases?|improves?|how|what)\b"
 )
+# A graph shows that there is an effect, and nothing of its size or sign.
+_OF_WHAT_SIZE = re.compile(
+    r"(?<!\S)(?!(?:an?|any|some|no|not|the|causal|real|actual|genuine|total|overall|ha(?:ve|s)|exerts?|still|to|'s|"
+    rf"\d+|(?:real|actual|causal|ultimate|possib)l?y) )\S+ {_SWAY} (?:up)?on\b|"
+    r"\b(?:much|little|lot|more|less|most|main|always|(?!(?:real|actual|causal|ultimate|possib)ly)[a-z]{3,}ly)\b"
+)
 _TURNS_THE_QUESTION = re.compile(
     r"\b(?:not|no longer|never|necessary|minimal|maximal|smallest|or|WORSE|wrong|mistake|unless|fails?|invalid|"
     r"unidentifiable|impossible|harm\w*|bad|avoid|equally|same as)\b"
@@ -184,7 +190,10 @@ def _effect_asked_about(text: _Asking) -> tuple[Concept, Concept]:
 def _whether_it_affects(query: GraphQuery, text: _Asking) -> GraphQuery:
     is_selected = len(query.first) == 1 and re.search(r"\b(?:among|given|for|in|within|look\w*|who)\b", text.whole)
     says_more = _MORE_THAN_WHETHER.search(text.question) or re.search(r"\b(?:adjust\w*|valid)\b", text.question)
-    if says_more or (query.first and not is_selected):
+    # In "Does rain have a large effect", "large" is taken into the mention of rain.
+    asked = [text.mentions[int(place)] for place in re.findall(r"\b\d+\b", text.question)]
+    has_a_size = any(mention.marks for mention in asked if mention.concept not in query.first)
+    if says_more or has_a_size or _OF_WHAT_SIZE.search(text.question) or (query.first and not is_selected):
         raise NotUnderstood("it does not simply ask whether there is an effect")
     given = [mention for mention in text.mentions if mention.concept in query.first]
     denied = re.search(r"\b(?:no|not|non)\b", text.question) or any(
