@@ -127,6 +127,17 @@ def chances(facts: str) -> dict[str, Fraction]:
         ("Skids hit 10% of frosty roads on salting and 30% of frosty roads not on it.", {"K|FS": 10, "K|Fs": 30}),
         ("Frost occurs on 60% of days, regardless of salting.", {"F|S": 60, "F|s": 60}),
         ("Frosty roads are 30% of the network.", {"F": 30}),
+        ("Frosty roads with salting skid 10% of the time, and without it 50%.", {"K|FS": 10, "K|Fs": 50}),
+        ("Frost hits 3 roads in 200.", {"F": 1.5}),
+        ("Skids: salting 60%, frost 20%.", {"K|S": 60, "K|F": 20}),
+        ("With frost, 12 skidded out of 400 with salting, 6 out of 100 without.", {"K|FS": 3, "K|Fs": 6}),
+        ("Frosty roads get salting 80% of the time and skid 60% of the time.", {"S|F": 80, "K|F": 60}),
+        ("8% of the roads we patrol have frost.", {"F": 8}),
+        ("Salting cuts the share that skid from 60% to 30%.", {"K|S": 30, "K|s": 60}),
+        (
+            "In frost, salted roads skid 5% of the time and unsalted ones 30%; without frost, both 1%.",
+            {"K|FS": 5, "K|Fs": 30, "K|fS": 1, "K|fs": 1},
+        ),
     ],
 )  # fmt: skip
 def test_which_probability_a_figure_is(facts, right):
@@ -148,6 +159,7 @@ def test_which_probability_a_figure_is(facts, right):
         "Among roads with frost, 20% of those with salting have skids. 60% of those without salting have skids.",
         "Skids are 30% lower with salting.",
         "Salting cuts skids to 10% of roads.",
+        "If nobody has salting, 56% skid.",
         "Salting brings skids to 50% of the baseline.",
         "Salting applies to anything from 10% of roads to 30% of roads.",
         "Salted roads skid less often (16% vs 9%).",
@@ -222,6 +234,29 @@ def test_a_level_that_is_said_of_a_list_covers_all_of_it():
             "Detention affects pleading guilty. 78% of the detained plead guilty, versus 60% of the released. "
             "What is the effect of detention on pleading guilty?",
             0.18,
+        ),
+        (
+            "Chemo was randomised. With chemo: 6 relapses in 200. Without chemo: 25 relapses in 50. "
+            "What is the effect of chemo on relapse?",
+            -0.47,
+        ),
+        (
+            "Age affects the class and falls. The class affects falls. 40% of residents are over 80. Among the "
+            "over-80s, 20% of those in the class fall and 35% of those not in it. Among the under-80s it is 8% and "
+            "12%. What is the effect of the class on falls?",
+            -0.084,
+        ),
+        (
+            "Cold makes my dough more likely to underproof, and underproofing makes a dense loaf more likely. "
+            "Underproofed dough comes out dense 80% of the time, properly proofed dough 10%. "
+            "What is the chance of a dense loaf given underproofing?",
+            0.8,
+        ),
+        (
+            "Winter affects both whether we ship by rail and delays, no other confounders. 40% of loads go in winter. "
+            "Rail takes 75% of winter loads and 25% of the others. Delays in winter: rail 40%, truck 50%. "
+            "Rest of year: rail 8%, truck 12%. What is the delay rate if everything goes by rail?",
+            0.208,
         ),
     ],
 )

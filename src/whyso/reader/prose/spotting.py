@@ -27,6 +27,7 @@ _BETWEEN_MARK_AND_NAME = word_set("amount amounts number level levels of degree 
 _CUTS = JOINERS | word_set("among given who whose that with without after under because PROBABILITY")
 _SAYS_OF_A_SUBJECT = AUXILIARIES | word_set("a an the not no got gets")
 _SAID_OF_SEVERAL = word_set("are were HELD")
+_OF_ANYTHING = word_set("high higher low lower good better bad worse poor more less normal up down much many few")
 _FARTHEST = 5  # words between a mention and another word of it
 _BEFORE_A_NOUN = word_set("without no non neither none")
 _PLAIN_NEGATORS = _BEFORE_A_NOUN | word_set("not never off absent")
@@ -207,6 +208,9 @@ def _attach_mark(place: int, words: Sequence[str], cast: Cast, at: dict[int, Men
     akin = [concept for concept in cast.concepts if concept.side_by_meaning(word)]
     if is_level(word) and not akin and not (host and host.named):
         akin = [concept for concept in cast.concepts if all(map(is_level, concept.sides))]
+    if (named := _named_by_its_level(word, cast)) and (not host or _is_complete(host, named, place, at)):
+        _add(place, named, words, at)
+        return
     if host and host.named and not (is_level(word) or host.concept in akin or _is_adjective(place, words, at)):
         host = None
     if host and host.named and host.concept.states and words[place - 1] in COPULAS:
@@ -222,6 +226,23 @@ def _attach_mark(place: int, words: Sequence[str], cast: Cast, at: dict[int, Men
     elif is_level(word) or (host and akin):
         at[place] = host or Mention(None)
         at[place].words.append(word)
+
+
+def _named_by_its_level(word: str, cast: Cast) -> Concept | None:
+    """The one variable whose name has this adjective or its opposite, as "the big model" has for "small"."""
+    if not is_level(word) or word in _OF_ANYTHING:
+        return None
+    scales = {quality for quality, own in vocabulary.SCALES if own == word}
+    alike = {word} | {own for quality, own in vocabulary.SCALES if quality in scales}
+    named = [concept for concept in cast.concepts if not alike.isdisjoint(concept.sides)]
+    has_a_rival = any(concept.side_by_meaning(word) for concept in cast.concepts if concept not in named)
+    return named[0] if len(named) == 1 and named[0].graphed and not has_a_rival else None
+
+
+def _is_complete(host: Mention, named: Concept, place: int, at: dict[int, Mention]) -> bool:
+    """In "underproofed dough comes out dense", the subject has its state already."""
+    is_a_participle = len(host.words) > 1 and vocabulary.is_past(host.words[0])
+    return bool(host.named) and host.concept is not named and is_a_participle and at.get(place + 1) is not host
 
 
 def _is_a_kind(place: int, words: Sequence[str], at: dict[int, Mention]) -> bool:

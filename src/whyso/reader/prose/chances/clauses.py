@@ -50,6 +50,8 @@ def clauses_of(line: str, cast: Cast) -> tuple[list[Piece], list[Clause]]:
         if before[-1:] == ["with"] and before[1:] and "without" in words and words[place + 1 :][:1] in ([], [","]):
             before.append("it")  # "bare without salt 10%, bare with 30%"
         _fill(clause, before, words[place + 1 : end], cast, echoes=echoes)
+        if clauses:
+            _keep_the_complement_a_group(clause, clauses[-1])
         clauses.append(clause)
     _turn_labels(clauses)
     _split_contrasted_subjects(clauses, cast)
@@ -164,6 +166,16 @@ def _with_an_event(leading: list[Piece], trailing: list[Piece], cast: Cast) -> t
 
 def _main_before(clause: Clause) -> Piece | None:
     return next((piece for piece in clause.pieces if piece.role == "main" and piece.place == "before"), None)
+
+
+def _keep_the_complement_a_group(clause: Clause, before: Clause) -> None:
+    """After "4% of those sent by van broke", "6% sent by post" names a group."""
+    if [piece.role for piece in clause.pieces] != ["event"]:
+        return
+    verb, *rest = clause.pieces[0].words
+    for group, complement in pairwise(before.pieces):
+        if rest and group.role == complement.role == "given" and group.words[-1] == verb:
+            clause.pieces = [Piece("given", "after", complement.marker, tuple(rest))]
 
 
 def _turn_labels(clauses: list[Clause]) -> None:

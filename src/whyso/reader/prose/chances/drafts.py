@@ -97,11 +97,25 @@ def draft(cell: Cell, pieces: list[Piece], cast: Cast, edges: Edges, *, event_is
         else:
             cell.events += own
     if all(_CONJOINS.isdisjoint(piece.words) for piece in pieces):
+        _promote_the_verb(cell, found, edges)
         _demote_causes(cell, edges)
     cell.given = [mention for mention in cell.given if not _is_a_stray_modifier(mention, cell.given)]
     if len(cell.events) > 1 and all(_CONJOINS.isdisjoint(piece.words) for piece in pieces):
         cell.events = [mention for mention in cell.events if mention.named] or cell.events[-1:]
     return cell
+
+
+def _promote_the_verb(cell: Cell, found: list[tuple[Piece, list[Mention]]], edges: Edges) -> None:
+    """In "deep cellars with a pump flood 10% of the time", the graph shows that the last word is the event."""
+    before = [(piece, own) for piece, own in found if piece.place == "before"]
+    if len(before) != 2 or [piece.role for piece, _ in before] != ["main", "given"] or len(before[1][1]) != 2:
+        return
+    (subject, causes), (piece, (first, last)) = before
+    is_an_effect = bool(last.named) and any((cause, last.concept) in edges for cause in concepts([*causes, first]))
+    is_an_effect &= not any(effect in concepts(causes) for _, effect in edges)
+    agrees = vocabulary.is_plural(subject.words[-1]) and not vocabulary.is_plural(piece.words[-1])
+    if is_an_effect and agrees and last.words == [piece.words[-1]] and last in cell.given and cell.events == causes:
+        cell.events, cell.given = [last], [*causes, *(m for m in cell.given if m is not last)]
 
 
 def _demote_causes(cell: Cell, edges: Edges) -> None:

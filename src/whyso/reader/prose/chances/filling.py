@@ -121,7 +121,8 @@ class Filler:
         if len(head.events) == 1 and mending.takes_a_place(head.events[0], own, conditions):
             return True
         # In "Rust: 10% painted, 22% bare", the two are no shares of one group.
-        are_groups = len(clauses) > 1 and len(own) == 1 and concepts(own) == concepts(following)
+        are_groups = len(clauses) > 1 and len(own) == len(following) == 1
+        are_groups = are_groups and (concepts(own) == concepts(following) or own[0].place == "before")
         are_groups = are_groups and sum(self._figure(clause).value for clause in clauses[:2]) != 1
         is_an_effect = any(effect in named for _, effect in self._edges)
         return has_its_event and "+" not in first.words and not (are_groups and is_an_effect)

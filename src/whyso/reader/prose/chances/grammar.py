@@ -4,10 +4,11 @@ from itertools import pairwise
 
 from whyso.reader import lexicon
 from whyso.reader.lexicon import word_set
+from whyso.reader.meaning import is_adjective
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances.learning import AGENT
 from whyso.reader.prose.chances.pieces import RELATIVES, UNFINISHED, Piece, says_something
-from whyso.reader.prose.concepts import Cast, is_level
+from whyso.reader.prose.concepts import Cast, is_level, is_mark
 from whyso.reader.prose.vocabulary import AUXILIARIES, COPULAS, DETERMINERS, is_past, is_plural, is_verb
 
 _GROUPS = word_set("them REST CONTROL TREATED ones everyone")
@@ -152,7 +153,7 @@ def _may_end_a_group(piece: Piece, at: int) -> bool:
 def _starts_a_predicate(piece: Piece, at: int, cast: Cast) -> bool:
     word, previous = piece.words[at], piece.words[at - 1]
     following = piece.words[at + 1] if at + 1 < len(piece.words) else ""
-    if not _may_end_a_group(piece, at):
+    if not _may_end_a_group(piece, at) or previous in ("i", "we"):  # "the coins I buy"
         return False
     if word in AUXILIARIES - {"being", "having"}:
         return True
@@ -173,6 +174,10 @@ def _starts_a_predicate(piece: Piece, at: int, cast: Cast) -> bool:
         return not word.endswith("ing") or word in ("bring", "ring", "sing")
     if previous == "those" and piece.marker == "of" and following and not is_past(word) and is_verb(word):
         return True
+    if previous == "those" and piece.marker == "of" and at == 1 and cast.owners(word):
+        others = (later for later in piece.words[2:] if is_verb(later))
+        if not (is_mark(word) or is_adjective(word) or is_past(word) or is_plural(word) or any(others)):
+            return True  # "30% of those separate"
     if is_past(word) and is_past(previous) and not following:  # "of those called donated"
         return True
     if previous == "one" and piece.marker in ("with", "without"):

@@ -25,6 +25,8 @@ def conditions(cell: Cell, clause: Clause, earlier: list[Cell], *, said: bool, h
     starts_afresh = said and clause.opens == ";" and any(mention.place == "lead" for mention in cell.given)
     if starts_afresh and not same:
         return []
+    if [mention.place for mention in (*previous.given, *cell.given)] == ["before", "before"] and cell.given and headed:
+        return []  # in "Rust: salt 60%, damp 20%", each label stands alone
     carried = [m for m in previous.given if m.place == "lead" or not said or (same and m.place == "before")]
     repeats_the_verb = same and bool(cell.given) and bool(clause.pieces) and _opens_with_its_verb(clause)
     return carried + standing * (lacks_a_group or repeats_the_verb)

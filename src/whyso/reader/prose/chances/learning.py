@@ -29,6 +29,7 @@ _HAVING = {
 TOO_GENERAL = vocabulary.stems("give get take go make occur happen")
 _WITHOUT_AN_OBJECT = re.compile(r"\b([a-z]+)(?= (?:[,;.#]|(?:with|without|if|when|out|something|anything|rates?)\b)|$)")
 _OPENS_A_GROUP = ("with", "without", "no", "on", "given", "get", "got", "had", "have")  # "those with tutoring pass"
+_COUNTS = ["of", "the", "time"]
 _TOOL = r"(?:model|detector|checker|classifier|filter|scanner|test|system|monitor|tool)"
 # The subject of "our fraud model flags" names no variable: the verb does.
 _INSTRUMENT = re.compile(rf"^(?:our|my|the|this|a) (?:\w+ ){{1,2}}{_TOOL} (?=\w+s$)")
@@ -45,6 +46,8 @@ def name_compounds(lines: Sequence[str], cast: Cast) -> None:
         stands_alone = sum(cast.owners(other) == owners for other in words) > len(places)
         is_a_clause = stands_alone or is_mark(word) or "_" in word or any(map(_is_a_verb, nouns))
         ends_a_group = all(_is_a_verb(words[place]) and words[place - 2] in _OPENS_A_GROUP for place in places)
+        if all(words[place - 2] in _OPENS_A_GROUP and words[place + 2 : place + 5] == _COUNTS for place in places):
+            continue  # "roads with frost skid 10% of the time"
         if (word.endswith("ing") and len(places) > 1 and not ends_a_group) or not is_a_clause:
             concept.names += [(word, noun) for noun in nouns | set(concept.anchors[-1:])]
 
@@ -217,8 +220,7 @@ def _but(words: Words, at: int) -> Words:
 
 def _add_the_opposites(parts: list[Words], cast: Cast) -> None:
     """Beside "moist mulched beds", the "dry" of "dry mulched beds" is the other state of the moisture."""
-    said = list(dict.fromkeys(tuple(cast.telling(part)) for part in parts))
-    for own, other in permutations(said, 2):
+    for own, other in permutations(dict.fromkeys([*parts, *(tuple(cast.telling(part)) for part in parts)]), 2):
         if len(own) == len(other) > 1 and own[1:] == other[1:] and same_side(own[0], other[0]) is False:
             owners = cast.owners(other[0])
             known = owners[0].own(other[0]) if len(owners) == 1 else None

@@ -86,6 +86,8 @@ def mend_roles(cell: Cell, clause: Clause, previous: Cell, cast: Cast, *, by_sub
     is_another_group = event.place == "after" and not cell.given and _stands_for_a_group(cell, words, previous)
     is_another_group |= event.place == "before" and not stated and takes_a_place(event, cell.given, previous.given)
     is_another_subject = by_subject and not stated and (cell.sentence is previous.sentence or words[-1] == "ones")
+    is_an_act = len(words) == 1 and not (vocabulary.is_past(words[0]) or vocabulary.is_plural(words[0]))
+    is_another_subject &= not (is_an_act and event.concept.graphed)  # "and overheat 60% of the time"
     if was_a_condition or is_another_subject or is_another_group:
         cell.given, cell.events = [event, *cell.given], []
     elif event.is_bare and len(previous.events) == len(words) == 1:
@@ -96,8 +98,9 @@ def _stands_for_a_group(cell: Cell, words: list[str], previous: Cell) -> bool:
     """After "9 of 60 via York were late", neither "5% via Hull" nor "5 of 80 rerouted" can be of the same people."""
     if cell.sentence is not previous.sentence or all(mention.place != "after" for mention in previous.given):
         return False
+    is_an_act = vocabulary.is_verb(words[0]) and not vocabulary.is_past(words[0])
     totals = {cell.figure.total, previous.figure.total}
-    return words[0] in vocabulary.PREPOSITIONS or (len(totals) == 2 and 0 not in totals)
+    return words[0] in vocabulary.PREPOSITIONS or (len(totals) == 2 and 0 not in totals and not is_an_act)
 
 
 def takes_a_place(label: Mention, beside: list[Mention], conditions: list[Mention]) -> bool:

@@ -93,13 +93,15 @@ _PAIRED = rewrites(
     (rf", (?=(?:in|on|at) {_FIGURE} and {_FIGURE})(?:in|on|at)", "in"),
     (rf"({_FIGURE} {_NAME_OR_GROUP}) and ({_FIGURE} (?:without|non \w+)) ({_WITHIN}) (?:, and|,|;) "
      rf"({_FIGURE}) (?:and|vs) ({_FIGURE}) ({_WITHIN})$", r"\1 \3 and \2 \3 ; \6 , \4 and \5"),
+    (rf"(, and {_FIGURE} and {_FIGURE}) of(?= {_NAME}$)", r"\1 among"),
+    (rf"(?:, and|, but|;) ({_IF} {_NAME})(?: ,)? both ({_FIGURE})$", r"; \1 , \2 and \2"),
     (rf"^([^#]*#[^#]+#[^#]+?) (?:, and|, but|, vs|;|,) (?:at |in )?({_FIGURE} (?:and|vs) {_FIGURE})(?: of the time)? "
      rf"({_IF} {_NAME})$", r"\1 ; \3 , \2"),
     (rf"(?<=\w )the (?:other|remaining)(?= {_FIGURE}$)", ""),
     (r"(?:when|if) (?:it is )?on(?= [,:;]|$)", "with it"),
     (rf"({_FIGURE}) (on|off) (and|vs|,) ({_FIGURE}) (on|off){_ENDS}", r"\1 \2 it \3 \4 \5 it"),
     (rf"with and without ({_NAME}) (?:are|is|were) ({_FIGURE}) and ({_FIGURE})", r"is \2 with \1 and \3 without \1"),
-    (rf"({_FIGURE}) and ({_FIGURE})(?: (?:for|in|among) \w+)? with and without ({_NAME}){_ENDS}",
+    (rf"({_FIGURE}) and ({_FIGURE})(?: (?:for|in|among) \w+| of the time)? with and without ({_NAME}){_ENDS}",
      r"\1 with \3 and \2 without \3"),
     (rf"({_FIGURE}) and ({_FIGURE}) (for|in|among|with|under|when|if) ({_NAME}) and (?:\3 )?({_NAME}){_ENDS}",
      r"\1 \3 \4 and \2 \3 \5"),
@@ -108,7 +110,7 @@ _PAIRED = rewrites(
     (rf"^({_NAME}) and ({_NAME}) (?:(?:occur|arise|are present) with|have) probabilities ({_FIGURE}) and ({_FIGURE})$",
      r"the chance of \1 is \3 ; the chance of \2 is \4"),
     (rf"{_MOVES} from ({_FIGURE} {_IF} [^#,]+?) to ({_FIGURE} (?:{_IF}|otherwise))", r"is \1 and \2"),
-    (rf"^({_NAME}) {_MOVES} (the {CHANCE} of {_NAME}) from ({_FIGURE}) to ({_FIGURE})$",
+    (rf"^({_NAME}) {_MOVES} (the (?:{CHANCE} of|{SHARE} (?:who|that)) {_NAME}) from ({_FIGURE}) to ({_FIGURE})$",
      r"\2 is \4 with \1 and \3 without \1"),
     (rf"^({_NAME}) {_MOVED} ((?!the {CHANCE}){_NAME}) from ({_FIGURE}) to ({_FIGURE})(?= ,| and|$)",
      r"\2 is \4 with \1 and \3 without \1"),
@@ -156,7 +158,7 @@ _GROUPS = rewrites(
     (rf"^(?!{_IF} )([^#,;:(]+) [,(] (?:(?:who|which) (?:are|make|account for) )?(?:about |roughly )?({_FIGURE})"
      r"(?: of (?:\w+ ){0,2}\w+)? [,)] (?!and |but |vs )([a-z][^#]*#.*)$", r"OVERALL \1 MAKEUP \2 ; they \3"),
     (rf"^([^#,;]*{_FIGURE} [^#,;]+) , where(?= [^#,;]*#)", r"\1 ; among them ,"),
-    (r"(?:for |in |during )?the rest of the (?:year|week|day|time|country)(?= , [^#]*#| [^#,]*#)", "for REST"),
+    (r"(?:for |in |during )?(?:the )?rest of (?:the )?(?:year|week|day|time|country)(?=(?: ,)? [^#,]*#)", "for REST"),
     (rf"^the ({_FIGURE} of \w+) who ((?:are|have) \w+) (have|are)", r"\1 \2 ; they \3"),
     (r"(high|low) earners", r"those with \1 income"),
     (r"(chooses?|decides?) whether to", r"\1 to"),
@@ -191,7 +193,7 @@ _GROUPS = rewrites(
 _ABSENCES = rewrites(
     (r"(?:out of|not in) state", "non instate"),
     (r"(?:^|(?<=[,;] )|(?<=\d ))not in", "without"),
-    (rf"(?!(?:{either(AUXILIARIES)}|and|but|if|when) )(\S+) not on", r"\1 without"),
+    (rf"(?!(?:{either(AUXILIARIES)}|and|but|if|when) )(\S+) not (?:on|in(?= it| them))", r"\1 without"),
     (r"in (?:its|their) absence", "without it"),
     (r"in (?:its|their) presence", "with it"),
     (r"outside(?: of)?|(?:^|(?<=[,;] )|(?<=\d ))away from", "without"),
@@ -289,7 +291,8 @@ _BEFORE_NO_PROBABILITY = (
 )
 _AFTER_NO_PROBABILITY = r"more|less|lower|higher|fewer|greater|points?|percentage|pp|increase|reduction|as|or"
 _OF_SOMETHING_ELSE = (
-    r"would|should|could|might|if (?:we|everyone|everybody|all)|either way|regardless|whether|relative|ratio|odds|"
+    r"would|should|could|might|if (?:we|everyone|everybody|all|nobody)|either way|regardless|whether|"
+    r"relative|ratio|odds|"
     r"correlat\w+|twice as|double|difference|confound\w*|causes?|influences?|unless|except|because|or|than|mean|median|"
     r"^if (?:\w+ ){1,3}had (?:not )?been|(?:is|are|was|were) (?:set|forced) to|interven(?:e|es|ed|ing)|"
     r"#\d+ (?:got|received|took|were (?:on|given|in)) CONTROL$|general public|"

@@ -135,7 +135,9 @@ def _is_a_setting(concept: Concept, cells: list[Cell], asked: str, cast: Cast, e
     if len(words) == 1 and is_plural(words[0]) and (graphed or not is_a_kind_of_person):
         return True
     noun = re.escape(words[-1])
-    placed = re.search(rf"\b(?:{_PLACED}|(?:in|at|across) the|^(?:our|my|the)) (?:\w+ ){{0,2}}{noun}\b", lines)
+    placed = re.search(
+        rf"\b(?:{_PLACED}|(?:in|at|across) the|^(?:our|my|the)|\w+s (?:that )?(?:i|we)) (?:\w+ ){{0,2}}{noun}\b", lines
+    )
     is_the_whole = graphed and words[-1] in _WHOLE.findall(lines) and not vocabulary.is_past(words[-1])
     if ((placed or is_the_whole or _is_beside_a_contrast(concept, own, cells, cast)) and not named) or is_of_base_rates:
         cast.guesses.append(f'All the facts and the question are about "{concept.title}".')

@@ -9,7 +9,7 @@ from whyso.reader.prose.questions.outcomes import named
 from whyso.reader.prose.questions.roles import Part
 
 HYPOTHETICAL = word_set("would might will")
-_DONE_TO_ALL = word_set("we i everyone everybody every all")
+_DONE_TO_ALL = word_set("we i everyone everybody everything every all")
 
 
 def cause_of(parts: list[Part], cues: Set[str], *, needed: bool) -> list[Part]:

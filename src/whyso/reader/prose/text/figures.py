@@ -4,7 +4,9 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
+from whyso.reader.phrases import stem
 from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.vocabulary import VERBS, is_past, is_unit
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
@@ -30,8 +32,8 @@ _WHOSE = "(?:the|our|my|his|her|their|its|those)"
 _JOINT = r"(?:of|in|out|and|that|who|is|was|has)\b"
 # "3 of 10", "one bolt in every twenty"
 _OUT_OF = (
-    rf"(?P<part>{_WHOLE})(?:(?P<kind>(?<=one) (?!{_JOINT})[a-z-]+(?= [a-z]+ in ))?"
-    rf"(?P<noun> (?!{_JOINT}|[a-z]+ed\b)[a-z]+))?"
+    rf"(?P<part>{_WHOLE})(?:(?P<kind>(?<=one) (?!{_JOINT})[a-z-]+(?= [a-z]+(?<![^s]s) in ))?"
+    rf"(?P<noun> (?!{_JOINT}|[a-z]+ed\b(?! out of))[a-z]+))?"
     r"[ -](?P<link>in|out of|of|per|among)[ -]"
     rf"(?P<every>every )?(?:{_WHOSE} )?(?P<other>other |remaining )?(?P<total>{_WHOLE})\b(?!\.\d| ?%)"
 )
@@ -59,6 +61,7 @@ _STORY_OF_A_COUNT = re.compile(
     rf"({_DIGITS}) of (?:them|those|these) (?=[a-z])"
 )
 _RESTATED = re.compile(r"#(\d+) ([^#(),;]*)\( #(\d+) +\)")
+_ROUND = 20  # "3 times in 20" is a way to state a rate, and a larger total is a sample's size
 _ROUNDING = Fraction(1, 200)
 _PLURAL = re.compile(r"[a-z-]+s|people|children|men|women")
 _LINKING = re.compile(r"of|in|on|with|without|for|and|the|an?|were|was|had|has|is|are|got|by|when|if|times|vs")
@@ -124,6 +127,9 @@ def _mark(figure: Figure, figures: list[Figure]) -> str:
 
 
 def _in_place_of(found: re.Match[str], figures: list[Figure]) -> str:
+    if found["link"] == "out of" and found["total"] == "100" and figures and figures[-1].total and not found["noun"]:
+        figure = count(_whole(found["part"]), 100)  # beside other counts, a hundred is a sample too
+        return _mark(figure, figures) + "of " * _starts_with_a_group(found.string[found.end() :])
     if not found["part"]:
         lacks_of = found[0] == "half" and re.match(rf" (?:{_WHOSE}|all) ", found.string[found.end() :])
         return _mark(_figure(found), figures) + "of" * bool(lacks_of)
@@ -135,8 +141,16 @@ def _in_place_of(found: re.Match[str], figures: list[Figure]) -> str:
         return f"{_mark(_figure(found), figures)}of the other{' ' if _starts_with_a_group(rest) else 's '}"
     if not noun or noun in ("time", "times", "chance", "chances"):
         return _mark(_figure(found), figures) + "of " * _starts_with_a_group(rest)
-    if found["link"] in ("in", "among") and noun.endswith("s") and re.match(r" [a-z]+s\b", rest):
-        return f"{_mark(count(part, total), figures)}OUTCOME {noun} in"  # "4 leaks in 90 pipes"
+    goes_on = bool(re.match(" [a-z]", rest))
+    stands_first = re.search(r"(?:^|:|there were) ?$", found.string[: found.start()])
+    is_a_deed = (stem(noun) in VERBS or noun.endswith(("ions", "ures", "ths"))) and not is_unit(noun)
+    is_an_event = is_a_deed and stands_first and total > _ROUND and (found["link"] == "among" or not goes_on)
+    if found["link"] in ("in", "among") and noun.endswith("s") and (is_an_event or re.match(r" [a-z]+s\b", rest)):
+        return f"{_mark(count(part, total), figures)}OUTCOME {noun}{' in' * goes_on}"  # "4 leaks in 90 pipes"
+    if is_past(noun) and found["link"] == "out of":  # "4 leaked out of 90"
+        if goes_on and not (_LINKING.fullmatch(following := rest.split()[0]) or is_past(following)):
+            return found[0]
+        return f"{_mark(count(part, total), figures)}OUTCOME {noun}{' among those' * goes_on}"
     plural = noun if _PLURAL.fullmatch(noun) else {"person": "people", "child": "children"}.get(noun, f"{noun}s")
     return f"{_mark(_figure(found), figures)}of{found['kind'] or ''} {plural} "
 
@@ -179,7 +193,7 @@ def _figure(found: re.Match[str]) -> Figure:
     elif found["part"]:
         part, total = _whole(found["part"]), _whole(found["total"])
         in_round_terms = total in (10, 100) or not found["total"].isdigit()
-        in_round_terms |= "time" in (found["noun"] or "") and (total <= 20 or total == 1000)
+        in_round_terms |= "time" in (found["noun"] or "") and (total <= _ROUND or total == 1000)
         rate = found["link"] in ("in", "per") or found["every"] or (found["link"] == "out of" and in_round_terms)
         if not rate:
             return count(part, total)

@@ -78,6 +78,7 @@ _SAME_IDEA = rewrites(
     (r"(?:it is (?:common ground|agreed|accepted)|(?:both sides|we all|everyone) (?:accept|agree)s?) that", ""),
     (r"(sign|follow|check|top|pop|start|drop|walk) (?:ups|ins|outs)", r"\1s"),
     (r"in person", "offline"),
+    (r"(high|low) risk(?= (?:\w+s|people|group)\b(?<!is)(?<!was)(?<!has)| :)", r"\1 riskiness"),
     (r"in house", "inhouse"),
     (r"well off", "wealthy"),
     (r"weeknight(s?)", r"weekday night\1"),
@@ -133,7 +134,7 @@ _KEPT_WHOLE = word_set("""
     unobserved unobservable unmeasured unmeasurable unrecorded unseen unknown untracked unlogged unadjusted unconfounded
     unbiased unrelated unchanged independent independently indirect indirectly unconditional unconditionally unmentioned
     unstratified uncorrelated unaffected unlisted unstated untouched unaltered unconnected unless instead influence
-    insufficient inadequate irrelevant impact unidentifiable regardless
+    insufficient inadequate irrelevant impact unidentifiable regardless inhouse
 """)
 _AFTER_A_NAME = re.compile(
     r" ?(?:[^\w\s']|$)| (?:of|and|or|is|was|were|has|had|does|on|to|with|being|through|given|directly|also|from|for|"
@@ -148,12 +149,25 @@ def normal(text: str, whole: str, vocabulary: Collection[str], figures: list[Fig
     for drawn, arrow in _ARROWS:
         text = re.sub(drawn, arrow, text)
     text = " ".join(without_separators(text).replace("#", " ").split())  # "#" is to mark the figures
+    text = _with_named_ages(text, whole)
     line = _WORD.sub(lambda word: _cased(word, whole), text)
     line = marked(spelled_out(line), figures)
     for pattern, full in _CONTRACTIONS:
         line = pattern.sub(full, line)
     line = rewritten(" ".join(_TOKEN.findall(line)).strip(" .?!;"), _SAME_IDEA)
     return " ".join(_unprefixed(word, vocabulary) for word in line.split() if word not in "'.?!{}[]")
+
+
+def _with_named_ages(text: str, whole: str) -> str:
+    """Where one age parts everyone in two, the "over-65s" are the old."""
+    ages = set(re.findall(r"(?i)\b(?:over|under)[- ](\d\d)s\b", whole))
+    if len(ages) != 1 or len(set(re.findall(r"(?i)\b(?:over|under|aged)[- ](\d\d)s?\b(?!%)", whole))) != 1:
+        return text
+    return re.sub(
+        rf"(?i)\b(?:aged )?(over|under)[- ]{ages.pop()}(s?)\b(?!%)",
+        lambda age: ("old" if age[1].lower() == "over" else "young") + " people" * bool(age[2]),
+        text,
+    )
 
 
 def _cased(word: re.Match[str], whole: str) -> str:
