@@ -25,11 +25,26 @@ def conditions(cell: Cell, clause: Clause, earlier: list[Cell], *, said: bool, h
     starts_afresh = said and clause.opens == ";" and any(mention.place == "lead" for mention in cell.given)
     if starts_afresh and not same:
         return []
-    if [mention.place for mention in (*previous.given, *cell.given)] == ["before", "before"] and cell.given and headed:
+    if [mention.place for mention in (*previous.given, *cell.given)] == ["before", "before"] and len(cell.given) == 1:
         return []  # in "Rust: salt 60%, damp 20%", each label stands alone
     carried = [m for m in previous.given if m.place == "lead" or not said or (same and m.place == "before")]
+    if said and not same and _shares_the_subject(clause):
+        carried += [mention for mention in previous.given if mention.place == "before"]
     repeats_the_verb = same and bool(cell.given) and bool(clause.pieces) and _opens_with_its_verb(clause)
     return carried + standing * (lacks_a_group or repeats_the_verb)
+
+
+def _shares_the_subject(clause: Clause) -> bool:
+    """As in "worn pumps whine 80% of the time and overheat 60% of the time"."""
+    if (
+        clause.opens != "and"
+        or not clause.pieces
+        or (clause.pieces[0].role, clause.pieces[0].place) != ("main", "before")
+    ):
+        return False
+    first, *rest = clause.pieces[0].words
+    is_a_verb = vocabulary.is_verb(first) and not any(map(vocabulary.is_verb, rest)) if rest else clause.of_the_time
+    return is_a_verb and not vocabulary.is_plural(first) and not (rest and vocabulary.is_past(first))
 
 
 def _opens_with_its_verb(clause: Clause) -> bool:
