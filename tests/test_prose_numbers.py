@@ -128,7 +128,7 @@ def chances(facts: str) -> dict[str, Fraction]:
         ("Frost occurs on 60% of days, regardless of salting.", {"F|S": 60, "F|s": 60}),
         ("Frosty roads are 30% of the network.", {"F": 30}),
         ("Frosty roads with salting skid 10% of the time, and without it 50%.", {"K|FS": 10, "K|Fs": 50}),
-        ("Frosty roads skid 20% of the time and salted roads 5% of the time.", {"K|F": 20, "K|S": 5}),
+        ("Frosty sites skid 20% of the time and salted sites 5% of the time.", {"K|F": 20, "K|S": 5}),
         ("Frost hits 3 roads in 200.", {"F": 1.5}),
         ("Skids: salting 60%, frost 20%.", {"K|S": 60, "K|F": 20}),
         ("With frost, 12 skidded out of 400 with salting, 6 out of 100 without.", {"K|FS": 3, "K|Fs": 6}),
