@@ -367,3 +367,14 @@ def test_a_variable_is_not_taken_for_a_state_of_its_cause():
         method="builtin",
     )
     assert answer.status in ("unreadable", "undetermined")
+
+
+@pytest.mark.parametrize("group", ["for the farms that put fences up", "among those that put up fences"])
+def test_putting_something_in_place_picks_out_the_treated(group):
+    facts = (
+        "Woodland affects fences and damage. Fences affect damage. P(woodland) = 0.5. P(fences | woodland) = 0.8. "
+        "P(fences | no woodland) = 0.2. P(damage | fences, woodland) = 0.1. P(damage | no fences, woodland) = 0.6. "
+        "P(damage | fences, no woodland) = 0.1. P(damage | no fences, no woodland) = 0.2. "
+    )
+    answer = whyso.ask(f"{facts}What was the effect of fences on damage {group}?", method="builtin")
+    assert answer.value == pytest.approx(-0.42), answer.explanation

@@ -208,6 +208,8 @@ class _Walk:
             self._held()
         elif cue in _COMPARATIVES or (cue == "PROB" and self._follows_its_event()):
             self._comparative(cue)
+        elif cue == "SET" and self.role == "given" and self.cue in _RELATIVES and "EFFECT" in self.before:
+            return  # In "the effect for those that put up a fence", the verb only says who they are.
         elif cue == "SET" and self.after[:1] in (["~"], ["to"]) and self.own:
             self._recast_last("value" if self.own[-1].role == "value" else "set")
         elif cue in _ROLES and not self._goes_on_after(cue):
