@@ -103,8 +103,6 @@ def test_links_lead_somewhere(page):
         target = page.parent / name if name else page
         if not target.exists() or (anchor and anchor not in anchors_of(target)):
             broken.append(link)
-    if broken == ["benchmarks.md#tables"]:
-        pytest.xfail("benchmarks.md has no section on tables yet")
     assert broken == []
 
 
