@@ -218,4 +218,6 @@ def _causes(match: re.Match[str], slots: Slots) -> Question:
         raise NotAPhrase
     if re.search(r" (?:much|a lot|a little|more|less|most|\w{3,}(?<!p|b|i|a)ly)\W*$", match["effect"]):
         raise NotAPhrase  # It asks how much, which a graph does not say.
+    if re.search(r"\b(?:without|except|unless)\b", match["effect"]):
+        raise NotAPhrase  # It holds a third variable fixed.
     return replace(_question(match, slots, "causes", by_name=True), direction=-1 if part(match, "denied") else 1)

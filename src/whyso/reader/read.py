@@ -7,6 +7,7 @@ from whyso.reader.mentions import Mentions
 from whyso.reader.outright.read import Declined, read_outright
 from whyso.reader.parsing import parse, quoted
 from whyso.reader.prose import faults
+from whyso.reader.prose.qualifiers import check_wording
 from whyso.reader.prose.read import read_prose
 from whyso.reader.reading import Reading
 from whyso.reader.sentences import sentences
@@ -18,7 +19,10 @@ _MOST_RIVALS = 4
 def read(text: str) -> list[Reading]:
     """The best reading, then any others that the words allow nearly as well. Raises Unreadable."""
     try:
-        return _in_set_forms(text)
+        readings = _in_set_forms(text)
+        question = readings[0].question
+        check_wording(readings[0].asked, question, " ".join(own for own in sentences(text) if own not in question))
+        return readings
     except Unreadable as fault:
         try:
             return [read_prose(text)]

@@ -28,6 +28,11 @@ _OF_HERE_AND_NOW = re.compile(
     r"(?:it|he|she|they|there|this|that|mine|ours|(?:my|our|this|his|her) \w+) (?:is|was|are|were|has|had|\w+ed)\b|"
     r".*\b(?:today|tonight|now|this (?:time|morning|one)|just)\b"
 )
+_OF_MYSELF = re.compile(
+    r"i (?:am|feel|was) (?!(?:\w+ )?(?:not|worried|scared|afraid|anxious|nervous|terrified|confused|lost|curious|"
+    r"\w+ing|bad|hopeless|no|like|that|told)\b)|.*\bin (?:my|his|her) family"
+)
+_ASKS_OF_MYSELF = any_of(r"(?:chances?|probability|odds|likely is it) (?:that )?i|am i")
 _MAY_REPORT = "it may tell what happened in the case that is asked about"
 _OF_MORE_CAUSES = any_of(r"there (?:is|are|may be|could be) (?:also )?(?:others?|more|another|further|something)")
 _OF_ONE_PERSON = any_of("he|she|him|his|her|i|my|mine|ours|this")
@@ -85,6 +90,9 @@ def _check_the_case(reading: Reading, sentences: list[Sentence], leftovers: Left
         is_late = aside.text not in before_the_figures
         if _OF_HERE_AND_NOW.match(aside.line) and (is_late or (is_personal and not reading.asked.given)):
             raise Declined(aside.text, _MAY_REPORT)
+    for aside, _ in leftovers.asides:
+        if _OF_MYSELF.match(aside.line) and _ASKS_OF_MYSELF.search(asked):
+            raise Declined(aside.text, "it may set this case apart from those that the figures are about")
 
 
 def _before_the_figures(sentences: list[Sentence]) -> set[str]:

@@ -11,6 +11,7 @@ from whyso.reader.prose.concepts import Mention
 from whyso.reader.prose.doubts import check_story
 from whyso.reader.prose.faults import Declined, NotUnderstood, blaming
 from whyso.reader.prose.outline import draw_outline
+from whyso.reader.prose.qualifiers import check_qualifiers
 from whyso.reader.prose.questions.graph_questions import GRAPH_CUES, GraphQuery, graph_query, is_about_the_graph
 from whyso.reader.prose.questions.quantities import about_a_quantity, asked_of_a_quantity
 from whyso.reader.prose.sentences.asides import Leftovers, leftovers_of
@@ -88,6 +89,7 @@ def _reading_of(text: str, *, in_outline: bool) -> Reading:
         for sentence in parts.talk:
             note(reading, sentence, "Read in outline how the variables are linked.", reading.guesses[0])
     check_all_is_accounted_for(reading, layout.sentences, leftovers)
+    check_qualifiers(asked, parts.questions, leftovers.reports, layout.sentences)
     check_coherent(reading)
     return reading
 

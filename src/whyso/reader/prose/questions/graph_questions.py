@@ -62,6 +62,14 @@ _OF_WHAT_SIZE = re.compile(
     rf"\d+|(?:real|actual|causal|ultimate|possib)l?y) )\S+ {_SWAY} (?:up)?on\b|"
     r"\b(?:much|little|lot|more|less|most|main|always|(?!(?:real|actual|causal|ultimate|possib)ly)[a-z]{3,}ly)\b"
 )
+# "Health in summer", "health insurance" and "mental health" are not the graph's "health".
+_NARROWED = re.compile(
+    r"(?<=\d) (?!(?:at all|in (?:any|some) way|in (?:this|that|the|our|my) |here|then|too|as well|either|or not|"
+    r"according|though|really|causally|overall|after all|itself|levels?|rates?))[a-z][a-z' ]*\?$|"
+    r"\b(?:affects?|influences?|on) (?:the )?"
+    r"(?!(?:the|an?|my|our|your|his|her|their|its|whether|getting|having|being)\b)"
+    r"(?:[a-z]+|(?:every|no)\w+ \S+) \d"
+)
 _TURNS_THE_QUESTION = re.compile(
     r"\b(?:not|no longer|never|necessary|minimal|maximal|smallest|or|WORSE|wrong|mistake|unless|fails?|invalid|"
     r"unidentifiable|impossible|harm\w*|bad|avoid|equally|same as)\b"
@@ -195,6 +203,8 @@ def _whether_it_affects(query: GraphQuery, text: _Asking) -> GraphQuery:
     has_a_size = any(mention.marks for mention in asked if mention.concept not in query.first)
     if says_more or has_a_size or _OF_WHAT_SIZE.search(text.question) or (query.first and not is_selected):
         raise NotUnderstood("it does not simply ask whether there is an effect")
+    if not query.first and _NARROWED.search(text.question):
+        raise NotUnderstood("it seems to ask about something narrower than the graph has")
     given = [mention for mention in text.mentions if mention.concept in query.first]
     denied = re.search(r"\b(?:no|not|non)\b", text.question) or any(
         mention.negated for mention in text.mentions if mention not in given
