@@ -69,7 +69,7 @@ def glossary(answer: Answer) -> list[tuple[str, str, str]]:
 
 def renamed(text: str, mentions: Mapping[str, Mentioned], new_names: Mapping[str, str]) -> str:
     """The text with each of `new_names`' variables under its new name, and the rest as it was."""
-    # The other variables' mentions are matched too, so that "smallpox" is not replaced in "smallpox survival".
+    # The other variables' mentions are matched too, so that "frost" is not replaced in "frost damage".
     swaps: dict[str, tuple[str, bool] | None] = {phrase: None for own in mentions.values() for phrase in own.phrases}
     for variable, name in new_names.items():
         own = mentions[variable]
