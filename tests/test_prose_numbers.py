@@ -31,6 +31,21 @@ def chances(facts: str) -> dict[str, Fraction]:
     ("facts", "right"),
     [
         ("One road in twenty has frost.", {"F": 5}),
+        ("7% of all cases have skids without frost.", {"fK": 7}),
+        ("In 7% of all cases there are skids without frost.", {"fK": 7}),
+        ("Of all roads, 7% have skids without frost.", {"fK": 7}),
+        ("7% have skids without frost. 21% have frost and skids.", {"fK": 7, "FK": 21}),
+        ("7% of roads have skids without salting and 2% with it.", {"K|s": 7, "K|S": 2}),
+        ("7% of all cases have skids when there is frost.", {"K|F": 7}),
+        ("Skids occur in 7% of all cases with frost.", {"K|F": 7}),
+        ("12% of everyone are skidders who do not have frost, and 6% are skidders who do.", {"fK": 12, "FK": 6}),
+        ("12% of the network are salted frosty roads and 5% are unsalted frosty roads.", {"FS": 12, "Fs": 5}),
+        ("Frost is high 30% of the time and low 70% of the time.", {"F": 30, "f": 70}),
+        ("9% of salted and 30% of unsalted roads with frost skid.", {"K|FS": 9, "K|Fs": 30}),
+        ("Frosty roads skid at 48% on salts and 65% off them, non-frosty roads at 7% on them.",
+         {"K|FS": 48, "K|Fs": 65, "K|fS": 7}),
+        ("Skids occur in 30% of those who do not use salts and 10% of those who use them.", {"K|s": 30, "K|S": 10}),
+        ("30% of days have no frost. On those, skids occur 5% of the time.", {"f": 30, "K|f": 5}),
         ("In the 17% of cases where frost is present, skids occur 20% of the time.", {"F": 17, "K|F": 20}),
         (
             "The chance of skids is as follows.\n| | frost | no frost |\n| salting | 20% | 5% |\n"
@@ -149,6 +164,7 @@ def test_which_probability_a_figure_is(facts, right):
     "facts",
     [
         "Frost occurs on over 30% of roads.",
+        "30% of days have no frost. Skids occur 5% of the time on them.",
         "With frost, 20% of drivers do not skid; without it, 5% do.",
         "\n| frost | odds of skids |\n| yes | 0.3 |\n| no | 0.1 |",
         "\n| frost | % of total |\n| yes | 30% |\n| no | 70% |",

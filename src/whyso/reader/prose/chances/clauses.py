@@ -4,16 +4,17 @@ from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
 from whyso.reader.lexicon import word_set
+from whyso.reader.meaning import same_side
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances import grammar
 from whyso.reader.prose.chances.phrasing import check_plain, plainly
 from whyso.reader.prose.chances.pieces import MARKERS, Piece, pieces_of
-from whyso.reader.prose.concepts import Cast
+from whyso.reader.prose.concepts import Cast, is_level
 from whyso.reader.prose.faults import NotUnderstood
 
 _CONTRASTS = ("vs", "while", "whereas", ", but", ", and", "but")
-_LEADS_TO_A_FIGURE = word_set("for in on at of to among with is are was were = : by ATLEAST ATMOST a an about")
-_SIGNALS = word_set("OVERALL ATLEAST ATMOST FORMULA END TIME MAKEUP")
+_LEADS_TO_A_FIGURE = word_set("for in on at of to among with is are was were = : by OFALL ATLEAST ATMOST a an about")
+_SIGNALS = word_set("OVERALL OFALL ATLEAST ATMOST FORMULA END TIME MAKEUP")
 
 Cut = tuple[int, int]  # where one clause ends, and where the next starts
 
@@ -115,7 +116,7 @@ def _fill(clause: Clause, before: list[str], after: list[str], cast: Cast, *, ec
     clause.overall = "OVERALL" in before + after
     clause.operator = ">=" if "ATLEAST" in before else "<=" if "ATMOST" in before else "="
     clause.whole, clause.of_the_time = "FORMULA" in before, "TIME" in after
-    clause.makes_up = "MAKEUP" in before
+    clause.makes_up, of_all = "MAKEUP" in before, "OFALL" in before
     before = before[before.index("FORMULA") :] if clause.whole else before
     before, after = ([word for word in part if word not in _SIGNALS] for part in (before, after))
     if ";" in before[1:]:
@@ -141,7 +142,11 @@ def _fill(clause: Clause, before: list[str], after: list[str], cast: Cast, *, ec
         leading = grammar.with_subject(leading, cast)
     is_of_everyone = clause.overall and len(trailing) > 2 and not cast.telling(trailing[0].words) and not leading
     if is_of_everyone and trailing[1].role == "event":  # "12% of all orders are web orders paid in cash"
-        trailing[1:] = grammar.as_one_event(trailing[1:])
+        trailing[1:] = grammar.with_its_company(trailing[1:], grammar.CONDITIONALS)
+    elif of_all:
+        leading, trailing = (
+            grammar.with_its_company(own, MARKERS - {"with", "without"}) for own in (leading, trailing)
+        )
     if not grammar.has_event(leading + trailing, cast):
         trailing = grammar.with_complement(trailing)
     clause.pieces = leading + trailing
@@ -229,6 +234,9 @@ def _before_a_shared_predicate(first: Piece, second: Piece, cast: Cast) -> int:
     subject, predicate = first.words[:at], first.words[at:]
     if not predicate or not (vocabulary.is_verb(predicate[0]) or vocabulary.is_plural(predicate[0])):
         return 0
+    are_levels = is_level(second.words[-1]) and is_level(predicate[-1]) and not any(map(is_level, subject))
+    if are_levels or same_side(second.words[-1], predicate[-1]) is False:
+        return 0  # "rent is low 40% and high 60%"
     mine, done, theirs = ({c for word in own for c in cast.owners(word)} for own in (subject, predicate, second.words))
     are_named = cast.telling(subject) and cast.telling(second.words) and cast.telling(predicate)
     are_two_variables = mine and theirs and mine != theirs

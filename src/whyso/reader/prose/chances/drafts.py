@@ -16,6 +16,7 @@ Edges = Sequence[tuple[Concept, Concept]]
 
 _HAVERS = word_set("takers users recipients members holders viewers receivers participants")
 _CONJOINS = word_set("and both but")
+_BEFORE_A_THING = word_set("on under after given via")
 _OTHER_GROUPS = ("REST", "CONTROL")
 
 
@@ -35,10 +36,20 @@ def mentions_in(piece: Piece, cast: Cast) -> list[Mention]:
     for mention in found:
         mention.place, mention.is_a_group = piece.place, piece.marker in ("of", "who", "that", "among", "subject")
         mention.is_a_group |= piece.role == "main" and mention.pointer == "REST"
-        if not mention.named and piece.marker in ("with", "without"):
+        if not mention.named and (piece.marker in ("with", "without") or _is_of_a_thing(piece)):
             # "With them" is about a thing and not about the last group, and it repeats no verb such as "skipped".
             mention.pointer, mention.by_verb = "it" if mention.pointer == "them" else mention.pointer, True
     return found
+
+
+def _is_of_a_thing(piece: Piece) -> bool:
+    """As in "on them" and "who take it", where the pointer is an object."""
+    *before, last = piece.words
+    if piece.role != "given" or last not in ("it", "them"):
+        return False
+    if not before:
+        return piece.marker in _BEFORE_A_THING
+    return before[-1] not in ("do", "does", "did") and (vocabulary.is_verb(before[-1]) or before[-1] in _BEFORE_A_THING)
 
 
 def _is_lost(words: list[str], cast: Cast) -> bool:
@@ -88,7 +99,7 @@ def draft(cell: Cell, pieces: list[Piece], cast: Cast, edges: Edges, *, event_is
             cell.given += own
         elif piece.role == "main" and event_is_known:
             cell.given += [m for m in own if m.named or m.negated or m.words or m.pointer in ("REST", "both")]
-        elif len(own) > 1 and _CONJOINS.isdisjoint(piece.words):
+        elif len(own) > 1 and _CONJOINS.isdisjoint(piece.words) and not _is_one_kind(piece):
             event = _event_among(own, piece, edges)
             cell.given += [m for m in own if m is not event and (m.named or m.pointer in _OTHER_GROUPS)]
             cell.events.append(event)
@@ -103,6 +114,15 @@ def draft(cell: Cell, pieces: list[Piece], cast: Cast, edges: Edges, *, event_is
     if len(cell.events) > 1 and all(_CONJOINS.isdisjoint(piece.words) for piece in pieces):
         cell.events = [mention for mention in cell.events if mention.named] or cell.events[-1:]
     return cell
+
+
+def _is_one_kind(piece: Piece) -> bool:
+    """ "Are retired renters" says two things of the same people."""
+    verb, *kind = piece.words
+    is_a_noun_phrase = not any(vocabulary.is_function(word) for word in kind if word != "non")
+    acts = any(word.endswith("ing") for word in kind[1:])
+    is_said = piece.place == "after" and verb in ("are", "were")
+    return is_said and is_a_noun_phrase and not acts and vocabulary.is_plural(piece.words[-1])
 
 
 def _promote_the_verb(cell: Cell, found: list[tuple[Piece, list[Mention]]], edges: Edges) -> None:

@@ -40,6 +40,7 @@ class Filler:
         self._cast, self._figures, self._edges = cast, figures, edges
         self._resolver = pointers.Resolver(edges, treatment, self._graded)
         self.spoken: set[Concept] = set()  # those that a word of some figure names
+        self._clauses: list[Clause] = []  # one for each cell
         self._last_clause = Clause("", "")
         self._by_subject = False  # the groups so far have been the subjects of their clauses
 
@@ -51,6 +52,7 @@ class Filler:
         pointers.spell_out_combinations(drafts, clauses)
         mending.share_closing_conditions(drafts, clauses)
         mending.share_a_noun(drafts, clauses)
+        mending.share_what_describes_the_noun(drafts, clauses)
         place = 0
         while place < len(drafts):
             end = place + 1
@@ -61,6 +63,13 @@ class Filler:
             else:
                 self._complete(drafts[place], clauses[place], head, drafts[end:])
             place, self._last_clause = end, clauses[end - 1]
+        self._clauses += clauses
+
+    def finished(self) -> list[Cell]:
+        """The cells, once each has been seen beside all the others."""
+        for cell, clause in zip(self.cells, self._clauses, strict=True):
+            mending.join_beside_a_joint(cell, clause, self.cells)
+        return self.cells
 
     def _graded(self, word: str) -> Concept | None:
         """The one cause in the graph that the figures do not name, or with no graph a new variable."""
@@ -255,6 +264,7 @@ class Filler:
         if "REST" in self._last_clause.words and in_sentence:
             pointers.return_to_the_group(cell, previous)
             pointers.stay_with_the_rest(cell, clause, previous, self._last_clause)
+        pointers.check_who_is_meant(clause, previous)
         pointers.size_the_group(cell, clause, previous)
         pointers.carry_the_group(cell, clause, previous, self._last_clause, later)
 

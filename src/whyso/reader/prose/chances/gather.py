@@ -45,7 +45,7 @@ def cells_of(
     for sentence, (heading, clauses) in zip(prose, cut, strict=True):
         with blaming(sentence.text):
             filler.read(sentence, heading, clauses)
-    cells = shares + filler.cells
+    cells = shares + filler.finished()
     for table in tables:
         with blaming(table.sentence.text):
             cells += table.cells(figures, sole_outcome(edges))

@@ -13,7 +13,9 @@ from whyso.reader.prose.vocabulary import AUXILIARIES, COPULAS, DETERMINERS, is_
 
 _GROUPS = word_set("them REST CONTROL TREATED ones everyone")
 _BEFORE_A_COMPLEMENT = word_set("in on with without at under by")
+_AFTER_A_NOUN = word_set("with without that")
 _OPENS_A_CLAUSE = word_set("when if where")
+CONDITIONALS = _OPENS_A_CLAUSE | word_set("among GIVEN SET")
 
 
 def has_event(pieces: list[Piece], cast: Cast) -> bool:
@@ -34,12 +36,20 @@ def as_one_event(pieces: list[Piece]) -> list[Piece]:
     return [piece._replace(role="event", words=("and", *piece.words)) for piece in pieces]
 
 
+def with_its_company(pieces: list[Piece], apart: frozenset[str]) -> list[Piece]:
+    """In a share of everyone, what follows the event is part of it, up to one of the markers that stay `apart`."""
+    start = next((at for at, piece in enumerate(pieces) if piece.may_be_the_event), len(pieces))
+    end = next((at for at in range(start + 1, len(pieces)) if pieces[at].marker in apart), len(pieces))
+    return pieces if end - start < 2 else [*pieces[:start], *as_one_event(pieces[start:end]), *pieces[end:]]
+
+
 def is_one_description(pieces: list[Piece]) -> bool:
     """ "Are renters who cycle" says two things of the same people."""
-    if len(pieces) != 2 or not pieces[0].may_be_the_event:
+    if len(pieces) < 2 or not pieces[0].may_be_the_event:
         return False
     said = pieces[0].words
-    describes = pieces[1].marker == "who" or (is_plural(said[-1]) and pieces[1].marker in ("with", "without"))
+    is_a_noun = is_plural(said[-1]) or said[-1] == "those"
+    describes = all(own.marker == "who" or (is_a_noun and own.marker in _AFTER_A_NOUN) for own in pieces[1:])
     return said[0] in ("are", "were") and describes
 
 

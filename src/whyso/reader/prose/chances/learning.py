@@ -44,7 +44,9 @@ def name_compounds(lines: Sequence[str], cast: Cast) -> None:
         if len(before) != 1 or len(owners := cast.owners(word := before.pop())) != 1 or owners == [concept]:
             continue
         stands_alone = sum(cast.owners(other) == owners for other in words) > len(places)
-        is_a_clause = stands_alone or is_mark(word) or "_" in word or any(map(_is_a_verb, nouns))
+        is_a_clause = (
+            stands_alone or vocabulary.is_past(word) or is_mark(word) or "_" in word or any(map(_is_a_verb, nouns))
+        )
         ends_a_group = all(_is_a_verb(words[place]) and words[place - 2] in _OPENS_A_GROUP for place in places)
         if all(words[place - 2] in _OPENS_A_GROUP and words[place + 2 : place + 5] == _COUNTS for place in places):
             continue  # "roads with frost skid 10% of the time"
@@ -211,7 +213,8 @@ def _varies_freely(word: str, concept: Concept, beside: list[Mention], parts: li
         rivals = [other[at] for other in said if len(other) == len(own) and _but(other, at) == _but(own, at)]
         if any(cast.owners(rival) and concept not in cast.owners(rival) for rival in rivals):
             return True
-    return len({mention.negated for mention in beside}) > 1 and (word,) in said and not vocabulary.is_plural(word)
+    alone = any(cast.telling(part) == [word] and not any(map(cast.owners, part)) for part in parts)
+    return len({mention.negated for mention in beside}) > 1 and alone and not vocabulary.is_plural(word)
 
 
 def _but(words: Words, at: int) -> Words:

@@ -12,6 +12,8 @@ from whyso.reader.prose.chances.pointers import like
 from whyso.reader.prose.concepts import Cast, Mention, is_level, is_mark
 from whyso.reader.prose.faults import NotUnderstood
 
+_AFTER_A_NOUN = ("of", "with", "without", "who", "that", "whose")
+
 
 def join_subject(cell: Cell) -> None:
     """In "30% of queues are long", the group and the event are one mention."""
@@ -59,6 +61,18 @@ def join_as_before(cell: Cell, clause: Clause, previous: Cell) -> None:
     has_a_group |= bool(concepts(cell.events)) and any(mention.place == "lead" for mention in cell.given)
     if set(concepts(cell.mentions)) == set(concepts(previous.events)) and not has_a_group:
         cell.events, cell.given = [mention for mention in cell.mentions if mention.named], []
+
+
+def join_beside_a_joint(cell: Cell, clause: Clause, cells: list[Cell]) -> None:
+    """Beside "9% have both", "4% have rust without leaks" is of the two together, unless a figure is set against it."""
+    said = [piece for piece in clause.pieces if piece.marker != "of"]
+    if len(said) != 2 or said[0].place != "after" or said[1].marker not in ("with", "without"):
+        return
+    two = set(concepts(cell.mentions))
+    alike = [other for other in cells if other is not cell and set(concepts(other.mentions)) == two]
+    has_it = said[0].may_be_the_event and said[0].words[0] in ("have", "has", "had", "are", "were", "show", "showed")
+    if has_it and len(cell.mentions) == 2 and alike and not any(other.given for other in alike):
+        cell.events, cell.given = cell.mentions, []
 
 
 def mend_roles(cell: Cell, clause: Clause, previous: Cell, cast: Cast, *, by_subject: bool) -> None:
@@ -134,6 +148,19 @@ def share_a_noun(drafts: list[Cell], clauses: list[Clause]) -> None:
         groups = [mention for mention in second.given if mention.place == "after"]
         if len(words) == 1 and later.opens == "and" and concepts(own) and concepts(own) == concepts(groups):
             first.given, first.events = first.given + own, [m for m in first.events if m not in own]
+
+
+def share_what_describes_the_noun(drafts: list[Cell], clauses: list[Clause]) -> None:
+    """In "9% of old and 5% of new pipes with rust", the old ones have rust too."""
+    for (first, earlier), (second, later) in pairwise(zip(drafts, clauses, strict=True)):
+        own, theirs = ([m for m in cell.given if m.place == "after"] for cell in (first, second))
+        if later.opens != "and" or len(own) != 1 or len(concepts(theirs)) < 2 or len(later.pieces) < 2:
+            continue
+        kind, (group, described, *_) = earlier.pieces[-1], later.pieces
+        lacks_the_noun = vocabulary.is_plural(group.words[-1]) and not vocabulary.is_plural(kind.words[-1])
+        are_parallel = kind.marker == group.marker != "" and concepts(own) == concepts(theirs[:1])
+        if lacks_the_noun and are_parallel and described.role == "given" and described.marker in _AFTER_A_NOUN:
+            first.given += [replace(mention) for mention in theirs[1:]]
 
 
 def share_closing_conditions(drafts: list[Cell], clauses: list[Clause]) -> None:

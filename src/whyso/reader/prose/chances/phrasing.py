@@ -2,7 +2,8 @@
 
 The capitals are tokens for the later steps. REST is whoever was not just named, CONTROL and TREATED are a trial's arms,
 TIME follows a figure that counts occasions, OUTCOME comes before its event, MAKEUP comes after the group whose size it
-is, OVERALL says that it has no condition, and NOBODY and EVERYONE are figures of zero and one.
+is, OVERALL says that it has no condition, OFALL that it is a share of everyone, and NOBODY and EVERYONE are figures of
+zero and one.
 """
 
 import re
@@ -183,7 +184,8 @@ _GROUPS = rewrites(
     (r"(?<=of )(?:those|these)(?= [,;]| and | vs |$| (?:are|were|have|had|get|got|do|did|go|went) )", "them"),
     (r"(?<=of )those(?= \w+ (?:and|, and|, vs|vs) #\d+ of REST(?: do| did)?$)", "them"),
     (r"^other [a-z]+s(?= :)", "for REST"),
-    (r"^(on|for|in|among|with) (?:those|these) ,", r"\1 them ,"),
+    (r"^(?:on|for|in|among) (?:those|these) ,", "among them ,"),
+    (r"^with (?:those|these) ,", "with them ,"),
     (r"(?:and|,) those(?= (?!who|that|with|on |in |at |not )[a-z]+(?<!ed) (?:at )?#)", "and they"),
     (r"(?:^|(?<=; ))(?:those|these)(?= (?!who|that|which|not |given )(?!\w+(?:ed|ing|en|s) )"
      rf"(?:\w+ ){{1,3}}{_FIGURE} of the time)(?! {_IF} | (?:at|from|over|off) )", "they"),
@@ -222,6 +224,11 @@ _MEASURES = rewrites(
      r"(?! #\d+ [^#,;]*(?<!and )(?<!vs )(?<!but )to #)", r"\1in"),
     (rf"(\w+ed|and|vs|but) (?:next to|to|from)(?= {_FIGURE} of (?!the time))", r"\1 in"),
     (rf"({_FIGURE}) (?:of (?:the |all )?time|times)", r"\1 TIME"),
+    (rf"({_FIGURE}) of (?:every(?:one|body)|the (?:total )?population)(?= (?:{either(AUXILIARIES)}) )",
+     r"OFALL \1 of people"),
+    (rf"^(?:out )?of (?:all (?:the )?\w+|everyone) ,(?= {_FIGURE})", r"\g<0> OFALL"),
+    (rf"({_FIGURE})(?= of all (?:cases|occasions|instances)(?! (?:with|without|where|when|that|in which|of) ))",
+     r"OFALL \1"),
     (rf"({_FIGURE}) of (?:the |all )?(?:cases|occasions|instances)(?! (?:with|where|when|that|in which|of))",
      r"\1 TIME"),
     (rf"(?:has|have|with) (?:an? )?joint {CHANCE}(?: of)? ({_FIGURE})", r"MAKEUP \1"),

@@ -172,6 +172,13 @@ def stay_with_the_rest(cell: Cell, clause: Clause, previous: Cell, before: Claus
         cell.given = [*left, *named]
 
 
+def check_who_is_meant(clause: Clause, previous: Cell) -> None:
+    """After "30% of days have no rain", "on them" is the dry days; after "30% are not on pills", it is the pills."""
+    is_denied = not previous.given and any(mention.negated for mention in previous.events)
+    if is_denied and any((piece.marker, piece.words) == ("on", ("them",)) for piece in clause.pieces):
+        raise NotUnderstood('it is not clear what "them" refers to')
+
+
 def size_the_group(cell: Cell, clause: Clause, previous: Cell) -> None:
     """In "Regulars tip 40% of the time, and they make up 30% of diners", the second figure is the group's size."""
     if clause.makes_up and not concepts(cell.mentions):
