@@ -34,6 +34,8 @@ def _goes_further(free: Unreadable, in_set_forms: Unreadable, text: str) -> bool
     """Whether a sentence is blamed for not being in a set form, while reading it freely fails elsewhere."""
     if not isinstance(free, faults.Declined):
         return False
+    if "asks no question" in str(in_set_forms):
+        return "asks no question" not in str(free)
     others = (quoted(own) for own in sentences(text) if own not in free.sentence)
     return any(f"{own} was not understood" in str(in_set_forms) for own in others)
 

@@ -83,6 +83,7 @@ class Reading:
     asked: Asked
     closed: bool = False  # the text says that it lists every cause
     unconfounded: bool = False  # it says that no common cause is hidden
+    no_other_way: bool = False  # it rules out some effects without naming them, as "only through" does
     graphed: set[str] = field(default_factory=set)  # variables whose causes and effects the text states
     edges: list[Edge] = field(default_factory=list)
     absent: set[Edge] = field(default_factory=set)

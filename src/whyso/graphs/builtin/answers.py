@@ -39,6 +39,8 @@ def _says_a_thing_twice(reading: Reading) -> bool:
     uses = Counter(state.variable for chance in reading.chances for state in chance.event)
     overall = [state.variable for chance in reading.chances if not chance.given for state in chance.event]
     restricts = any(line.startswith("monotonic") for line in reading.assume)
+    shapes = {(own.event[0].variable, frozenset(dict(own.given))) for own in reading.chances}
+    restricts |= reading.no_other_way and len(shapes) > len(dict(shapes))
     return bool(reading.rules or reading.absent or reading.closed or restricts or any(uses[own] > 1 for own in overall))
 
 

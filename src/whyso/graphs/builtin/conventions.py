@@ -29,7 +29,7 @@ def when_open(stated: Frame) -> Iterator[Frame]:
 def when_inconsistent(stated: Frame) -> Iterator[Frame]:
     """Frames with one more edge, for facts that break nothing but an independence of the graph."""
     reading = stated.reading
-    if reading.closed:
+    if reading.closed or reading.no_other_way:
         return
     ruled = {rule.variable for rule in stated.rules}
     suggested = [(g.variable, e.variable) for chance in reading.chances for g in chance.given for e in chance.event]

@@ -94,7 +94,7 @@ _CUES: tuple[tuple[Cue, str], ...] = (
     ("consider", r"take|(?:i|we) mean|restrict(?:ing)? (?:attention )?to"),
     ("consider", r"(?:(?:we|i) (?:are|am) )?interested in|(?:we|i) (?:want|wish|would like)(?: to know)?|in terms of"),
     ("what", r"what(?: 's)?|which|how (?:large|big)|compute|calculate|find|determine|estimate|evaluate|give|list|name"),
-    ("what", r"work out|tell me|identify|select|choose|pick|quantify"),
+    ("what", r"work out|tell me|identify|select|choose|pick|quantify|put a (?:number|figure) on"),
     ("would", r"would|will"),
     ("auxiliary", r"is|are|was|were|does|do(?= (?:we|i|you|the)\b)|did|can|could|should|must|whether"),
     ("yields", r"makes?|have made|(?:have )?(?:cause[sd]?|produce[sd]?)|(?:have )?(?:leads?|led) to|results? in"),

@@ -14,7 +14,8 @@ _NAMED_OPTION = re.compile(r"\b((?i:option) (?:\d{1,2}|[A-Z]))\b ?[:.)]?")
 _MARKED_OPTION = re.compile(r"(?:(?<=\s)|^)\(?([a-zA-Z]|\d{1,2})\) |^[ \t]*([a-zA-Z]|\d{1,2})[.:] ", re.M)
 # A line that has no full stop still ends its sentence where the next one plainly starts another.
 _UNMARKED_END = re.compile(
-    r"(?<=\w)\s{1,9}(?=(?:Would|Will|What|Which|Assume|Suppose)\b)|(?<=\w)[ \t]?\n[ \t]?(?=[A-Z]|.*(?:->|<-))"
+    r"(?<=\w)\s{1,9}(?=(?:Would|Will|What|Which|Assume|Suppose)\b)|(?<=\w)[ \t]?\n[ \t]?(?=[A-Z]|.*(?:->|<-))|"
+    r"(?<=(?:->|> )[A-Z])[ \t]?\n[ \t]?(?=(?:can|is|does|what|which) .*\?)"
 )
 _ASKS = re.compile(
     r"\?|, (?:compute|calculate|find|determine|give) |"

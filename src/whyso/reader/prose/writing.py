@@ -15,6 +15,7 @@ from whyso.reader.prose.sentences import remarks
 from whyso.reader.prose.sentences.sorting import Sorted
 from whyso.reader.prose.story import Story
 from whyso.reader.prose.structure.diagram import Mechanism
+from whyso.reader.prose.structure.routes import rules_out_other_ways
 from whyso.reader.prose.text.figures import count
 from whyso.reader.prose.text.layout import Sentence
 from whyso.reader.reading import Reading, State, StatedChance, StatedRule, Wording, descendants
@@ -90,6 +91,8 @@ class Writer:
             said = " and ".join(f"that {claim}" for claim, is_made in claims.items() if is_made)
             if not structure.links and not structure.hidden:
                 note(reading, sentence, f"Read {said or 'words that only set the scene'}.")
+        of_causes = [*parts.talk, *(sentence for sentence, _ in parts.structures)]
+        reading.no_other_way = bool(parts.independent) or any(rules_out_other_ways(own.line) for own in of_causes)
         for sentence in parts.restated:
             note(reading, sentence, "Read more of the rule before it.")
         for sentence in parts.independent:
@@ -112,6 +115,9 @@ class Writer:
             reading.absent.add((names[cause], names[effect]))
             note(reading, sentence, "Read that an effect is absent.", f"no {names[cause]} -> {names[effect]}")
         for sentence, concept in story.hidden:
+            is_compared = any(concept in concepts(cell.given) for cell in story.cells)
+            if is_compared and reading.asked.cause and reading.asked.cause.variable == names[concept]:
+                raise Declined(sentence.text, "what it calls unobserved seems to be the cause that has figures")
             _add(reading.unobserved, [names[concept]])
             note(reading, sentence, "Read that a variable is unobserved.", f"{names[concept]} is unobserved")
 

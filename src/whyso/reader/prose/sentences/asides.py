@@ -26,7 +26,8 @@ _CLAUSE_BREAK = re.compile(r" (?:[,;] (?:and|but|so|though|although|yet)|;|but|(
 # These show that a sentence is unsure, or about more than one case.
 _GENERAL = remarks.any_of(
     r"tends?|usually|often|always|more|less|most|likely|(?<!\d )(?<!in )may|might",
-    r"sometimes|occasionally|rarely|seldom|independently|(?:on|in|for) (?:some|many|certain|other) \w+s",
+    r"sometimes|occasionally|rarely|seldom|(?:on|in|for) (?:some|many|certain|other) \w+s",
+    r"independently|independent of|(?:unrelated|related) to|nothing to do with|(?:regardless|irrespective) of",
     r"affects?|causes?|because|IFF|if|whenever|unless|or|only|at least",
     r"perhaps|maybe|probably|possibly|apparently|supposedly|allegedly|seem\w*",
     r"(?:should|could) have|(?:about|expected|supposed|meant) to|expected|den(?:ies|ied) that|nobody (?:saw|noticed)",
@@ -53,6 +54,7 @@ _STANDS_IN = re.compile(
 )
 _IN_THE_PRESENT = re.compile(r"(?:i|we) \w+ |(?:an?|the|my|our|this) (?:\w+ ){1,2}\w+[^su]s\b|observ\w+ :")
 _OTHER_STATE = re.compile(r"otherwise(?: \w+){1,3} (?:is|are) \w+")
+_HAS_BOTH = re.compile(r"(?:we|i|there) \w+ both (?:\w+ ){1,2}and \w+(?: \w+)?")
 _LIMITS_WHAT_FOLLOWS = re.compile(
     r"(?:in|for|among|at|on|during|with|without|under|when|if)\b(?! (?:a given|any|each|every) \w+ [,:])"
 )
@@ -67,6 +69,11 @@ _OF_ONE_CASE = remarks.any_of(r"he|she|him|his|her|i|me|my|this|would have|(?:ch
 _NOW = remarks.any_of(r"today|tonight|now|this|is|are|was|were|has|had|have|\w+ed")
 _RESTING = vocabulary.stems("sit stand lie stay remain keep")
 _LEFT_UNDONE = re.compile(r"\bforgot (?!how|what|whether|if|which|why)")
+_NOT_LOOKED_AT = re.compile(
+    r"\b(?:not|never|nobody)(?: (?:even|ever|yet|been|be|get|got))* (?P<verb>look(?:ed)?(?= at| into)|"
+    r"(?:examin|assess|review|evaluat|consider|verifi|inspect|test|consult|attempt|conduct|perform)ed|"
+    r"carried|needed|required)\b"
+)
 _NOTHING_ELSE = remarks.any_of("only|just|alone|solely|nothing but")
 
 
@@ -126,7 +133,8 @@ class _Judge:
             return ""
         if remarks.is_ignorance(line) and remarks.is_ignorance(beside_names) and not remarks.is_causal(line):
             return "Set aside a remark that something is not known."
-        if remarks.lists_two_states(line) or (story.cells and _OTHER_STATE.fullmatch(line)):
+        has_both = _HAS_BOTH.fullmatch(line) and self._names_both_states(line)
+        if remarks.lists_two_states(line) or (story.cells and (has_both or _OTHER_STATE.fullmatch(line))):
             return "Set aside a remark on which states there are."
         if self._describes_the_figures(line):
             return "Set aside a remark on how the figures look."
@@ -212,6 +220,11 @@ class _Judge:
 
     def _check_states_are_said(self, sentence: Sentence, line: str) -> None:
         """After "the dam bursts when ...", "the dam held" names the variable and not its state."""
+        unseen = _NOT_LOOKED_AT.search(line)
+        if unseen and not self._story.cast.owners(unseen["verb"]):
+            raise Declined(sentence.text, "what was not looked at may have been in either state")
+        if self._names_both_states(line):
+            raise Declined(sentence.text, "it seems to report both states of one variable")
         for clause in re.split(r" (?:[,;]|and|but) ", line) if self._story.mechanisms else ():
             *_, subject, verb = "", "", *question.items_of(clause, self._story.cast, cues=False)
             if isinstance(subject, Mention) and subject.named and isinstance(verb, str) and _lacks(subject, verb):
@@ -226,6 +239,11 @@ class _Judge:
                     raise Declined(sentence.text, f'it is not clear which state of "{one.concept.title}" is "{other}"')
             if stray := _mere_object(question.items_of(clause, self._story.cast, cues=False)):
                 raise Declined(sentence.text, f'it is not clear what it says of "{stray.text}"')
+
+    def _names_both_states(self, line: str) -> bool:
+        found = (mentions(question.items_of(part, self._story.cast, cues=False)) for part in line.split(" and "))
+        states = {(own.concept, own.value) for part in found for own in part if own.named and not own.negated}
+        return not self._story.mechanisms and len(states) > len({concept for concept, _ in states})
 
     def _states_no_effect(self, line: str) -> bool:
         may_state_one = remarks.may_bear(line) or has_predicate(line) or _ECHOES.search(line)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from whyso.reader.prose.sentences import remarks
 from whyso.reader.prose.structure.links import Name
 from whyso.reader.prose.structure.predicates import has_predicate
+from whyso.reader.prose.structure.verbs import HIDDEN
 
 _CONNECTIVE = re.compile(
     r"^(?:specifically|in particular|more (?:precisely|exactly|specifically)|concretely|in detail|"
@@ -36,6 +37,11 @@ _COMES_FIRST = re.compile(
 )
 _AND_ARE_INDEPENDENT = re.compile(
     r"(?: ,)? (?:and|but) are (?:otherwise )?(?:independent|unrelated)(?: of each other)?$"
+)
+_UNSEEN_WITH_A_SHARE = re.compile(
+    r"(?:(?:we|i) (?:can|do|did|could) not (?:observe|measure|record) (?P<object>(?:\w+ ){1,4})|"
+    rf"(?P<subject>(?:\w+ ){{1,4}})(?:is|goes|was) (?:{HIDDEN}|not (?:observed|measured|recorded)) )"
+    r"(?:, which|(?:;|, (?:and|but)) it) (?P<share>is [^#;,]*#\d+[^#;,]*)"
 )
 _SAID_TO_BE_FIRST = re.compile(r" \( (?:\w+ ){1,3}comes? first \)")
 _CALLED_A_CONFOUNDER = re.compile(r"^((?:\w+ ){1,4})is a confounder [:;,] it ")
@@ -98,6 +104,10 @@ def _take_topics(found: Insertions) -> None:
 
 
 def _take_shares(found: Insertions, inputs: list[Name]) -> None:
+    if unseen := _UNSEEN_WITH_A_SHARE.fullmatch(found.rest):
+        name = unseen["object"] or unseen["subject"]
+        found.shares.append(f"{name}{unseen['share']}")
+        found.rest = f"{name}is unobserved"
     if has_predicate(found.rest) or found.rest.count("#") > 1:
         found.shares += [_share(said["name"], said["figure"]) for said in _SHARE_OF_A_NAME.finditer(found.rest)]
         found.rest = _SHARE_OF_A_NAME.sub(r"\g<name>", found.rest)

@@ -226,6 +226,10 @@ _INDEPENDENCE = re.compile(
     r"(?: (?:of|to|with) (?:each other|one another))?(?: to (?:start|begin) with| a priori| at the outset)?"
     r"(?: (?:in|among|across) (?:the )?\w+(?: population| pool)?)?(?: [:;,]|$)"
 )
+_INDEPENDENT_OF = re.compile(
+    r"(?<=[;,] )(?:and )?(?:that|this|which) is (?:independent of|unrelated to)"
+    r"(?: (?!(?:given|among|if|when|once|within|after|in|for|and|but|only) )[\w']+){1,7}$"
+)
 _EMPHASIS = rewrites((r"(?:, )?(?:with )?no exceptions?|(?:, )?without (?:exception|fail)", ""))
 
 
@@ -262,6 +266,7 @@ def effect_is_constant(line: str) -> bool:
 def is_one_way(line: str) -> bool:
     """Whether it says that the cause never works against its effect."""
     unknown = re.search(rf"\b(?:never|not|nobody) (?:ever )?{_KNOW} (?:how|whether|if|what)\b| both\b|measur", line)
+    unknown = unknown or re.search(r"\b(?:never|not|nobody)(?: \w+)? (?:observe|record)", line)
     return bool(_NEVER.search(line) and _WORKS_ON.search(line)) and not _OF_A_ROUTE.search(line) and not unknown
 
 
@@ -354,5 +359,5 @@ def is_courtesy(line: str) -> bool:
 
 def without_independence(line: str) -> tuple[str, bool]:
     """Causes with no stated link are independent already, so saying so adds only that nothing is hidden."""
-    rest = _INDEPENDENCE.sub("", line)
+    rest = _INDEPENDENCE.sub("", _INDEPENDENT_OF.sub("", line) if line.count("#") == 1 else line)
     return rewritten(" ".join(rest.split()).strip(" ,;:"), _EMPHASIS), rest != line

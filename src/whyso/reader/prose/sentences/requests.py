@@ -20,7 +20,7 @@ _PLAIN_QUESTION = re.compile(rf" \?$|^{_LEAD_IN}{_COMMANDS} ")
 _UNMARKED_QUESTION = re.compile(
     "|".join(
         (
-            rf"^{_LEAD_IN}(?!whether|which|how \w+ \w+ (?:depends|affects)){_ASKS} ",
+            rf"^{_LEAD_IN}(?!whether|which|how (?:\w+ ){{2,6}}(?:depends|affects)){_ASKS} ",
             r", (?:is|would|what|how|does) (?!.*#)(?!the only|an? \w+ cause)",
             rf", {_COMMANDS} ",
             r"\basks (?:us |me )?(?:for|whether)|\b(?:i|we) (?:need|want|would like) the\b",

@@ -22,8 +22,9 @@ _CONJUNCTION = r" , (?:and|but|yet|so|though|although|while|with|where) "
 _BESIDE_A_REMARK = (_SEMICOLON, _CONJUNCTION, r" and (?=it |the |there )", r"(?:(?<=assigned)|(?<=sed)|(?<=zed)) , ")
 _BESIDE_A_STATEMENT = (_SEMICOLON, _CONJUNCTION, r" : ", r" , (?=(?:either|any|each|confounded) )")
 _BESIDE_A_FIGURE = re.compile(
-    r" (?:[;:]|, (?:and|but|with|while|though|where|yet|which(?= is #))|"
-    r"(?:with|,|and)(?= FORMULA)|and(?= #)|(?:,|and)(?= [^#,]* only (?:confounder|common cause)$)) (?:and |but )?"
+    r" (?:[;:]|, (?:and|but|with(?! no other)|while|though|where|yet|which(?= is #))|"
+    r", with(?= no other [^#]*$)|(?:with|,|and)(?= FORMULA)|and(?= #)|(?:,|and)(?= [^#,]* only (?:confounder|common cause)$))"
+    r" (?:and |but )?"
 )
 _MOST_JOINTS = 6
 _SHARE_OF_A_TRIAL = re.compile(r"random(?:ly \w+)? #\d+|#\d+ (?:of \w+ )?(?:\w+ ){0,3}at random")
@@ -52,6 +53,7 @@ _ANY_ONE = any_of("(?:either|any) one")
 @dataclass
 class Sorted:
     in_outline: bool = False  # what speaks of causes is only gathered, in `talk`
+    opening: list[Sentence] = field(default_factory=list)  # the first two sentences
     talk: list[Sentence] = field(default_factory=list)
     questions: list[Sentence] = field(default_factory=list)  # with whatever sets the question up
     counted: list[Sentence] = field(default_factory=list)
@@ -99,7 +101,7 @@ def sort(sentences: list[Sentence], *, in_outline: bool = False) -> Sorted:
     if not asked:
         raise Declined(sentences[-1].text if sentences else "", "the text asks no question")
     sorter = _Sorter(
-        Sorted(in_outline=in_outline),
+        Sorted(in_outline=in_outline, opening=sentences[:2]),
         about_the_graph=any(is_about_the_graph(sentence.line) for sentence in asked),
         asks_of_independence=any(_INDEPENDENT.search(sentence.line) for sentence in asked),
         weighs_methods=any(requests.weighs_methods(sentence.line) for sentence in asked),

@@ -27,6 +27,7 @@ Pair = tuple[Concept, Concept]
 
 _MAY_BE_SYNONYMS = 0.45  # a cosine of the encoder
 _ASKS_IF_IT_IS_SO = re.compile(r"^(?:so )?(?:does|do|is|are)\b.*\b(?:affect|influence|cause|effect on|independent)\b")
+_ASKS_OF_A_SUBJECT = re.compile(r"does ((?:\w+ ){0,5}?\w+) (?:affect|influence|have an? (?:\w+ )?effect on) ")
 _TWO_THINGS = re.compile(r"(?:(?:suppose|assume|say|imagine) (?:that )?)?([\w' ]+?) and ([\w' ]+?) (?:are|have) ")
 
 
@@ -207,7 +208,14 @@ def _topic(sentence: Sentence, parts: Sorted) -> list[str]:
     ]
     if hidden:
         return hidden if len(hidden) == 1 and not parts.trials else []
-    return (assigned or parts.topics[-1:] or subjects)[:1]
+    return (assigned or parts.topics[-1:] or subjects or _subject_asked_about(sentence, parts))[:1]
+
+
+def _subject_asked_about(sentence: Sentence, parts: Sorted) -> list[str]:
+    """What "it" is in a text that opens "Does rest affect mood? It affects appetite"."""
+    asked = _ASKS_OF_A_SUBJECT.match(parts.opening[0].line) if parts.opening[0] in parts.questions else None
+    follows = parts.opening[-1].text == sentence.text and sentence.line.startswith("it ")
+    return [asked[1]] if asked and follows else []
 
 
 def _is_a_rule(link: Link) -> bool:

@@ -116,6 +116,7 @@ _AFFECTS_A_PRONOUN = re.compile(r"\b(?:affects?|influences?|drives?|causes?|on) 
 _SETS_THE_SCENE = re.compile(
     r"(?:in|at|for|on|within|across|among|according to|under|as far as|from|behind|inside|throughout) |\w+ly enough$"
 )
+_TWO_ADJECTIVES = re.compile(r"^(in (?:this|an?|our) (?:imaginary|hypothetical|fictional|simple|small|closed|toy)) ,")
 _LEADS_IN = word_set("""
     that which where is are suppose assume imagine say pretend know consider chain graph dag edges arrows links and but
     also now here so then finally with of only obey plus namely path has have contains
@@ -180,6 +181,7 @@ def note_closure(text: str, frame: Frame) -> None:
 
 def without_opening(text: str, frame: Frame) -> str:
     """A subject, without the words that lead up to it: "In this town, suppose that rain" gives "rain"."""
+    text = _TWO_ADJECTIVES.sub(r"\1", text)
     while opening := re.match(r"(.*?) ?(?<!\S)([,:;])(?: |$)", text):
         part = opening[1]
         if not _is_an_opening(part, opening[2]) and not is_remark(part, frame):

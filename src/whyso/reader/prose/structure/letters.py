@@ -11,7 +11,7 @@ from whyso.reader.prose.structure.verbs import HIDDEN, predicates_in
 _LETTER = r"(?<!\S)[A-Z]\d?(?!\S)"
 _NODES_FOLLOW = (
     r"\b(?:variables|nodes|vertices|(?:graph|dag|diagram|model|network) (?:(?:is )?(?:on|over)|of|among|covers|spans))"
-    r"(?: (?:[,:(]|are|run|range|from|named|labell?ed|called|lettered|namely|the))* "
+    r"(?: (?:[,:(]|are|run|range|from|named|labell?ed|called|lettered|letters|namely|the))* "
 )
 _RANGE = rf"{_LETTER} (?:to|through|-) {_LETTER}"
 _SERIES = rf"{_LETTER}(?: , {_LETTER})+(?:(?: ,)? and {_LETTER})?"

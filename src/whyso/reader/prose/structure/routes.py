@@ -1,5 +1,7 @@
 """Brings the ways to say that an effect goes through something to one: "A affects C (directly and) through B"."""
 
+import re
+
 from whyso.reader.prose.text.wording import rewrites, rewritten
 
 NAME = r"((?:(?!and |or )[\w']+ ){0,4}?[\w']+)"
@@ -91,6 +93,17 @@ ANY_VERB = rewrites(
         r"\1affects \2 \3",
     ),
 )
+
+
+_NO_OTHER_WAY = re.compile(
+    rf"\b(?:(?:{_WHOLLY}|whole|entire|except|other than|apart from)(?: [\w']+){{0,9}} (?:{_THROUGH}|mediates)|"
+    rf"{_WHOLLY} because|only (?:way|route|path)|(?:no|any) other (?:way|route|path)s?|nothing else|"
+    r"no direct|not directly)\b"
+)
+
+
+def rules_out_other_ways(line: str) -> bool:
+    return bool(_NO_OTHER_WAY.search(line))
 
 
 def states_a_route(line: str) -> bool:

@@ -27,6 +27,7 @@ _EDGES_OF_A_NAME = re.compile(
 )
 _HIDING = re.compile(rf"(?:\ban? )?\b{HIDDEN}(?: {KIND_OF_CAUSE}(?: called)?(?= \w))?\b|UNSEEN|\bsame\b")
 _ANYTHING = re.compile(r"(?:thing|factor|variable|cause|influence|condition)s?")
+_CONFOUNDERS = re.compile(rf"(?:(?:the|some) )?{HIDDEN} confounders|(?:th[eo]se|the(?= same))(?: same)? confounders")
 _BELIEF = (
     r"(?:claim|say|think|believe|doubt|suspect|insist|argue|wonder|deny|denie|hope|fear|allege|reckon|suggest|swear|"
     r"guess|ask|want|dispute|question)s?"
@@ -53,11 +54,13 @@ def listed(text: str) -> list[str]:
 def name_of(item: str) -> Name:
     """The words of a name, less any that say it is hidden. Raises NotUnderstood if they are no name."""
     hidden = SAID_HIDDEN.search(item)
+    if _CONFOUNDERS.fullmatch(_EDGES_OF_A_NAME.sub("", item)):
+        return ("confounders",)
     bare = " ".join(_HIDING.sub("", _EDGES_OF_A_NAME.sub("", item)).split())
     words = tuple(_EDGES_OF_A_NAME.sub("", bare).split())
     if hidden and all(is_function(word) or _ANYTHING.fullmatch(word) for word in words):
         return ("hidden", *(word for word in words if not is_function(word)))
-    if _is_empty(words) or _NO_NAME.search(" ".join(words)) or _is_a_clause(words):
+    if _is_empty(words) or _NO_NAME.search(" ".join(words)) or _is_a_clause(words) or (hidden and _has_an_object(words)):
         raise NotUnderstood(f'"{" ".join(words)}" does not look like the name of a variable')
     return words
 
@@ -68,6 +71,16 @@ def _is_empty(words: Name) -> bool:
         return True
     return all(is_function(word) or word in counts for word in words) or (
         len(words) == 2 and words[0] in ("it", "he", "she") and is_light_verb(words[1])
+    )
+
+
+def _has_an_object(words: Name) -> bool:
+    """In "buyers pick a brand on a whim that is hidden", only the last noun is hidden."""
+    if words[0] in (*_QUESTION_WORDS, "whether"):
+        return False
+    return any(
+        article in ("a", "an", "the", "their") and not (is_function(noun) or is_function(verb) or verb.endswith("ing"))
+        for noun, verb, article in zip(words, words[1:], words[2:], strict=False)
     )
 
 
