@@ -93,13 +93,13 @@ def test_no_hidden_confounders_are_no_name():
 @pytest.mark.parametrize(
     "text",
     [
-        "We cannot measure wealth, which is high 40% of the time.",
-        "Wealth is unrecorded; it is high with probability 40%.",
+        "We cannot measure stress, which is high 40% of the time.",
+        "Stress is unrecorded; it is high with probability 40%.",
     ],
 )
 def test_a_hidden_variable_with_its_share(text):
-    reading = read_prose(f"Wealth affects diet and health, and diet affects health. {text}{ASKED}")
-    assert reading.unobserved == ["wealth"] and [own.line for own in reading.chances] == ["P(wealth=high) = 40%"]
+    reading = read_prose(f"Stress affects diet and health, and diet affects health. {text}{ASKED}")
+    assert reading.unobserved == ["stress"] and [own.line for own in reading.chances] == ["P(stress=high) = 40%"]
 
 
 def test_it_is_the_subject_of_an_opening_question():

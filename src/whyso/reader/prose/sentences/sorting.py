@@ -23,8 +23,8 @@ _BESIDE_A_REMARK = (_SEMICOLON, _CONJUNCTION, r" and (?=it |the |there )", r"(?:
 _BESIDE_A_STATEMENT = (_SEMICOLON, _CONJUNCTION, r" : ", r" , (?=(?:either|any|each|confounded) )")
 _BESIDE_A_FIGURE = re.compile(
     r" (?:[;:]|, (?:and|but|with(?! no other)|while|though|where|yet|which(?= is #))|"
-    r", with(?= no other [^#]*$)|(?:with|,|and)(?= FORMULA)|and(?= #)|(?:,|and)(?= [^#,]* only (?:confounder|common cause)$))"
-    r" (?:and |but )?"
+    r", with(?= no other [^#]*$)|(?:with|,|and)(?= FORMULA)|and(?= #)|"
+    r"(?:,|and)(?= [^#,]* only (?:confounder|common cause)$)) (?:and |but )?"
 )
 _MOST_JOINTS = 6
 _SHARE_OF_A_TRIAL = re.compile(r"random(?:ly \w+)? #\d+|#\d+ (?:of \w+ )?(?:\w+ ){0,3}at random")

@@ -213,7 +213,7 @@ def _topic(sentence: Sentence, parts: Sorted) -> list[str]:
 
 def _subject_asked_about(sentence: Sentence, parts: Sorted) -> list[str]:
     """What "it" is in a text that opens "Does rest affect mood? It affects appetite"."""
-    asked = _ASKS_OF_A_SUBJECT.match(parts.opening[0].line) if parts.opening[0] in parts.questions else None
+    asked = _ASKS_OF_A_SUBJECT.match(parts.opening[0].line)
     follows = parts.opening[-1].text == sentence.text and sentence.line.startswith("it ")
     return [asked[1]] if asked and follows else []
 

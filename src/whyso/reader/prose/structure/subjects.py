@@ -60,7 +60,12 @@ def name_of(item: str) -> Name:
     words = tuple(_EDGES_OF_A_NAME.sub("", bare).split())
     if hidden and all(is_function(word) or _ANYTHING.fullmatch(word) for word in words):
         return ("hidden", *(word for word in words if not is_function(word)))
-    if _is_empty(words) or _NO_NAME.search(" ".join(words)) or _is_a_clause(words) or (hidden and _has_an_object(words)):
+    if (
+        _is_empty(words)
+        or _NO_NAME.search(" ".join(words))
+        or _is_a_clause(words)
+        or (hidden and _has_an_object(words))
+    ):
         raise NotUnderstood(f'"{" ".join(words)}" does not look like the name of a variable')
     return words
 
