@@ -29,8 +29,9 @@ def test_an_effect_that_is_ruled_out_is_not_assumed(graph):
     assert whyso.ask(graph + CLASH).status == "inconsistent"
 
 
-def test_an_effect_that_is_only_unmentioned_is_assumed():
-    answer = whyso.ask("Rain affects rust through damp." + CLASH)
+@pytest.mark.parametrize("remark", ["", " Nothing else affects both."])
+def test_an_effect_that_is_only_unmentioned_is_assumed(remark):
+    answer = whyso.ask(f"Rain affects rust through damp.{remark}{CLASH}")
     assert answer.answer == "yes" and "also has a direct effect" in answer.assumptions[-1]
 
 
@@ -93,13 +94,13 @@ def test_no_hidden_confounders_are_no_name():
 @pytest.mark.parametrize(
     "text",
     [
-        "We cannot measure stress, which is high 40% of the time.",
-        "Stress is unrecorded; it is high with probability 40%.",
+        "We cannot measure rainfall, which is high 40% of the time.",
+        "Rainfall is unrecorded; it is high with probability 40%.",
     ],
 )
 def test_a_hidden_variable_with_its_share(text):
-    reading = read_prose(f"Stress affects diet and health, and diet affects health. {text}{ASKED}")
-    assert reading.unobserved == ["stress"] and [own.line for own in reading.chances] == ["P(stress=high) = 40%"]
+    reading = read_prose(f"Rainfall affects diet and health, and diet affects health. {text}{ASKED}")
+    assert reading.unobserved == ["rainfall"] and [own.line for own in reading.chances] == ["P(rainfall=high) = 40%"]
 
 
 def test_it_is_the_subject_of_an_opening_question():

@@ -97,8 +97,8 @@ ANY_VERB = rewrites(
 
 _NO_OTHER_WAY = re.compile(
     rf"\b(?:(?:{_WHOLLY}|whole|entire|except|other than|apart from)(?: [\w']+){{0,9}} (?:{_THROUGH}|mediates)|"
-    rf"{_WHOLLY} because|only (?:way|route|path)|(?:no|any) other (?:way|route|path)s?|nothing else|"
-    r"no direct|not directly)\b"
+    rf"{_WHOLLY} because|only (?:way|route|path)|(?:no|any) other (?:way|route|path)s?|"
+    r"nothing else(?![\w ]* (?:both|the two|confounds))|no direct|not directly)\b"
 )
 
 
