@@ -32,6 +32,12 @@ def chances(facts: str) -> dict[str, Fraction]:
     [
         ("One road in twenty has frost.", {"F": 5}),
         ("7% of all cases have skids without frost.", {"fK": 7}),
+        ("7% of the sample have skids without frost.", {"fK": 7}),
+        ("7% of everyone skids without frost.", {"fK": 7}),
+        ("The joint probability of skids without frost is 7%.", {"fK": 7}),
+        ("The probability of skids without frost is 7%.", {"K|f": 7}),
+        ("Salted roads with frost skid 10% of the time.", {"K|FS": 10}),
+        ("10% of salted and 30% of unsalted roads skid when there is frost.", {"K|FS": 10, "K|Fs": 30}),
         ("In 7% of all cases there are skids without frost.", {"fK": 7}),
         ("Of all roads, 7% have skids without frost.", {"fK": 7}),
         ("7% have skids without frost. 21% have frost and skids.", {"fK": 7, "FK": 21}),
@@ -295,3 +301,14 @@ def test_another_verb_is_no_echo_of_the_first():
         "ones. What is the chance that a blocked login is fraudulent?"
     )
     assert whyso.ask(text, method="builtin").status == "unreadable"
+
+
+def test_a_noun_that_one_group_is_named_with_does_not_pick_that_group():
+    text = (
+        "Being a novice affects using a guide and summiting, and a guide affects summiting. Half are novices. "
+        "60% of novices use a guide, and 20% of the seasoned. Novices summit 70% of the time with a guide and 30% "
+        "without; seasoned climbers 90% with and 80% without. "
+        "For the {} who used a guide, how much did it raise their chance of summiting?"
+    )
+    assert whyso.ask(text.format("climbers"), method="builtin").value == pytest.approx(0.325)
+    assert whyso.ask(text.format("seasoned climbers"), method="builtin").value == pytest.approx(0.1)

@@ -132,7 +132,7 @@ def _promote_the_verb(cell: Cell, found: list[tuple[Piece, list[Mention]]], edge
         return
     (subject, causes), (piece, (first, last)) = before
     is_an_effect = bool(last.named) and any((cause, last.concept) in edges for cause in concepts([*causes, first]))
-    is_an_effect &= not any(effect in concepts(causes) for _, effect in edges)
+    is_an_effect &= all((effect, last.named) in edges for _, effect in edges if effect in concepts(causes))
     agrees = vocabulary.is_plural(subject.words[-1]) and not vocabulary.is_plural(piece.words[-1])
     if is_an_effect and agrees and last.words == [piece.words[-1]] and last in cell.given and cell.events == causes:
         cell.events, cell.given = [last], [*causes, *(m for m in cell.given if m is not last)]

@@ -44,9 +44,8 @@ def name_compounds(lines: Sequence[str], cast: Cast) -> None:
         if len(before) != 1 or len(owners := cast.owners(word := before.pop())) != 1 or owners == [concept]:
             continue
         stands_alone = sum(cast.owners(other) == owners for other in words) > len(places)
-        is_a_clause = (
-            stands_alone or vocabulary.is_past(word) or is_mark(word) or "_" in word or any(map(_is_a_verb, nouns))
-        )
+        are_two_kinds = vocabulary.is_past(word) and not any(map(vocabulary.is_plural, nouns))  # "painted damp walls"
+        is_a_clause = stands_alone or are_two_kinds or is_mark(word) or "_" in word or any(map(_is_a_verb, nouns))
         ends_a_group = all(_is_a_verb(words[place]) and words[place - 2] in _OPENS_A_GROUP for place in places)
         if all(words[place - 2] in _OPENS_A_GROUP and words[place + 2 : place + 5] == _COUNTS for place in places):
             continue  # "roads with frost skid 10% of the time"
@@ -150,6 +149,20 @@ def learn(phrases: Sequence[Words], cast: Cast) -> None:
         if len(meant := {owner for word in part for owner in cast.owners(word)}) == 1:
             meant.pop().company.update(stem(word) for word in part if cast.is_light(word))
     _add_the_plain(parts, cast)
+    _drop_head_nouns(parts, cast)
+
+
+def _drop_head_nouns(parts: list[Words], cast: Cast) -> None:
+    """Where the figures have only "seasoned climbers", "the climbers" may be everyone."""
+    for noun in dict.fromkeys(part[-1] for part in parts if part and vocabulary.is_plural(part[-1])):
+        owners = cast.owners(noun)
+        if len(owners) != 1 or noun not in owners[0].sides or (owners[0].graphed and noun not in owners[0].learned):
+            continue
+        kinds = {before for part in parts for before, word in pairwise(("", *part)) if related(word, noun)}
+        are_adjectives = all(vocabulary.is_past(kind) or (is_mark(kind) and not is_level(kind)) for kind in kinds)
+        if kinds and are_adjectives and all(cast.owners(kind) == owners for kind in kinds):
+            del owners[0].sides[noun]
+            cast.units.add(stem(noun))
 
 
 def _add_the_denied(parts: list[Words], cast: Cast) -> None:

@@ -159,7 +159,8 @@ def share_what_describes_the_noun(drafts: list[Cell], clauses: list[Clause]) -> 
         kind, (group, described, *_) = earlier.pieces[-1], later.pieces
         lacks_the_noun = vocabulary.is_plural(group.words[-1]) and not vocabulary.is_plural(kind.words[-1])
         are_parallel = kind.marker == group.marker != "" and concepts(own) == concepts(theirs[:1])
-        if lacks_the_noun and are_parallel and described.role == "given" and described.marker in _AFTER_A_NOUN:
+        is_shared = described.marker in _AFTER_A_NOUN if described.role == "given" else not concepts(first.events)
+        if lacks_the_noun and are_parallel and is_shared:
             first.given += [replace(mention) for mention in theirs[1:]]
 
 

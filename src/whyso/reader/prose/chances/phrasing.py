@@ -224,8 +224,9 @@ _MEASURES = rewrites(
      r"(?! #\d+ [^#,;]*(?<!and )(?<!vs )(?<!but )to #)", r"\1in"),
     (rf"(\w+ed|and|vs|but) (?:next to|to|from)(?= {_FIGURE} of (?!the time))", r"\1 in"),
     (rf"({_FIGURE}) (?:of (?:the |all )?time|times)", r"\1 TIME"),
-    (rf"({_FIGURE}) of (?:every(?:one|body)|the (?:total )?population)(?= (?:{either(AUXILIARIES)}) )",
-     r"OFALL \1 of people"),
+    (rf"({_FIGURE}) of (?:every(?:one|body)|the (?:total )?population|the (?:total|sample))"
+     rf"(?= (?:{either(AUXILIARIES)}) )", r"OFALL \1 of people"),
+    (rf"{_FIGURE} of every(?:one|body)(?= [a-z]+s )", r"OFALL \g<0>"),
     (rf"^(?:out )?of (?:all (?:the )?\w+|everyone) ,(?= {_FIGURE})", r"\g<0> OFALL"),
     (rf"({_FIGURE})(?= of all (?:cases|occasions|instances)(?! (?:with|without|where|when|that|in which|of) ))",
      r"OFALL \1"),
@@ -262,6 +263,7 @@ _MEASURES = rewrites(
      r" (?:rates?|chances?|probabilit(?:y|ies)|risks?|shares?)"
      r"(?! of| that)", "it"),
     (rf"joint ({CHANCE} of {_NAME}) with", r"\1 and"),
+    (rf"joint ({CHANCE} of {_NAME}) without", r"\1 and no"),
     (r"(?:joint|combined|conditional|base|baseline|background|observed|corresponding|estimated|measured|known|average)"
      r"(?= (?:probabilit|chance|rate|risk|likelihood)\w*)", ""),
     (r"(?<=, )(?:while |and |whereas )?that (of|for)", r"and the probability \1"),
