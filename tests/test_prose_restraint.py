@@ -123,3 +123,11 @@ def test_words_round_an_edge(text):
 
 def test_a_question_on_the_line_after_a_list():
     assert whyso.ask("edges: A->B\nhidden confounders: A<->B\nis the effect of A on B identifiable?").answer == "no"
+
+
+def test_a_share_of_everyone_has_no_condition():
+    answer = whyso.ask(
+        "25% of roads are icy. Of all trips, 43% are late trips on dry roads and 24% are late trips on icy roads. "
+        "Is a late trip more likely on icy roads?"
+    )
+    assert answer.status == "unreadable" or answer.answer == "yes"

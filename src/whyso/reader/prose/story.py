@@ -18,6 +18,7 @@ from whyso.reader.prose.structure.diagram import Diagram, read_diagram
 from whyso.reader.prose.text.figures import Figure
 
 _COUNTED = re.compile(r"#\d+ (?:of )?(?:the |our |my |all )?(\w+s)\b")
+_SHARE_OF_EVERYONE = re.compile(r"(?:out )?of all (?:the )?\w+ , (?:OFALL )?#\d+ (?:are|were) (?!.*#\d+ of )")
 _OFFER = re.compile(r"\b(?:invit|offer|encourag|eligib|nudg)\w*")
 _UPTAKE = re.compile(r"\b(?:who|that|users|attendees|takers|participants)\b")
 _TREATMENTS = ("drug", "medicine", "medication", "pill", "procedure", "therapy", "treatment", "exposure")
@@ -46,6 +47,7 @@ def story_of(parts: Sorted, figures: list[Figure]) -> Story:
     merge_the_base_rate(story.cells, story.cast)
     _link_both(story)
     _drop_idle_conditions(story)
+    _check_shares_of_everyone(story)
     _link_independent_causes(parts, story)
     match_to_the_graph(story.cells, story.pairs, hidden, story.cast)
     ruled = [concept for pair in story.pairs[len(story.edges) :] for concept in pair]
@@ -112,6 +114,13 @@ def _drop_idle_conditions(story: Story) -> None:
         cell.given = [
             m for m in cell.given if not (_is_part_of_a_name(m) and m.words[0] in nouns and m.concept not in roots)
         ]
+
+
+def _check_shares_of_everyone(story: Story) -> None:
+    """ "Of all trips, 40% are late trips on dry roads" has no condition."""
+    for cell in story.cells:
+        if cell.given and _SHARE_OF_EVERYONE.match(cell.sentence.line):
+            raise Declined(cell.sentence.text, "it is not clear whether a figure is a share of everyone or of a group")
 
 
 def _is_part_of_a_name(mention: Mention) -> bool:
