@@ -32,6 +32,13 @@ def chances(facts: str) -> dict[str, Fraction]:
     [
         ("One road in twenty has frost.", {"F": 5}),
         ("7% of all cases have skids without frost.", {"fK": 7}),
+        ("9% of all trips are skids on salted roads and 4% are skids on unsalted roads.", {"KS": 9, "Ks": 4}),
+        ("Of all trips, 9% are skids of salted roads and 4% are skids of unsalted roads.", {"KS": 9, "Ks": 4}),
+        ("9% of trips are skids on salted roads and 4% on unsalted roads.", {"K|S": 9, "K|s": 4}),
+        ("Among roads that got none of the salting, 30% skid; among salted roads, 10% do. The latter make up 60%.",
+         {"K|s": 30, "K|S": 10, "S": 60}),
+        ("\n| | frost | no frost |\n| P(salting) | 70% | 10% |\n| P(skids), given salting | 20% | 2% |",
+         {"S|F": 70, "S|f": 10, "K|FS": 20, "K|fS": 2}),
         ("7% of the sample have skids without frost.", {"fK": 7}),
         ("7% of everyone skids without frost.", {"fK": 7}),
         ("The joint probability of skids without frost is 7%.", {"fK": 7}),
@@ -170,6 +177,7 @@ def test_which_probability_a_figure_is(facts, right):
     "facts",
     [
         "Frost occurs on over 30% of roads.",
+        "With frost, 30% skid without salting and 10% with. The latter make up 60% of roads.",
         "30% of days have no frost. Skids occur 5% of the time on them.",
         "With frost, 20% of drivers do not skid; without it, 5% do.",
         "\n| frost | odds of skids |\n| yes | 0.3 |\n| no | 0.1 |",

@@ -14,6 +14,7 @@ from whyso.reader.prose.faults import NotUnderstood
 
 _CONTRASTS = ("vs", "while", "whereas", ", but", ", and", "but")
 _LEADS_TO_A_FIGURE = word_set("for in on at of to among with is are was were = : by OFALL ATLEAST ATMOST a an about")
+_ARE = (["are"], ["were"])
 _SIGNALS = word_set("OVERALL OFALL ATLEAST ATMOST FORMULA END TIME MAKEUP")
 
 Cut = tuple[int, int]  # where one clause ends, and where the next starts
@@ -50,6 +51,8 @@ def clauses_of(line: str, cast: Cast) -> tuple[list[Piece], list[Clause]]:
         before = words[start:place]
         if before[-1:] == ["with"] and before[1:] and "without" in words and words[place + 1 :][:1] in ([], [","]):
             before.append("it")  # "bare without salt 10%, bare with 30%"
+        if _is_of_all_too(clause, words, place, places[0]):
+            before.append("OFALL")
         _fill(clause, before, words[place + 1 : end], cast, echoes=echoes)
         if clauses:
             _keep_the_complement_a_group(clause, clauses[-1])
@@ -58,6 +61,12 @@ def clauses_of(line: str, cast: Cast) -> tuple[list[Piece], list[Clause]]:
     _split_contrasted_subjects(clauses, cast)
     _split_at_the_shared_noun(clauses, cast)
     return pieces_of(heading, "lead", cast), clauses
+
+
+def _is_of_all_too(clause: Clause, words: list[str], place: int, first: int) -> bool:
+    """In "9% of all trips are late buses, and 4% are late trains", the second figure names no other group."""
+    of_all = "OFALL" in words[:first] or (words[:3] == [words[first], "OVERALL", "of"] and words[4:5] in _ARE)
+    return bool(clause.opens) and of_all and words[place + 1 : place + 2] in _ARE
 
 
 def _figures(words: list[str]) -> list[int]:
@@ -131,11 +140,11 @@ def _fill(clause: Clause, before: list[str], after: list[str], cast: Cast, *, ec
     if clause.makes_up:
         lead = [piece for piece in leading if piece.place == "lead"]
         leading = lead + grammar.as_one_event(leading[len(lead) :])
-    elif grammar.is_one_description(trailing):
+    elif grammar.is_one_description(trailing, of_all=of_all):
         trailing = grammar.as_one_event(trailing)
     elif not grammar.has_event(leading + trailing, cast):
         if not echoes or grammar.has_a_finite_verb(after, cast):
-            leading, trailing = _with_an_event(leading, trailing, cast)
+            leading, trailing = _with_an_event(leading, trailing, cast, of_all=of_all)
         if not grammar.has_event(leading + trailing, cast) and not echoes and before[-1:] == ["at"]:
             leading = grammar.with_a_closing_verb(leading, cast)
     elif all(piece.role != "event" for piece in leading + trailing) and (clause.of_the_time or after[:1] != ["of"]):
@@ -160,9 +169,11 @@ def _leading(before: list[str], cast: Cast) -> list[Piece]:
     return [piece._replace(place="lead") for piece in pieces] if fronted else pieces
 
 
-def _with_an_event(leading: list[Piece], trailing: list[Piece], cast: Cast) -> tuple[list[Piece], list[Piece]]:
+def _with_an_event(
+    leading: list[Piece], trailing: list[Piece], cast: Cast, *, of_all: bool
+) -> tuple[list[Piece], list[Piece]]:
     trailing = grammar.with_predicate(trailing, cast)
-    if grammar.is_one_description(trailing[1:]):
+    if grammar.is_one_description(trailing[1:], of_all=of_all):
         trailing[1:] = grammar.as_one_event(trailing[1:])
     if not grammar.has_event(trailing, cast):
         leading = grammar.with_predicate(leading, cast)

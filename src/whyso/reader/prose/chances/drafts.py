@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from whyso.reader.lexicon import word_set
 from whyso.reader.prose import vocabulary
@@ -117,12 +118,12 @@ def draft(cell: Cell, pieces: list[Piece], cast: Cast, edges: Edges, *, event_is
 
 
 def _is_one_kind(piece: Piece) -> bool:
-    """ "Are retired renters" says two things of the same people."""
-    verb, *kind = piece.words
+    """ "Are retired renters" and "are late trains from the coast" say two things of the same ones."""
+    kind = list(takewhile(lambda word: word not in ("of", "to", "from"), piece.words[1:]))
     is_a_noun_phrase = not any(vocabulary.is_function(word) for word in kind if word != "non")
     acts = any(word.endswith("ing") for word in kind[1:])
-    is_said = piece.place == "after" and verb in ("are", "were")
-    return is_said and is_a_noun_phrase and not acts and vocabulary.is_plural(piece.words[-1])
+    is_said = piece.place == "after" and piece.words[0] in ("are", "were")
+    return is_said and is_a_noun_phrase and not acts and any(map(vocabulary.is_plural, kind[-1:]))
 
 
 def _promote_the_verb(cell: Cell, found: list[tuple[Piece, list[Mention]]], edges: Edges) -> None:

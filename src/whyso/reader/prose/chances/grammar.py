@@ -43,13 +43,14 @@ def with_its_company(pieces: list[Piece], apart: frozenset[str]) -> list[Piece]:
     return pieces if end - start < 2 else [*pieces[:start], *as_one_event(pieces[start:end]), *pieces[end:]]
 
 
-def is_one_description(pieces: list[Piece]) -> bool:
-    """ "Are renters who cycle" says two things of the same people."""
+def is_one_description(pieces: list[Piece], *, of_all: bool) -> bool:
+    """ "Are renters who cycle" says two things of the same people. In a share of all, so does "are renters in town"."""
     if len(pieces) < 2 or not pieces[0].may_be_the_event:
         return False
     said = pieces[0].words
     is_a_noun = is_plural(said[-1]) or said[-1] == "those"
-    describes = all(own.marker == "who" or (is_a_noun and own.marker in _AFTER_A_NOUN) for own in pieces[1:])
+    markers = _AFTER_A_NOUN.union(_BEFORE_A_COMPLEMENT if of_all else ())
+    describes = all(own.marker == "who" or (is_a_noun and own.marker in markers) for own in pieces[1:])
     return said[0] in ("are", "were") and describes
 
 

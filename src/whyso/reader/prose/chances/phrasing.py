@@ -122,6 +122,7 @@ _PAIRED = rewrites(
 )  # fmt: skip
 _CERTAINTIES = rewrites(
     (r"^nobody(?= .*#)|^no \w+(?= (?:with|without|who) .*#)", "NOBODY of those"),
+    (r"((?:who|that) \w+) none of the", r"\1 no"),
     (r"none(?= of (?:those|the) )", "NOBODY"),
     (rf"(NOBODY of those ((?:with|without) (?:an? |the )?\w+) [^#]*{_FIGURE}) of them", r"\1 of those \2"),
     (rf"^(?:all|every)(?= \w+ (?:with|without|who) {_ANOTHER_CLAUSE})", "EVERYONE of"),
@@ -161,6 +162,7 @@ _GROUPS = rewrites(
     (rf"^([^#,;]*{_FIGURE} [^#,;]+) , where(?= [^#,;]*#)", r"\1 ; among them ,"),
     (r"(?:for |in |during )?(?:the )?rest of (?:the )?(?:year|week|day|time|country)(?=(?: ,)? [^#,]*#)", "for REST"),
     (rf"^the ({_FIGURE} of \w+) who ((?:are|have) \w+) (have|are)", r"\1 \2 ; they \3"),
+    (r"the latter(?: group)?(?= (?:makes?|made|accounts? for) #)", "they"),
     (r"(high|low) earners", r"those with \1 income"),
     (r"(chooses?|decides?) whether to", r"\1 to"),
     (rf"(?<=; )(?:of|among) the(?= {_FIGURE}(?: of \w+)? (?:who|that) )", r"OVERALL \g<0>"),

@@ -181,11 +181,13 @@ def check_who_is_meant(clause: Clause, previous: Cell) -> None:
 
 def size_the_group(cell: Cell, clause: Clause, previous: Cell) -> None:
     """In "Regulars tip 40% of the time, and they make up 30% of diners", the second figure is the group's size."""
-    if clause.makes_up and not concepts(cell.mentions):
+    if clause.makes_up and not concepts(cell.events):
         subjects = [mention for mention in previous.given if mention.place != "after"]
+        if "latter" in cell.sentence.line.split():
+            subjects = previous.given
         if len(subjects) != 1:
             raise NotUnderstood("it is not clear which group the figure is about")
-        cell.events, cell.given = subjects, []
+        cell.events, cell.given = subjects, [mention for mention in cell.given if mention.named]
 
 
 def carry_the_group(cell: Cell, clause: Clause, previous: Cell, before: Clause, later: list[Cell]) -> None:

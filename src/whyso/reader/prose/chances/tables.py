@@ -51,6 +51,8 @@ class Table:
         self._header, *self._rows = [[cast.joined(entry) for entry in row] for row in sentence.rows]
         if not self._rows or any(len(row) != len(self._header) for row in self._rows):
             raise NotUnderstood("the table's rows are not as long as its header")
+        if all("FORMULA" in row[0] for row in self._rows) and not self._header[0]:  # each row names its own event
+            self._header, *self._rows = map(list, zip(self._header, *self._rows, strict=True))
         self._title = self._take_the_event_from_the_entries()
         columns = range(len(self._header))
         self._numeric = [column for column in columns if self._is_numeric(column)]
@@ -135,6 +137,10 @@ class Table:
         return f"{entry} {header}"
 
     def _meaning(self, text: str) -> _Meaning:
+        formula, _, conditions = text.partition(" END ")
+        if conditions:  # "P(rust), painted"
+            inside, outside = self._meaning(formula), self._meaning(conditions)
+            return _Meaning(inside.events, inside.given + outside.events + outside.given)
         meaning = _Meaning([], [])
         for piece in pieces_of_a_label(text, self._cast):
             if piece.role == "set":
@@ -191,6 +197,8 @@ class Table:
         return sum(map(int, entries))
 
     def _group(self, row: list[str]) -> list[Mention]:
+        if any("FORMULA" in row[column] for column in self._labels):
+            raise NotUnderstood("it is not clear what the columns beside a row's own probability are")
         found, first = (
             [mention for column in self._labels for part in self._meaning(self._label(own, column)) for mention in part]
             for own in (row, self._rows[0])
@@ -217,6 +225,8 @@ class Table:
             could_be_a_group = not named or (len(headers) > 1 and not names_the_outcome)
             general = stated or ([Mention(outcome)] if implied and could_be_a_group else [])
             events, given = _with_an_event(header, named, general, joint="and" in text.split())
+            if named and "FORMULA" in text:
+                events, given = header
             given = [mention for mention in given if not mention.named or mention.concept not in labels]
             if earlier := next((own for own in reversed(columns) if own.events), None):
                 given = self._opposed(given, earlier.given)
