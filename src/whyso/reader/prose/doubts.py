@@ -163,7 +163,7 @@ def check_query(query: Query, cues: Collection[str], story: Story) -> None:
         raise NotUnderstood("it is not clear what is supposed to change")
     if query.kind == "probability":
         _check_it_takes_working_out(query, story)
-    if query.kind == "supposition" and ("VIA" in cues or ("CHANGES" in cues and not story.cells)):
+    if query.kind == "supposition" and ("VIA" in cues or ("CHANGES" in cues and "PROB" not in cues and not story.cells)):
         raise NotUnderstood("it is not clear which state of the outcome is asked about")
     _check_all_figures_bear(query, story)
     cause = query.cause

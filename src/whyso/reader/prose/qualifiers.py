@@ -74,7 +74,8 @@ def _check_it_is_the_same_event(text: str, facts: str) -> None:
 
 def check_wording(asked: Asked, text: str, facts: str) -> None:
     """`text` is the question, however it was read, and `facts` is the rest."""
-    _check_it_is_the_same_event(text, facts)
+    if not asked.compares_methods:  # there, "another" and "a second" are analyses
+        _check_it_is_the_same_event(text, facts)
     question = text.lower()
     is_a_contrast = asked.kind in ("effect", "direct", "indirect", "association")
     if found := _OF_SOME_ONLY.search(question):

@@ -7,6 +7,7 @@ from whyso.reader.prose.concepts import Concept
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.questions.outcomes import named
 from whyso.reader.prose.questions.roles import Part
+from whyso.reader.prose.vocabulary import is_past
 
 HYPOTHETICAL = word_set("would might will")
 _DONE_TO_ALL = word_set("we i everyone everybody everything every all")
@@ -82,10 +83,16 @@ def _one_variable(found: list[Part], cues: Set[str], needed: bool) -> Concept:
     return found[0].mention.concept
 
 
+def _is_done(part: Part) -> bool:
+    """ "Had they trained" tells a state, though it has only the variable's name."""
+    return part.cue == "had" or any(map(is_past, part.mention.words))
+
+
 def _set_facts_apart(active: list[Part], weak: list[Part]) -> None:
     """In "would cyclists be fitter had they not cycled", the subject tells what was really so."""
     denied = any(part.mention.negated for part in active)
-    supposing = [part for part in active if part.role == "if" and (denied or not part.mention.is_bare)] or weak
+    conditions = [part for part in active if part.role == "if"]
+    supposing = [part for part in conditions if denied or not part.mention.is_bare or _is_done(part)] or weak
     if not supposing:
         return
     supposed = supposing[-1]

@@ -15,6 +15,7 @@ from whyso.reader.prose.vocabulary import AUXILIARIES, NEGATORS, is_function, is
 
 _GOING_ON = {"kept", "stayed", "stay", "remained", "remain", "continued", "continue", "carried", "HOLD", "HELD"}
 _ENDS = stems("stop halt stall terminate crash close shut abort end quit fail")
+_COMING_ABOUT = stems("happen occur arise result follow come take place get go turn end")
 _IMPLY_AN_OUTCOME = word_set("EFFECT ETT PN PS PNS BUTFOR BECAUSE HELPS HARMS")
 _OF_ONE_OUTCOME = word_set("EFFECT MORE LESS RAISES LOWERS would")
 
@@ -153,6 +154,9 @@ def _unnamed(parts: list[Part], words: Sequence[str], setting: Setting) -> Menti
     if cues & _GOING_ON and "EFFECT" not in cues:
         raise NotUnderstood("it is not clear whether going on as before means that the outcome happens")
     pointer = next((part for part in pointers if part.mention.negated or part.mention.words), None)
+    others = [verb for verb in verbs if not any(own.startswith(verb) for own in setting.outcome.sides)]
+    if not is_its_verb and (strange := [verb for verb in others if stem(verb) not in _COMING_ABOUT]):
+        raise NotUnderstood(f'it is not clear which state of the outcome is "{" ".join(strange)}"')
     if pointer:
         parts.remove(pointer)
     return like(model or Mention(setting.outcome), pointer.mention if pointer else Mention(None))

@@ -9,7 +9,7 @@ from whyso.reader.phrases import stem
 from whyso.reader.prose.chances.cells import concepts
 from whyso.reader.prose.concepts import Cast, Concept, Mention
 from whyso.reader.prose.doubts import check_query
-from whyso.reader.prose.faults import NotUnderstood, blaming
+from whyso.reader.prose.faults import Declined, NotUnderstood, blaming
 from whyso.reader.prose.questions import strangers
 from whyso.reader.prose.questions.asking import Query, query_of
 from whyso.reader.prose.questions.question import items_of, reported
@@ -22,6 +22,7 @@ from whyso.reader.prose.questions.reports import (
 )
 from whyso.reader.prose.questions.roles import Part, parts_of
 from whyso.reader.prose.questions.setting import setting_of
+from whyso.reader.prose.questions.states import check_shared_nouns
 from whyso.reader.prose.questions.synonyms import SEE
 from whyso.reader.prose.sentences.requests import is_question
 from whyso.reader.prose.sentences.sorting import Sorted
@@ -50,7 +51,7 @@ def about_a_quantity(parts: Sorted, reports: list[Sentence], story: Story, figur
     _set_aside_preamble(parts, story.cast)
     reports += cases_among_the_trials(parts, story)
     reports = [*reports, *_take_opening_reports(parts, story.cast)]
-    found, words = _read(parts, reports, story)
+    found, words, guessed = _read(parts, reports, story)
     if story.screening and not {"PPV", "NPV"}.isdisjoint(words):
         test, negated = story.screening, "NPV" in words
         condition, result = Mention(test.condition, negated=negated), Mention(test.positive, negated=negated)
@@ -58,6 +59,7 @@ def about_a_quantity(parts: Sorted, reports: list[Sentence], story: Story, figur
     adjusted = [part.mention.concept for part in found if part.role == "adjusted"]
     found = [part for part in found if part.role != "adjusted"]
     query = query_of(found, words, _threshold(words, figures), setting_of(parts, story, words))
+    strangers.check_the_outcome_is_not_guessed(query.effect, guessed)
     _settle_what_stays(query, words, story)
     check_query(query, words, story)
     _check_order(query, story)
@@ -115,8 +117,8 @@ def _stems(sentences: Iterable[Sentence]) -> set[str]:
     return {stem(word) for sentence in sentences for word in sentence.line.split()}
 
 
-def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Part], list[str]]:
-    """The mentions of the reports and of the question, and the question's other words."""
+def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Part], list[str], dict[str, str]]:
+    """The mentions of the reports and of the question, the question's other words, and the guessed synonyms."""
     cast = story.cast
     statements = [*parts.counted, *parts.trials, *parts.one_way, *(s for s, _ in (*parts.structures, *parts.rules))]
     others = [*(sentence for sentence, _ in parts.others), *parts.caveats, *parts.opinions]
@@ -135,7 +137,9 @@ def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Pa
     ends = {effect for _, effect in story.pairs} - {cause for cause, _ in story.pairs}
     if strangers.learn_the_cause(asked, cast, [sentence.line for sentence in (*statements, *others)]):
         asked, told = asking(), reporting()
-    if strangers.learn_synonyms(asked + told, cast, stated, ends):
+    if strangers.learn_general_words(asked + told, cast):
+        asked, told, guessed = asking(), reporting(), {}
+    elif guessed := strangers.learn_synonyms(asked + told, cast, stated, ends):
         asked, told = asking(), reporting()
     found: list[Part] = []
     for sentence, items in zip(reports, told, strict=True):
@@ -149,10 +153,11 @@ def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Pa
         found += parts_of(items, place, cast)
         found += [Part(own, "given", "report", -1) for own in presupposed(items)] if story.cells else []
     _check_it_is_one(parts.questions, asked)
+    check_shared_nouns([part.mention for part in found if part.mention.named], [own.line for own in statements])
     words = [item for items in asked for item in (*items, ".") if isinstance(item, str)]
     # "Then I find out that ... Does that raise ...?"
     is_of_the_news = words[:2] in (["does", "that"], ["does", "this"]) and reports and _OF_NEWS.search(reports[-1].line)
-    return found, [*words, "SEEN"] if is_of_the_news else words
+    return found, [*words, "SEEN"] if is_of_the_news else words, guessed
 
 
 def _without_the_span(line: str, statements: Sequence[Sentence]) -> str:
@@ -175,6 +180,8 @@ def _check_it_is_one(questions: Sequence[Sentence], asked: Sequence[Sequence[Ite
         named = concepts(mentions(items))
         return sentence.line.endswith("?") and (len(named) > 1 or (bool(named) and "PROB" in items))
 
+    if questions[1:] and _RESTATES.match(questions[0].line) and not is_question(questions[0].line):
+        raise Declined(questions[0].text, "it is not clear whether it is a fact or part of the question")
     if sum(map(is_whole, questions, asked)) > 1 and not any(_RESTATES.match(own.line) for own in questions):
         raise NotUnderstood("it asks two questions")
 

@@ -71,6 +71,7 @@ def check_report(items: Sequence[Item], cast: Cast, familiar: set[str]) -> None:
         if joint in ("and", "but") and is_an_event and not isinstance(following, Mention):
             raise NotUnderstood(f'it is not clear which variable "{verb}" speaks of')
     _check_verbs(items)
+    _check_predicates(items)
     check_states(items, familiar)
 
 
@@ -81,6 +82,22 @@ def _check_verbs(items: Sequence[Item]) -> None:
             own = {stem(word) for name in subject.concept.names[:1] for word in name[1:] if vocabulary.is_verb(word)}
             if own - vocabulary.AUXILIARIES and stem(verb) not in own and len(subject.concept.sides) == 1:
                 raise NotUnderstood(f'it is not clear which state of "{subject.concept.title}" is "{verb}"')
+
+
+def _check_predicates(items: Sequence[Item]) -> None:
+    """After "passes the audit", "the audit was never opened" has the noun, and denies something else of it."""
+    for place, item in enumerate(items):
+        if not (isinstance(item, Mention) and item.named and item.negated and item.concept.names):
+            continue
+        concept, name = item.concept, item.concept.names[0]
+        verb = next((own for own in items[place + 1 :] if own not in vocabulary.AUXILIARIES), "")
+        if not isinstance(verb, str) or not vocabulary.is_verb(verb) or stem(verb) in map(stem, name):
+            continue
+        copula = next((at for at, word in enumerate(name) if word in vocabulary.COPULAS), None)
+        said = name[:1] if copula is None and vocabulary.is_verb(name[0]) else name[copula:] if copula else ()
+        telling = {word for word in said if word in concept.anchors}
+        if telling and telling.isdisjoint(map(concept.own, item.words)) and verb not in _HAPPENED:
+            raise NotUnderstood(f'it is not clear which state of "{concept.title}" is "not {verb}"')
 
 
 def check_the_case(

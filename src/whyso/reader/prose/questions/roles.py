@@ -111,7 +111,7 @@ class _Walk:
             self._begin("main", "")
         before_a_unit = bool(self.after) and self.cast.is_unit(self.after[0])
         before_a_plural = bool(self.after) and vocabulary.is_plural(self.after[0]) and self.after[0] != "does"
-        is_picked = not {"who", "those"}.isdisjoint(self.before[-3:])
+        is_picked = not {"who", "those"}.isdisjoint(self.before[-3:]) or self.before[-2:] == ["people", "with"]
         is_group = (
             before_a_unit
             or before_a_plural
@@ -312,6 +312,10 @@ class _Walk:
     def _preposition(self, word: str) -> Role | None:
         if word in ("with", "in", "on", "by") and self._is_a_predicate():
             return None
+        if self.previous == _MENTION and self.after[:1] in (["make"], ["makes"]):
+            return None  # its object went into the mention, as in "would a taste for salt make ..."
+        if word == "as" and self.role == "outcome" and self.own and self.after == [_MENTION, "?"]:
+            return "if" if "would" in self.before else None  # "would owners have saved more as renters?"
         if word == "with":
             after_a_group = self.role in ("given", "seen") and self.own and "would" in self.before
             if after_a_group or (self.cue == "EFFECT" and not self.own):

@@ -1,13 +1,14 @@
 """Checks that the words round each mention of a question leave no doubt which state is meant."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from whyso.reader import lexicon
 from whyso.reader.lexicon import word_set
 from whyso.reader.meaning import same_side
 from whyso.reader.phrases import level, stem
 from whyso.reader.prose import vocabulary
-from whyso.reader.prose.concepts import Mention, is_level
+from whyso.reader.prose.concepts import Mention, is_level, is_mark
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.questions.question import is_whole
 from whyso.reader.prose.spotting import Item, mentions
@@ -68,6 +69,7 @@ def check_states(items: Sequence[Item], familiar: set[str]) -> None:
         if isinstance(item, Mention):
             _check_marks(item)
             _check_it_is_all_there(item, items)
+            _check_it_is_one_state(item, items[place + 1 : place + 3])
         elif item in _PARTICLES and stem(item) not in familiar and _ends_a_verb(place, items):
             raise NotUnderstood(f'it is not clear which state "{items[place - 1]} {item}" is')
         elif item in _STATES and (subject := subject_of(place, items)) and not is_whole(subject):
@@ -86,6 +88,25 @@ def _ends_a_verb(place: int, items: Sequence[Item]) -> bool:
     if not isinstance(verb, str) or not verb.islower() or vocabulary.is_function(verb) or stem(verb) in _ONLY_ASKS:
         return False
     return bool(subject_of(place - 1, items) or mentions(items[place + 1 : place + 3]))
+
+
+def _check_it_is_one_state(mention: Mention, following: Sequence[Item]) -> None:
+    """ "Wet and dry days" are all the days, or else two groups."""
+    for other in mentions(following) if mention.named and following[:1] == ["and"] else ():
+        if other.named and other.concept is mention.concept and other.value != mention.value:
+            raise NotUnderstood(f'it speaks of both "{mention.text}" and "{other.text}"')
+
+
+def check_shared_nouns(found: Sequence[Mention], facts: Sequence[str]) -> None:
+    """Where the facts set "novices" against "trained divers", "the divers" may be all of them."""
+    pairs = [pair for line in facts for pair in pairwise(["", *line.split()])]
+    for mention in found:
+        concept = mention.concept
+        noun = concept.own(mention.words[0]) if len(mention.words) == 1 else None
+        if noun in concept.learned and 0 in concept.sides.values() and not is_mark(mention.words[0]):
+            before = [word for word, head in pairs if concept.own(head) == noun]
+            if before and all(concept.own(word) and not vocabulary.is_light_verb(word) for word in before):
+                raise NotUnderstood(f'"{mention.text}" may not be the same as "{before[0]} {noun}"')
 
 
 def _check_it_is_all_there(mention: Mention, items: Sequence[Item]) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from whyso.reader import lexicon
@@ -12,6 +13,7 @@ from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances.learning import conjuncts
 from whyso.reader.prose.concepts import Cast, Concept, Mention, is_level, is_mark
 from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.questions.question import is_whole
 from whyso.reader.prose.questions.states import OF_ASKING, UNDOES_A_NAME, check_states, subject_of
 from whyso.reader.prose.questions.valence import valence
 from whyso.reader.prose.spotting import Item, mentions
@@ -117,15 +119,13 @@ def learn_mediators(lines: Sequence[Sequence[Item]], cast: Cast, familiar: set[s
     return len(cast.concepts) > known
 
 
-def learn_synonyms(lines: Sequence[Sequence[Item]], cast: Cast, familiar: set[str], ends: Collection[Concept]) -> bool:
-    """Ties an unknown word to the variable that it is plainly closest to in meaning. Says whether it tied any.
+def learn_synonyms(lines: Sequence[Sequence[Item]], cast: Cast, familiar: set[str], ends: Collection[Concept]) -> dict[str, str]:
+    """Ties an unknown word to the variable that it is plainly closest to in meaning. Gives each with its synonym.
 
     `ends` are the variables that affect nothing. Meaning alone does not make another one the outcome of a what-if.
     """
     named = {mention.concept for items in lines for mention in mentions(items) if mention.named}
-    guessed = len(cast.guesses)
-    if len(named) < 2 and _learn_general_words(lines, cast, named):
-        return True
+    guessed = {}
     for items in lines:
         for word in unknown_words(items, cast, familiar):
             if stem(word) in REMOVING or word[0].isdigit() or is_level(word) or word in lexicon.NARROWING:
@@ -144,7 +144,18 @@ def learn_synonyms(lines: Sequence[Sequence[Item]], cast: Cast, familiar: set[st
                 concept.sides[word] = concept.sides[own]
                 cast.guesses.append(f'"{word}" means the same as "{own}".')
                 named.add(concept)
-    return len(cast.guesses) > guessed
+                guessed[word] = own
+    return guessed
+
+
+def check_the_outcome_is_not_guessed(outcome: Sequence[Mention], guessed: dict[str, str]) -> None:
+    """Nearness in meaning tells the topic and not the state: "sailed" is near "the ferry is cancelled"."""
+    for mention in outcome:
+        for word in guessed.keys() & mention.words:
+            is_a_form = guessed[word] in word or word in guessed[word]
+            is_told_anyway = is_whole(replace(mention, words=[own for own in mention.words if own not in guessed]))
+            if not is_a_form and not is_told_anyway:
+                raise NotUnderstood(f'it is not clear which state of "{mention.concept.title}" is "{word}"')
 
 
 def learn_the_cause(lines: Sequence[Sequence[Item]], cast: Cast, text: Sequence[str]) -> bool:
@@ -177,8 +188,9 @@ def _is_what_would_happen(word: str, items: Sequence[Item]) -> bool:
     return next((item for item in plain if item in ("would", "had", "with")), "") == "would" and "IF" in items
 
 
-def _learn_general_words(lines: Sequence[Sequence[Item]], cast: Cast, named: set[Concept]) -> bool:
+def learn_general_words(lines: Sequence[Sequence[Item]], cast: Cast) -> bool:
     """After "come to office hours", "office hours" may stand for coming, if nothing else does."""
+    named = {mention.concept for items in lines for mention in mentions(items) if mention.named}
     nouns = [word for items in lines for word in items if isinstance(word, str) and cast.is_unit(word)]
     found = {
         (word, concept)
@@ -187,7 +199,7 @@ def _learn_general_words(lines: Sequence[Sequence[Item]], cast: Cast, named: set
         if stem(word) in concept.company - cast.units - vocabulary.GENERIC
     }
     meant = {concept for _, concept in found}
-    if len(meant) != 1 or meant <= named:
+    if len(named) > 1 or len(meant) != 1 or meant <= named:
         return False
     for word, concept in found:
         concept.sides[word] = 1
