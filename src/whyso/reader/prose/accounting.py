@@ -34,9 +34,7 @@ _OF_MYSELF = re.compile(
 )
 _ASKS_OF_MYSELF = any_of(r"(?:chances?|probability|odds|likely is it) (?:that )?i|am i")
 _MAY_REPORT = "it may tell what happened in the case that is asked about"
-_OF_MORE_CAUSES = any_of(
-    r"there (?:is|are|may be|could be) (?:also )?(?:others?|more|another|further|something)", rf"also {_ACTS}"
-)
+_OF_MORE_CAUSES = any_of(r"there (?:is|are|may be|could be) (?:also )?(?:others?|more|another|further|something)")
 _OF_ONE_PERSON = any_of("he|she|him|his|her|i|my|mine|ours|this")
 
 

@@ -163,7 +163,9 @@ def check_query(query: Query, cues: Collection[str], story: Story) -> None:
         raise NotUnderstood("it is not clear what is supposed to change")
     if query.kind == "probability":
         _check_it_takes_working_out(query, story)
-    if query.kind == "supposition" and ("VIA" in cues or ("CHANGES" in cues and "PROB" not in cues and not story.cells)):
+    if query.kind == "supposition" and (
+        "VIA" in cues or ("CHANGES" in cues and "PROB" not in cues and not story.cells)
+    ):
         raise NotUnderstood("it is not clear which state of the outcome is asked about")
     _check_all_figures_bear(query, story)
     cause = query.cause
@@ -175,6 +177,8 @@ def check_query(query: Query, cues: Collection[str], story: Story) -> None:
     is_unsure = bool(story.cells) or "SET" in cues or (cause is not None and not cause.words)
     if cause and is_unsure and is_of_one_case and (query.effect[0].concept, cause.concept) in story.pairs:
         raise NotUnderstood("it is not clear which is the cause and which the outcome")
+    if cause and cause.concept.described and any(own is cause.concept for _, own in story.hidden):
+        raise NotUnderstood(f'"{cause.text}" seems to be unmeasured, and yet has figures')
     if cause and story.assigned and query.kind == "effect" and story.assigned is query.effect[0].concept:
         raise NotUnderstood("it seems to ask for an effect on what was assigned at random")
     if cause and query.kind != "association":

@@ -207,7 +207,7 @@ _COMPARISONS = rewrites(
     (rf"how {LIKELY}(?: is it| would it be| was it)?(?: that| for)?", "AMOUNT PROB"),
     (
         any_of(
-            r"(?:by )?how (?:much|far|large|big|great|high(?= , [A-Z]| is the)|strongly|strong|many (?:percentage )?points)",
+            r"(?:by )?how (?:much|far|large|big|great|strongly|strong|many (?:percentage )?points)",
             r"by what (?:amount|margin)|to what (?:extent|degree)|quantify|as a (?:number|figure|decimal)",
             r"(?:the )?(?:size|magnitude|value) of(?= the \w* ?EFFECT| this| that)|numeric(?:al|ally)?",
             r"(?:put|attach) a (?:number|figure|value) (?:on|to)|quantitatively|in numbers",

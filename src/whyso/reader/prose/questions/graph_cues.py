@@ -28,7 +28,7 @@ _SPLIT = (
     r"grouping|grouped|disaggregat\w+|slic\w+|separat(?:e|es|ed|ing)|(?:sub)?divid\w+|partition\w*|segment\w*)"
 )
 _ADJUST = (
-    r"(?:adjust\w*|control\w*|correct(?:ing)?|account(?:ing)?|allow(?:ing)?)(?: just| only| solely)? for|"
+    r"(?:adjust\w*|control\w*|(?<!more )correct(?:ing)?|account(?:ing)?|allow(?:ing)?)(?: just| only| solely)? for|"
     r"(?:hold|keep)(?:ing)?(?=(?: \S+){1,4} (?:constant|fixed))|"
     r"(?:condition\w*|match\w*) on|(?:within|for|at) each|holding|within|adjust(?:ing|ment)?(?= set)|"
     r"stratif(?:y|ying|ied|ies|ication)"
@@ -37,7 +37,7 @@ _PLAIN = (
     r"unadjusted|overall|pool(?:s|ed|ing)?|aggregated?|(?:in )?general|as a whole|across (?:everyone|everybody|"
     r"the board|all \w+|the (?:whole|entire) \w+)|(?:whole|entire|full) (?:population|sample|group|dataset)|"
     r"marginal(?:ly)?|raw|crude|plain|simple|simply|naive|unstratified|unconditional(?:ly)?|lump\w*|all together|"
-    r"straight|at large|straightforward|population wide|combined|unsplit|undivided"
+    r"over all (?:the )?(?:data|cases)|straight|at large|straightforward|population wide|combined|unsplit|undivided"
 )
 _OPTION = r"(?:method|approach|option|analysis|analyst|plan|strategy|team|study|proposal|way|route|procedure)"
 _BETTER = (

@@ -11,8 +11,8 @@ from whyso.reader.prose.faults import NotUnderstood
 
 _UNHARMED = re.compile(
     r"(?<!\S)(?:(?:stay(?:ed)?|remain(?:ed)?|been|be|was|were|felt|c[ao]me(?: out)?) "
-    r"(?:not down|upright|standing|whole|intact|afloat|"
-    r"fine|ok|okay|all right|unharmed|undamaged)|survived?|held|gone ahead|went ahead|(?<=have )run)"
+    r"(?:not down|upright|standing|whole|intact|afloat|fine|ok|okay|all right|unharmed|undamaged)|"
+    r"survived?|held|gone ahead|went ahead|(?<=have )run)"
     r"(?= \?| ,| if | had | with| at | on | in | and | but | the last | anyway|$)"
 )
 _MISHAPS = sorted(

@@ -123,7 +123,8 @@ def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Pa
     statements = [*parts.counted, *parts.trials, *parts.one_way, *(s for s, _ in (*parts.structures, *parts.rules))]
     others = [*(sentence for sentence, _ in parts.others), *parts.caveats, *parts.opinions]
     stated, scene = _stems(statements), _stems(others)
-    questions = [_without_the_span(own.line, statements) for own in parts.questions]
+    counted = [word for cell in story.cells for mention in cell.mentions for word in mention.words]
+    questions = [strangers.respelled(_without_the_span(own.line, statements), counted, cast) for own in parts.questions]
 
     def asking() -> list[list[Item]]:
         return [items_of(line, cast) for line in questions]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from whyso.reader import lexicon
@@ -13,7 +12,6 @@ from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances.learning import conjuncts
 from whyso.reader.prose.concepts import Cast, Concept, Mention, is_level, is_mark
 from whyso.reader.prose.faults import NotUnderstood
-from whyso.reader.prose.questions.question import is_whole
 from whyso.reader.prose.questions.states import OF_ASKING, UNDOES_A_NAME, check_states, subject_of
 from whyso.reader.prose.questions.valence import valence
 from whyso.reader.prose.spotting import Item, mentions
@@ -65,6 +63,17 @@ def unknown_words(items: Sequence[Item], cast: Cast, familiar: set[str]) -> list
         if isinstance(word, str) and not is_known(word)
         if not _is_the_bearer(word, place, items, cast) and not _is_the_doer(word, items[:place], familiar)
     ]
+
+
+def respelled(line: str, counted: Sequence[str], cast: Cast) -> str:
+    """Where only its meaning ties "female" to a variable, "females" is put in the form that the figures have."""
+    by_meaning = {stem(word): word for word in counted if not any(own.own(word) for own in cast.concepts)}
+
+    def known(word: str) -> str:
+        is_placed = is_mark(word) or cast.owners(word) or vocabulary.is_function(word)
+        return word if is_placed or is_level(own := by_meaning.get(stem(word), word)) else own
+
+    return " ".join(map(known, line.split()))
 
 
 def _is_the_doer(word: str, before: Sequence[Item], familiar: set[str]) -> bool:
@@ -119,7 +128,9 @@ def learn_mediators(lines: Sequence[Sequence[Item]], cast: Cast, familiar: set[s
     return len(cast.concepts) > known
 
 
-def learn_synonyms(lines: Sequence[Sequence[Item]], cast: Cast, familiar: set[str], ends: Collection[Concept]) -> dict[str, str]:
+def learn_synonyms(
+    lines: Sequence[Sequence[Item]], cast: Cast, familiar: set[str], ends: Collection[Concept]
+) -> dict[str, str]:
     """Ties an unknown word to the variable that it is plainly closest to in meaning. Gives each with its synonym.
 
     `ends` are the variables that affect nothing. Meaning alone does not make another one the outcome of a what-if.
@@ -153,7 +164,8 @@ def check_the_outcome_is_not_guessed(outcome: Sequence[Mention], guessed: dict[s
     for mention in outcome:
         for word in guessed.keys() & mention.words:
             is_a_form = guessed[word] in word or word in guessed[word]
-            is_told_anyway = is_whole(replace(mention, words=[own for own in mention.words if own not in guessed]))
+            stated = [own for own in mention.concept.sides if own not in guessed]
+            is_told_anyway = stated[-1] in map(mention.concept.own, mention.words)
             if not is_a_form and not is_told_anyway:
                 raise NotUnderstood(f'it is not clear which state of "{mention.concept.title}" is "{word}"')
 
