@@ -70,8 +70,9 @@ def respelled(line: str, counted: Sequence[str], cast: Cast) -> str:
     by_meaning = {stem(word): word for word in counted if not any(own.own(word) for own in cast.concepts)}
 
     def known(word: str) -> str:
-        is_placed = is_mark(word) or cast.owners(word) or vocabulary.is_function(word)
-        return word if is_placed or is_level(own := by_meaning.get(stem(word), word)) else own
+        is_placed = cast.owners(word) or any(own.side_by_meaning(word) for own in cast.concepts)
+        form = by_meaning.get(stem(word), word)
+        return word if is_placed or vocabulary.is_function(word) or is_level(form) else form
 
     return " ".join(map(known, line.split()))
 
