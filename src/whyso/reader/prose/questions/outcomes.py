@@ -11,11 +11,11 @@ from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.questions.mishaps import is_a_mishap
 from whyso.reader.prose.questions.roles import Part, Role
 from whyso.reader.prose.questions.setting import Setting
-from whyso.reader.prose.vocabulary import AUXILIARIES, NEGATORS, is_function, is_past, is_verb, stems
+from whyso.reader.prose.vocabulary import AUXILIARIES, COPULAS, NEGATORS, is_function, is_past, is_verb, stems
 
 _GOING_ON = {"kept", "stayed", "stay", "remained", "remain", "continued", "continue", "carried", "HOLD", "HELD"}
 _ENDS = stems("stop halt stall terminate crash close shut abort end quit fail")
-_COMING_ABOUT = stems("happen occur arise result follow come take place get go turn end")
+_COMING_ABOUT = stems("happen occur arise result follow come take place get go turn end do done")
 _IMPLY_AN_OUTCOME = word_set("EFFECT ETT PN PS PNS BUTFOR BECAUSE HELPS HARMS")
 _OF_ONE_OUTCOME = word_set("EFFECT MORE LESS RAISES LOWERS would")
 
@@ -36,7 +36,19 @@ def outcome_of(parts: list[Part], words: Sequence[str], setting: Setting) -> lis
     outcome = distinct(part.mention for part in found)
     if len(outcome) > 1 and not cues.isdisjoint(_OF_ONE_OUTCOME):
         raise NotUnderstood("it seems to ask about two outcomes")
+    _check_more_than_its_subject(outcome[0], words)
     return outcome
+
+
+def _check_more_than_its_subject(outcome: Mention, words: Sequence[str]) -> None:
+    """Where the outcome is "the bus is withdrawn", "would the bus have left" says something else of the bus."""
+    concept = outcome.concept
+    subject, *said = concept.names[0] if concept.names else ("",)
+    is_a_clause = not COPULAS.isdisjoint(said) and any(word in concept.anchors for word in said)
+    if is_a_clause and list(map(concept.own, outcome.words)) == [subject]:
+        verbs = [verb for verb in _verbs_after_would(words) if stem(verb) not in _COMING_ABOUT]
+        if verbs and ("have", verbs[0]) in pairwise(words) and stem(verbs[0]) not in map(stem, said):
+            raise NotUnderstood(f'it is not clear which state of "{concept.title}" is "{verbs[0]}"')
 
 
 def named(parts: Iterable[Part], *roles: Role) -> list[Part]:

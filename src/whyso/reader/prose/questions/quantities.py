@@ -59,7 +59,8 @@ def about_a_quantity(parts: Sorted, reports: list[Sentence], story: Story, figur
     adjusted = [part.mention.concept for part in found if part.role == "adjusted"]
     found = [part for part in found if part.role != "adjusted"]
     query = query_of(found, words, _threshold(words, figures), setting_of(parts, story, words))
-    strangers.check_the_outcome_is_not_guessed(query.effect, guessed)
+    if not story.screening:  # the facts of a test may leave it to the question to name what is tested for
+        strangers.check_the_outcome_is_not_guessed(query.effect, guessed)
     _settle_what_stays(query, words, story)
     check_query(query, words, story)
     _check_order(query, story)
