@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from whyso.reader.lexicon import word_set
 from whyso.reader.meaning import has_opposite, one_word, same_side
@@ -16,6 +17,7 @@ _ALSO_NOUNS = word_set(
     "offer report record grant contract strike drink ride fall leave hit quality size length membership"
 )
 _NO_LEVELS = word_set("under over always often enough most many lot average")
+_AS_WANTED = word_set("ideal optimal proper target recommended suitable")
 _LIGHT_MARKS = word_set("day night live lives lived living child adult site office city")
 
 
@@ -105,11 +107,22 @@ class Mention:
             if mine := concept.own(word):
                 own.append(concept.sides[mine])
             elif found := concept.side_by_meaning(word):
+                _check_it_is_on_the_scale(word, found[0], concept)
                 opposed[found[0]] = found[1]
             elif is_level(word):
                 degrees.append(word)
         flips = self.negated + (0 in own or 0 in opposed.values()) + _against(degrees, concept)
         return 1 - flips % 2
+
+
+def _check_it_is_on_the_scale(word: str, quality: str, concept: Concept) -> None:
+    """ "Fast" is much speed, which does not tell whether it is "a safe speed"."""
+    if (stem(quality), word) not in vocabulary.SCALES:
+        return
+    for kind, noun in pairwise(concept.title.split()):
+        is_much = kind in ("high", "higher") or vocabulary.SCALES.get((stem(quality), kind))
+        if noun == quality and (is_mark(kind) or kind in _AS_WANTED) and not is_much:
+            raise NotUnderstood(f'it is not clear which state of "{concept.title}" is "{word}"')
 
 
 def _in_every_name(word: str, concept: Concept) -> bool:

@@ -37,6 +37,7 @@ _HAPPENED = word_set("occurred happened arisen appeared")
 _RESTING = vocabulary.stems("stay remain sit lie")
 _LINKING = word_set("is was are were am feels seems")
 _OF_A_PERSON = re.compile(r"(?:he|she) ")
+_SUBJECT = re.compile(r"(?:(?:the|this|that|my|our|his|her|one|\w+ 's) )?(\w+)")
 _AS_BEFORE = word_set("still anyway ANYWAY")
 _OF_ONE_PERSON = re.compile(r"(?:(?:my|our|this|mrs?|ms|dr) )?(\w+) (?:was|got|took|had|received)\b")
 _OF_HIM_OR_HER = re.compile(r"\b(?:he|she|him|his|her|would(?: \w+){0,3} have)\b")
@@ -122,7 +123,8 @@ def check_the_case(
     ):
         raise NotUnderstood("it seems to take the outcome as known, and nothing says what it was")
     personal = [own for own in _passed_over(parts, reports) if _OF_A_PERSON.match(own.line) and query.given]
-    for sentence in [*reports, *personal] if is_open else ():
+    unread = _about_the_case(parts, reports, story) if "have" in words else []
+    for sentence in [*reports, *personal, *unread] if is_open else ():
         for clause in _CLAUSE_BREAK.split(sentence.line):
             if event := _unplaced_event(items_of(clause, story.cast, cues=False)):
                 raise Declined(sentence.text, f'it is not clear which variable "{event}" speaks of')
@@ -193,6 +195,18 @@ def _passed_over(parts: Sorted, reports: Sequence[Sentence]) -> Iterable[Sentenc
     empty = [sentence for sentence, own in parts.structures if not (own.links or own.hidden or own.nodes)]
     used = {report.text for report in reports}
     return [*empty, *parts.opinions, *(sentence for sentence, _ in parts.others if sentence.text not in used)]
+
+
+def _about_the_case(parts: Sorted, reports: Sequence[Sentence], story: Story) -> list[Sentence]:
+    """Unused sentences on one of the things that are counted, or on the past once the scene has been set."""
+
+    def may_be(sentence: Sentence) -> bool:
+        subject = _SUBJECT.match(sentence.line)
+        is_of_one = bool(subject and stem(subject[1]) in story.cast.units and not vocabulary.is_plural(subject[1]))
+        is_late = not reports and all(sentence.text != own.text for own in parts.opening)
+        return (is_of_one and not remarks.is_ignorance(sentence.line)) or (is_late and is_plainly_past(sentence.line))
+
+    return list(filter(may_be, _passed_over(parts, reports)))
 
 
 def _tells_of(clause: str, unknown: set[Concept], cast: Cast) -> bool:

@@ -74,6 +74,11 @@ _NOT_LOOKED_AT = re.compile(
     r"(?:examin|assess|review|evaluat|consider|verifi|inspect|test|consult|attempt|conduct|perform)ed|"
     r"carried|needed|required)\b"
 )
+# "No video of the leak" denies the video, whereas "no sign of a leak" denies the leak.
+_NONE_OF = re.compile(
+    r"\b(?:no|not (?:\w+ )?(?:an?|any)) (?P<noun>(?:\w+ ){1,2}?)(?:of|about|regarding) (?P<rest>[\w ]+)"
+)
+_SHOWS_IT = vocabulary.stems("sign trace hint kind sort case bout use")
 _NOTHING_ELSE = remarks.any_of("only|just|alone|solely|nothing but")
 
 
@@ -223,6 +228,13 @@ class _Judge:
         unseen = _NOT_LOOKED_AT.search(line)
         if unseen and not self._story.cast.owners(unseen["verb"]):
             raise Declined(sentence.text, "what was not looked at may have been in either state")
+        for denied in _NONE_OF.finditer(line):
+            noun = denied["noun"].split()[-1]
+            is_of_a_name = any(noun in name for own in self._story.cast.concepts for name in own.names)
+            if self._named(denied["rest"]) and not (
+                is_of_a_name or self._named(denied["noun"]) or stem(noun) in _SHOWS_IT
+            ):
+                raise Declined(sentence.text, f'it is not clear whether only the "{noun}" is denied')
         if self._names_both_states(line):
             raise Declined(sentence.text, "it seems to report both states of one variable")
         for clause in re.split(r" (?:[,;]|and|but) ", line) if self._story.mechanisms else ():

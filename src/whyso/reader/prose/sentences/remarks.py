@@ -109,6 +109,7 @@ _IGNORANCE = any_of(
     rf"nobody{gap(1)} {_KNOW}",
     rf"(?:not|never){gap(2)} {_KNOW}",
     rf"(?:no|not have){gap(2)} {_DATA}",
+    rf"(?:no|not (?:have|keep)){gap(1)} (?:logs?|notes?|mention|word|memory|account) (?:of|on|about)",
     rf"(?:not|never|no|nobody){gap(5)} (?:the (?:\w+ )?(?:rate|share|proportion|split|prevalence)|"
     r"what (?:share|proportion|fraction|percent\w*)|how (?:many|often|common))",
     r"(?:omits?|leaves? out) (?:how|what|the)|(?:never|not) been (?:established|measured|estimated)",

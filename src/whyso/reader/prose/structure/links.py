@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from whyso.reader.phrases import stem
 from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.structure import framing, hiding, letters, predicates
 from whyso.reader.prose.structure.routes import DIRECT_TOO
@@ -12,7 +13,7 @@ from whyso.reader.prose.structure.subjects import SAID_HIDDEN, SEPARATOR, listed
 from whyso.reader.prose.structure.subjects import Name as Name
 from whyso.reader.prose.structure.verbs import HEDGE, HIDDEN, Force, Predicate
 from whyso.reader.prose.text.wording import rewritten
-from whyso.reader.prose.vocabulary import is_plural
+from whyso.reader.prose.vocabulary import is_function, is_plural
 
 Names = tuple[Name, ...]
 
@@ -27,6 +28,7 @@ _WHICH = r"which|who|that|the latter"
 _RELATIVE = re.compile(rf" (?:[,;] (?:and )?|and |(?={_WHICH}|\w+ of wh))(?P<pronoun>{_GROUP}|{_WHICH})$")
 _WHICH_AND = re.compile(r"(?P<objects>\w.*) , which (?:, )?and (?P<others>[\w' ]+?)(?: ,)?")  # "which together with"
 _PRONOUN = re.compile(r"it|this|itself|he|she")
+_IT_IN_A_LIST = re.compile(rf"(?:both |either )?(?:{_PRONOUN.pattern})(?: both| each| together)?")
 _HAVING_IT = re.compile(r"(?:wearing|having|getting|taking|using|doing) (?:one|it|so)")
 _EACH_OTHER = ("each other", "one another")
 _BY_MEANS_OF = r"(?:attract|prompt|caus|chang|affect|rais|lower|increas|reduc|influenc|shap|improv|cutt|gett)ing"
@@ -220,10 +222,22 @@ class _Listener:
         if not text or _PRONOUN.fullmatch(text) or (_HAVING_IT.fullmatch(text) and not self._subjects):
             just_hidden = () if heard else tuple(self._structure.hidden)
             return just_hidden or self._subjects or (UNRESOLVED,)
-        names = self._names(text)
+        names = self._with_it(text) or self._names(text)
         if len(names) > 1 and not predicate.plural and not predicate.is_arrow and _lacks_a_conjunction(text):
             raise NotUnderstood(f'"{text}" does not look like the name of a variable')
         return names
+
+    def _with_it(self, text: str) -> Names:
+        """In "A affects B, and both it and B affect C", "it" is the end of the last link that the list leaves out."""
+        items = listed(text)
+        rest = [item for item in items if not _IT_IN_A_LIST.fullmatch(item)]
+        if not rest or rest == items:
+            return ()
+        others = self._names(" and ".join(rest))
+        meant = [own for own in self._subjects + self._objects if not any(_is_akin(own, name) for name in others)]
+        if len(meant) != 1 and self._subjects:
+            raise NotUnderstood('it is not clear what "it" is')
+        return (*(meant or [UNRESOLVED]), *others)
 
     def _group(self) -> Names:
         """What "both" means: the last list, or else the two ends of the last link."""
@@ -248,7 +262,7 @@ class _Listener:
             return self._objects[-2:]
         if re.fullmatch(r"(?:each |all |every )(?:of )?the others?(?: \w+)?|the other (?:three|four|five)", item):
             return others(self._structure.nodes)
-        if _PRONOUN.fullmatch(item):
+        if _IT_IN_A_LIST.fullmatch(item):
             return others(self._objects + self._subjects)[:1]
         hidden = SAID_HIDDEN.search(item) and not re.match(r"(?:no|with)\b", item)
         if not hidden and framing.is_remark(item, self._structure.frame):
@@ -261,6 +275,10 @@ class _Listener:
 
 def _is_short_for(short: Name, name: Name) -> bool:
     return short == name or (short[0] == "the" and len(short) > 1 and name[1 - len(short) :] == short[1:])
+
+
+def _is_akin(one: Name, other: Name) -> bool:
+    return one == other or any(stem(word) in map(stem, other) for word in one if not is_function(word))
 
 
 def _verbless_clause(subjects: Names, objects: Names) -> Name | None:
