@@ -109,7 +109,7 @@ class Mention:
             elif found := concept.side_by_meaning(word):
                 _check_it_is_on_the_scale(word, found[0], concept)
                 opposed[found[0]] = found[1]
-            elif is_level(word):
+            elif is_level(word) and not _ends_a_compound(word, self.words, concept):
                 degrees.append(word)
         flips = self.negated + (0 in own or 0 in opposed.values()) + _against(degrees, concept)
         return 1 - flips % 2
@@ -127,6 +127,13 @@ def _check_it_is_on_the_scale(word: str, quality: str, concept: Concept) -> None
 
 def _in_every_name(word: str, concept: Concept) -> bool:
     return len(concept.anchors) == 1 and stem(concept.anchors[0]) == stem(word) and not is_level(word)
+
+
+def _ends_a_compound(particle: str, words: Sequence[str], concept: Concept) -> bool:
+    """Where a variable is "shutdowns", the "down" of "shuts down" is no level."""
+    nouns = {mine.removesuffix("s") for mine in concept.sides}
+    verbs = {stem(noun.removesuffix(particle)) for noun in nouns if noun.endswith(particle)}
+    return any(stem(word) in verbs for word in words)
 
 
 def _against(degrees: list[str], concept: Concept) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import pairwise
 
 from whyso.reader.lexicon import word_set
@@ -18,6 +19,7 @@ from whyso.reader.prose.story import Story
 _SYNONYMS = 0.6  # a cosine of the encoder
 _ROUNDING = 0.02
 _MOST_UNLINKED = 4
+_GIVES_WAY = re.compile(r"\b(?:break|broke|burn|shut|melt|collaps)\w* down\b")
 _OF_A_CHANGE = word_set("would CHANGES RAISES LOWERS IMPROVES EFFECT SET BECAUSE UPPER LOWER HOLD")
 
 
@@ -32,6 +34,7 @@ def check_story(story: Story) -> None:
     _check_contrasts(story)
     _check_words(story)
     _check_borrowed_words(story)
+    _check_levels(story)
 
 
 def _check_all_are_linked(story: Story) -> None:
@@ -142,6 +145,22 @@ def _check_borrowed_words(story: Story) -> None:
             borrowed = [word for word in mention.words if not mention.concept.own(word) and word not in ("high", "low")]
             if other := next((own for own in idle for word in borrowed if word in own.sides), None):
                 raise Declined(cell.sentence.text, f'"{mention.text}" may speak of "{other.title}"')
+
+
+def _check_levels(story: Story) -> None:
+    """A word for a level may be none: "burns down", or "low" in "fuel is low in 10% and leaks are in 20%"."""
+    for cell in story.cells:
+        for mention in cell.events:
+            concept = mention.concept
+            is_a_particle = "down" in mention.words and _GIVES_WAY.search(cell.sentence.line)
+            is_ungraded = not concept.levels and not any(map(concept.side_by_meaning, mention.words))
+            if not concept.states and (is_a_particle or is_ungraded):
+                plain = replace(
+                    mention, words=[word for word in mention.words if concept.own(word) or not is_level(word)]
+                )
+                if plain.value != mention.value:
+                    why = f'it is not clear which state of "{concept.title}" {cell.figure.written} is about'
+                    raise Declined(cell.sentence.text, why)
 
 
 def _modifiers(mention: Mention, other: Mention) -> list[str]:

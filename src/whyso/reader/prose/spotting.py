@@ -166,6 +166,8 @@ def _host(place: int, words: Sequence[str], at: dict[int, Mention]) -> Mention |
     while left >= 0 and left not in at and (words[left] in _LINKING or vocabulary.is_category(words[left])):
         left -= 1
     before, after = at.get(left), at.get(right)
+    if left > 0 and words[left - 1] == "from" and is_mark(words[left]) and "to" in words[left:place]:
+        before = None  # "from normal to slow" names two states
     predicated = place > 0 and words[place - 1] in COPULAS
     if after and (not before or not (predicated or {"on", "in"} & set(words[place:right]))):
         return after

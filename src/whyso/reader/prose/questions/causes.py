@@ -10,6 +10,7 @@ from whyso.reader.prose.questions.roles import Part
 from whyso.reader.prose.vocabulary import is_past
 
 HYPOTHETICAL = word_set("would might will")
+_BASELINES = word_set("baseline reference")
 _DONE_TO_ALL = word_set("we i everyone everybody everything every all")
 
 
@@ -24,9 +25,25 @@ def cause_of(parts: list[Part], cues: Set[str], *, needed: bool) -> list[Part]:
     weak = [part for part in named(own, "weak") if hypothetical and _supposes(part, own)]
     _set_facts_apart(named(own, "set", "main", "if"), weak)
     active = named(own, "set", "main", "if")
+    active = _without_the_baseline(active, named(own, "main", "weak"))
     if active and not (weak and all(part.mention.is_bare for part in active)):
         return active
     return weak[-1:] + active or [part for part in candidates if part.mention.concept is concept][-1:]
+
+
+def _without_the_baseline(active: list[Part], others: list[Part]) -> list[Part]:
+    """In "the effect of heat (baseline no heat)", the second mention is what the first is compared with."""
+    if any(part.cue == "EFFECT" for part in active):
+        for part in others:
+            if not _BASELINES.isdisjoint(part.clause):
+                part.role = "instead"
+            elif (
+                part.role == "main"
+                and part.mention.negated
+                and all(own.mention.is_bare for own in named(active, "set"))
+            ):
+                raise NotUnderstood("it is not clear from which state the effect starts")
+    return [part for part in active if part.role != "instead"]
 
 
 def _supposes(part: Part, parts: list[Part]) -> bool:

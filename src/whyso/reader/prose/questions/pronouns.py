@@ -124,6 +124,8 @@ class _Resolver:
         of_a_group = not {"SET", "AMONG", "IF", "when", "with", "for", "those"}.isdisjoint(part.clause)
         if of_a_group or part.mention.pointer == "REST":
             earlier = [other for other in earlier if other.mention.concept is not self.outcome] or earlier
+        if earlier and part.cue == "from" and part.mention.words:  # "from normal to slow" says where it starts
+            return [replace(part, mention=like(earlier[-1].mention, part.mention))]
         if earlier and (_is_telling(part.mention) or earlier[-1].mention.negated):
             return [replace(part, mention=opposite(earlier[-1].mention))]
         return []

@@ -33,6 +33,7 @@ from whyso.reader.prose.text.layout import Sentence
 from whyso.reader.prose.writing import Writer
 from whyso.reader.reading import Asked, State
 
+_MOST_GUESSES = 2  # about the words of one question
 _RESTATES = re.compile(r"(?:that is|in other words|put|specifically|more precisely|i mean)\b")
 _IS_SET = re.compile(r"\b(?:is|are) (?:now |then )?(?:pinned|clamped|forced|(?:set|held|fixed|kept) (?:at|to))\b")
 _MAY_BE_SET = re.compile(
@@ -51,7 +52,10 @@ def about_a_quantity(parts: Sorted, reports: list[Sentence], story: Story, figur
     _set_aside_preamble(parts, story.cast)
     reports += cases_among_the_trials(parts, story)
     reports = [*reports, *_take_opening_reports(parts, story.cast)]
+    of_the_facts = set(story.cast.guesses)
     found, words, guessed = _read(parts, reports, story)
+    if len(set(story.cast.guesses) - of_the_facts) > _MOST_GUESSES:
+        raise NotUnderstood("too many of its words are not those that the facts use")
     if story.screening and not {"PPV", "NPV"}.isdisjoint(words):
         test, negated = story.screening, "NPV" in words
         condition, result = Mention(test.condition, negated=negated), Mention(test.positive, negated=negated)
