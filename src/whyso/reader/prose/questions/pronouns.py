@@ -124,8 +124,12 @@ class _Resolver:
         of_a_group = not {"SET", "AMONG", "IF", "when", "with", "for", "those"}.isdisjoint(part.clause)
         if of_a_group or part.mention.pointer == "REST":
             earlier = [other for other in earlier if other.mention.concept is not self.outcome] or earlier
-        if earlier and part.cue == "from" and part.mention.words:  # "from normal to slow" says where it starts
-            return [replace(part, mention=like(earlier[-1].mention, part.mention))]
+        if part.cue == "from" and part.mention.words:  # "from normal to slow" says where the cause starts
+            others = (other.mention for other in reversed(earlier) if other.mention.concept is not self.outcome)
+            start = next(others, self.cause)
+            if start is None:
+                raise _unclear(part.mention)
+            return [replace(part, mention=like(start, part.mention))]
         if earlier and (_is_telling(part.mention) or earlier[-1].mention.negated):
             return [replace(part, mention=opposite(earlier[-1].mention))]
         return []
