@@ -92,3 +92,13 @@ def test_the_plain_question_is_still_answered(text, right):
 @pytest.mark.parametrize("told", ["I tested positive.", "I tested positive. I am worried."])
 def test_a_feeling_does_not_set_a_case_apart(told):
     assert whyso.ask(f"{TEST}{told}{MY_CHANCE}", method="builtin").value == pytest.approx(2 / 13)
+
+
+def test_a_size_that_the_facts_use_as_a_state_is_read():
+    answer = whyso.ask(
+        "Wind has a direct effect on dust. For those with wind being strong, the probability of dust being a lot is "
+        "0.7. For those with wind being weak, the probability of dust being a lot is 0.2. "
+        "If wind is changed to be strong, will dust be more likely to be a lot?",
+        method="builtin",
+    )
+    assert (answer.answer, answer.value) == ("yes", pytest.approx(0.5))

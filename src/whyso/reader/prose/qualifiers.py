@@ -87,7 +87,9 @@ def check_wording(asked: Asked, text: str, facts: str) -> None:
     if is_a_contrast and not asked.wants_number:
         if found := _OF_EACH_ONE.search(question):
             raise Declined(text, f'with "{found[0]}", it asks about each case, and the figures are averages')
-        if found := _OF_A_SIZE.search(question):
+        found = _OF_A_SIZE.search(question)
+        # After "be", and said so in the facts too, it is a state.
+        if found and not (f"be {found[0]}?" in question and f"being {found[0]}" in facts.lower()):
             raise Declined(text, f'it is not clear how large "{found[0]}" is; give a figure')
 
 
