@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from asking import estimate
 from scipy.special import expit
 from simulated import FRONT_DOOR, coin, table
 
@@ -14,10 +15,6 @@ RAISES = "Does dose raise response? Dose was randomized."
 @pytest.fixture
 def random():
     return np.random.default_rng(0)
-
-
-def estimate(frame, **fields):
-    return whyso.estimate(frame, "t", "y", **fields)
 
 
 def warnings(answer):

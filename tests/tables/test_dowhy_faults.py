@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import simulated
+from asking import estimate
 
 import whyso
 
@@ -22,10 +23,6 @@ def exact(names, *chances, rows=100_000):
 def confounded():
     """The effect is 0.5 where c is 0 and 0.05 where it is 1, which 2/3 of the treated are."""
     return exact("cty", lambda: 0.4, lambda c: 0.2 + 0.4 * c, lambda c, t: 0.1 + 0.5 * c + t * (0.5 - 0.45 * c))
-
-
-def estimate(frame, **fields):
-    return whyso.estimate(frame, "t", "y", **fields)
 
 
 def test_the_effect_on_the_treated_is_not_the_average_effect():

@@ -4,22 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 import simulated
+from asking import estimate, step
 from simulated import coin, table
 
 import whyso
 
 
-def estimate(frame, **fields):
-    return whyso.estimate(frame, "t", "y", **fields)
-
-
 def drawn(name, rows=2000):
     frame, fields, _ = simulated.DESIGNS[name](np.random.default_rng(5), rows)
     return frame, fields
-
-
-def step(answer, name):
-    return next(step for step in answer.trace if step.step == name)
 
 
 @pytest.mark.parametrize("name", [name for name in simulated.DESIGNS if "weak" not in name])

@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from asking import step
 
 import whyso
 from whyso.tables.opening import open_table
@@ -60,10 +61,6 @@ def ask(table, query, graph="", **more):
         again = whyso.solve(answer.problem)
         assert (again.value, again.bounds) == (answer.value, answer.bounds)
     return answer
-
-
-def step(answer, kind):
-    return next(found for found in answer.trace if found.step == kind)
 
 
 @pytest.mark.parametrize(

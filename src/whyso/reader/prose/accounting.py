@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import takewhile
 
-from whyso.reader.prose.faults import Declined
+from whyso.reader.prose.faults import MAY_REPORT, Declined
 from whyso.reader.prose.sentences.asides import NAMES_NOTHING, Leftovers
 from whyso.reader.prose.sentences.remarks import any_of, is_caveat, is_ignorance
 from whyso.reader.prose.structure.hiding import NOT_MEASURED
@@ -33,7 +33,6 @@ _OF_MYSELF = re.compile(
     r"\w+ing|bad|hopeless|no|like|that|told)\b)|.*\bin (?:my|his|her) family"
 )
 _ASKS_OF_MYSELF = any_of(r"(?:chances?|probability|odds|likely is it) (?:that )?i|am i")
-_MAY_REPORT = "it may tell what happened in the case that is asked about"
 _OF_MORE_CAUSES = any_of(r"there (?:is|are|may be|could be) (?:also )?(?:others?|more|another|further|something)")
 _OF_ONE_PERSON = any_of("he|she|him|his|her|i|my|mine|ours|this")
 
@@ -81,7 +80,7 @@ def _check_the_case(reading: Reading, sentences: list[Sentence], leftovers: Left
     asked = " ".join(own.line for own in sentences if own.text in reading.question)
     is_of_one_case = reading.asked.kind == "supposition" and _LOOKS_BACK.search(asked) and _OF_ONE_PERSON.search(asked)
     if is_of_one_case and reading.chances and not reading.asked.given and leftovers.asides:
-        raise Declined(leftovers.asides[0][0].text, _MAY_REPORT)
+        raise Declined(leftovers.asides[0][0].text, MAY_REPORT)
     is_personal = bool(_OF_HIM_OR_HER.search(asked))
     if not reading.chances or not (is_personal or reading.asked.kind in ("probability", "supposition")):
         return
@@ -89,7 +88,7 @@ def _check_the_case(reading: Reading, sentences: list[Sentence], leftovers: Left
     for aside in (own for own, why in leftovers.asides if why == NAMES_NOTHING and not _OF_THE_SOURCE.search(own.line)):
         is_late = aside.text not in before_the_figures
         if _OF_HERE_AND_NOW.match(aside.line) and (is_late or (is_personal and not reading.asked.given)):
-            raise Declined(aside.text, _MAY_REPORT)
+            raise Declined(aside.text, MAY_REPORT)
     for aside, _ in leftovers.asides:
         if _OF_MYSELF.match(aside.line) and _ASKS_OF_MYSELF.search(asked):
             raise Declined(aside.text, "it may set this case apart from those that the figures are about")

@@ -9,7 +9,7 @@ from whyso.reader.lexicon import word_set
 from whyso.reader.meaning import has_opposite, one_word, same_side
 from whyso.reader.phrases import level, stem
 from whyso.reader.prose import vocabulary
-from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.faults import NotUnderstood, unclear_state
 
 _MOST_VARIABLES = 60
 _LONGEST_NAME = 6
@@ -42,6 +42,10 @@ class Concept:
             return word
         exact = next((mine for mine in self.sides if stem(mine) == stem(word) or word == f"{mine}s"), None)
         return exact or next((mine for mine in self.sides if related(mine, word)), None)
+
+    def learn(self, word: str, side: int = 1) -> None:
+        self.sides[word] = side
+        self.learned.add(word)
 
     def side_by_meaning(self, word: str) -> tuple[str, int] | None:
         """Its word that this one means the same as, or the opposite of, and the side that this one is then on."""
@@ -122,7 +126,7 @@ def _check_it_is_on_the_scale(word: str, quality: str, concept: Concept) -> None
     for kind, noun in pairwise(concept.title.split()):
         is_much = kind in ("high", "higher") or vocabulary.SCALES.get((stem(quality), kind))
         if noun == quality and (is_mark(kind) or kind in _AS_WANTED) and not is_much:
-            raise NotUnderstood(f'it is not clear which state of "{concept.title}" is "{word}"')
+            raise NotUnderstood(unclear_state(concept.title, word))
 
 
 def _in_every_name(word: str, concept: Concept) -> bool:

@@ -79,7 +79,7 @@ def _check_directions(story: Story) -> None:
 
 def _check_inputs(story: Story) -> None:
     """Beside a rule, the chance of one of its inputs is seldom given by another input or by its outcome."""
-    inputs = {part.concept for mechanism in story.mechanisms for way in mechanism.ways for part in way}
+    inputs = {part.concept for mechanism in story.mechanisms for part in mechanism.inputs}
     roots = inputs - {effect for _, effect in story.pairs}
     for cell in story.cells:
         by_a_pronoun = roots.issuperset(concepts(cell.given)) and all(event.text == "it" for event in cell.events)

@@ -6,6 +6,13 @@ from contextlib import contextmanager
 from whyso.reader.parsing import quoted
 from whyso.reader.statements import Unreadable
 
+MAY_REPORT = "it may tell what happened in the case that is asked about"
+NO_OUTLINE = "it outlines no known design"
+
+
+def unclear_state(variable: str, word: str) -> str:
+    return f'it is not clear which state of "{variable}" is "{word}"'
+
 
 class NotUnderstood(Exception):
     """Says what is wrong with a part. Whoever knows the sentence quotes it."""

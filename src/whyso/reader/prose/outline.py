@@ -3,7 +3,7 @@
 The figures and the question name the variables. A design is taken only if its words and the figures both point to it.
 """
 
-from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.faults import NO_OUTLINE, NotUnderstood
 from whyso.reader.prose.sentences.remarks import any_of
 from whyso.reader.prose.structure.hiding import NOT_MEASURED
 from whyso.reader.reading import Edge, Reading
@@ -31,7 +31,7 @@ def draw_outline(reading: Reading, talk: str, *, is_a_trial: bool) -> None:
     """`talk` holds the lines that speak of causes. Raises NotUnderstood."""
     asked = reading.asked
     if asked.cause is None or _UNSURE.search(talk):
-        raise NotUnderstood("it outlines no known design")
+        raise NotUnderstood(NO_OUTLINE)
     cause, effect = asked.cause.variable, asked.effect[0].variable
     others = [name for name in reading.variables if name not in (cause, effect)]
     by = {(given.variable, event.variable) for own in reading.chances for given in own.given for event in own.event}
@@ -40,12 +40,12 @@ def draw_outline(reading: Reading, talk: str, *, is_a_trial: bool) -> None:
     edges: list[Edge] = [(cause, effect)]
     if not others and is_hidden and _BEHIND_TWO.search(talk) and by == {(cause, effect)} and not is_a_trial:
         if _NO_MORE.search(talk) or _DENIES_AN_EFFECT.search(NOT_MEASURED.sub("", talk)) or _BY_A_ROUTE.search(talk):
-            raise NotUnderstood("it outlines no known design")
+            raise NotUnderstood(NO_OUTLINE)
         guess = f"The text says that {both} share a hidden cause."
     elif len(others) == 1 and any({cause, *others} == {s.variable for s in own.given} for own in reading.chances):
         edges, guess = _with_a_third(reading, others[0], by, talk, is_a_trial=is_a_trial)
     else:
-        raise NotUnderstood("it outlines no known design")
+        raise NotUnderstood(NO_OUTLINE)
     reading.edges, reading.graphed = edges, set(reading.variables)
     reading.confounded += [(cause, effect)] * is_hidden
     reading.guesses.insert(0, guess)
@@ -71,4 +71,4 @@ def _with_a_third(
             return [*chain, (cause, effect)], f"The text says that {name} lies between {both}, and nothing is hidden."
     elif is_whole and not denies and by <= set(confounding) and reading.asked.kind not in ("direct", "indirect"):
         return confounding, f"The text says that {name} is the one confounder of {both}."
-    raise NotUnderstood("it outlines no known design")
+    raise NotUnderstood(NO_OUTLINE)

@@ -61,9 +61,8 @@ def check_qualifiers(
     for report in reports:
         _check_it_is_the_same_event(report.text, facts)
     _check_it_is_one_person(questions, reports)
-    for text in stated if len(stated) == 1 else ():
-        if len(set(re.findall(_SPAN, facts))) > 1:
-            raise Declined(text, "its figures are for different spans of time")
+    if len(stated) == 1 and len(set(re.findall(_SPAN, facts))) > 1:
+        raise Declined(stated[0], "its figures are for different spans of time")
 
 
 def _check_it_is_the_same_event(text: str, facts: str) -> None:

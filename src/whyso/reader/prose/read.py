@@ -9,7 +9,7 @@ from whyso.reader.prose.accounting import check_all_is_accounted_for
 from whyso.reader.prose.chances.filling import sole_outcome
 from whyso.reader.prose.concepts import Mention
 from whyso.reader.prose.doubts import check_story
-from whyso.reader.prose.faults import Declined, NotUnderstood, blaming
+from whyso.reader.prose.faults import NO_OUTLINE, Declined, NotUnderstood, blaming
 from whyso.reader.prose.outline import draw_outline
 from whyso.reader.prose.qualifiers import check_qualifiers
 from whyso.reader.prose.questions.graph_questions import GRAPH_CUES, GraphQuery, graph_query, is_about_the_graph
@@ -55,7 +55,7 @@ def _reading_of(text: str, *, in_outline: bool) -> Reading:
     layout = layout_of(text)
     parts = sort(layout.sentences, in_outline=in_outline)
     if in_outline and not (parts.talk and parts.counted):
-        raise NotUnderstood("it outlines no known design")
+        raise NotUnderstood(NO_OUTLINE)
     story = story_of(parts, layout.figures)
     check_story(story)
     correlated = [correlation_of(sentence, story) for sentence in parts.correlations]

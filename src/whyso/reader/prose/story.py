@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from whyso.reader.prose.chances.alternatives import merge_the_base_rate
 from whyso.reader.prose.chances.cells import Cell, concepts
+from whyso.reader.prose.chances.filling import first_causes
 from whyso.reader.prose.chances.gather import cells_of
 from whyso.reader.prose.chances.matching import match_to_the_graph
 from whyso.reader.prose.chances.screening import Screening, is_about_a_test, with_one_signal
@@ -64,7 +65,7 @@ def _read_figures(parts: Sorted, figures: list[Figure], story: Story) -> None:
     cast.hidden = {concept for _, concept in story.hidden}
     story.screening = Screening(parts.counted, cast) if is_about_a_test(parts.counted) else None
     sentences = story.screening.rest if story.screening else with_one_signal(parts.counted, cast)
-    roots = {cause for cause, _ in story.pairs} - {effect for _, effect in story.pairs}
+    roots = first_causes(story.pairs)
     has_controls = len(roots) == 1 and not story.hidden and any("control" in own.line.split() for own in sentences)
 
     def treatment() -> Concept | None:
@@ -104,7 +105,7 @@ def _link_independent_causes(parts: Sorted, story: Story) -> None:
 
 def _drop_idle_conditions(story: Story) -> None:
     """In "wifi drops in 12% of calls", the calls are no condition, though a variable is "the call freezes"."""
-    roots = {cause for cause, _ in story.pairs} - {effect for _, effect in story.pairs}
+    roots = first_causes(story.pairs)
     nouns = {noun for cell in story.cells for noun in _COUNTED.findall(cell.sentence.line)}
     for cell in story.cells:
         if not roots.issuperset(concepts(cell.events)):

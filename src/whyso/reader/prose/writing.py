@@ -27,7 +27,7 @@ _Item = TypeVar("_Item")
 class Writer:
     def __init__(self, story: Story, asked: Sequence[Mention]) -> None:
         self._story = story
-        ruled = [m for own in story.mechanisms for m in (own.effect, *(part for way in own.ways for part in way))]
+        ruled = [m for own in story.mechanisms for m in (own.effect, *own.inputs)]
         self._mentions = [*(m for cell in story.cells for m in cell.mentions), *ruled, *asked]
         self.names: dict[Concept, str] = {}
         self.variables: dict[str, Wording] = {}

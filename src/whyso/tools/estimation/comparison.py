@@ -92,10 +92,10 @@ class Comparison:
     def require_doses(self, target: np.ndarray) -> None:
         """A category in which every row has the same dose says nothing of its own slope."""
         coded = dict.fromkeys(factor.column for term in self.plain for factor in term if factor.kind == "is")
+        enough = max(_FEW_ROWS, _MOST_ALONE_IN_CATEGORIES * target.sum())
         for column in (self.terms.columns[name] for name in coded):
             for level in np.unique(column.values).tolist():
                 rows = column.values == level
-                enough = max(_FEW_ROWS, _MOST_ALONE_IN_CATEGORIES * target.sum())
                 if target[rows].sum() > enough and np.ptp(self.values[rows]) == 0:
                     where, name = f"{column.name} = {column.label(level)}", self.cause.name
                     reason = f"There is no overlap: every row with {where} has the same {name}."

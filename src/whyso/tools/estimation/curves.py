@@ -18,12 +18,17 @@ _LEAST_EVIDENCE = 7.0
 _PRICE_OF_MANY = 5.0
 
 
+def searched_rows(count: int) -> np.ndarray:
+    """The positions of all the rows or, in a large table, always of the same ones."""
+    return np.sort(np.random.default_rng(0).permutation(count)[:_MOST_ROWS])
+
+
 class Search:
     """Forward selection by a robust score test, on some of the rows of a large table. No seed changes its result."""
 
     def __init__(self, terms: Terms, plain: Sequence[Term]) -> None:
         self._terms, self._plain = terms, list(plain)
-        self._rows = np.sort(np.random.default_rng(0).permutation(terms.rows)[:_MOST_ROWS])
+        self._rows = searched_rows(terms.rows)
         self._curves, self._singles = _curves(terms, plain), [term for term in plain if len(term) == 1]
         self.found: list[Term] = []
 
@@ -48,11 +53,11 @@ class Search:
         if not varying:
             return
         rows, share = self._rows, target[self._rows] / max(target[self._rows].mean(), 1e-9)
-        held = self._terms.matrix([*self._plain, *self.found], rows)
+        standard, held = self._terms.values((dose,), rows), self._terms.matrix([*self._plain, *self.found], rows)
         # Once the slope varies with a covariate, the dose's own confounding has to vary with it too.
-        likeliest = self._pairs(rows, residual(self._terms.values((dose,), rows), held))
+        likeliest = self._pairs(rows, residual(standard, held))
         candidates = [*varying, *likeliest, *(term for term in self._curves if len(term) > 1)]
-        standard, shapes = self._terms.values((dose,), rows), self._terms.matrix(candidates, rows)[:, 1:]
+        shapes = self._terms.matrix(candidates, rows)[:, 1:]
         slopes = np.column_stack([self._terms.slope(term, dose, rows) for term in candidates]) * share[:, None]
         shapes -= np.outer(standard, slopes.mean(axis=0))
         for _ in range(self._most(len(rows), len(self._plain) + len(self.found))):

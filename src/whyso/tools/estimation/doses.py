@@ -10,12 +10,12 @@ from whyso.tables.column import Floats
 from whyso.tools.estimation import recipes, spread
 from whyso.tools.estimation.coding import Sample
 from whyso.tools.estimation.comparison import Comparison
+from whyso.tools.estimation.curves import searched_rows
 from whyso.tools.estimation.fit import Fit
 from whyso.tools.estimation.terms import Factor
 
 _CUTS = (0, 0.2, 0.4, 0.6, 0.8, 0.95)
 _BEYOND_CHANCE = 3.5  # standard errors, for the largest of several tests
-_MOST_ROWS = 30_000
 
 
 def by_slope(sample: Sample, comparison: Comparison, units: str) -> Fit:
@@ -63,7 +63,7 @@ def asked_about(t: Floats, units: str) -> np.ndarray:
 
 def check_shape(fit: Fit, name: str, t: Floats, y: Floats, X: Floats) -> None:
     """Warns where y does not follow the dose in a straight line, and doubts the sign where it turns."""
-    rows = np.random.default_rng(0).permutation(len(t))[:_MOST_ROWS]
+    rows = searched_rows(len(t))
     t, y, X = t[rows], y[rows], X[rows]
     z = (t - t.mean()) / (t.std() or 1)
     cuts = np.unique(np.quantile(t, _CUTS, method="lower"))

@@ -48,5 +48,4 @@ class Fit:
 
 def unseen(cause: Coded, outcome: Coded) -> float:
     """The variance to add where an arm may lack its rare values by luck."""
-    arms, y = cause.values(), outcome.values()
-    return unseen_variance(arms, y) if cause.two_valued else 0.0
+    return unseen_variance(cause.values(), outcome.values()) if cause.two_valued else 0.0

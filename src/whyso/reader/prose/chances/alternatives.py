@@ -100,8 +100,7 @@ def _take_for_the_rest(mine: dict[Concept, Mention], theirs: dict[Concept, Menti
         for plain, marked in ((mine[concept], theirs[concept]), (theirs[concept], mine[concept])):
             for word in UNREMARKABLE.intersection(plain.words).difference(marked.words):
                 if not concept.own(word) and not plain.negated:
-                    concept.sides[word] = 1 - marked.value
-                    concept.learned.add(word)
+                    concept.learn(word, 1 - marked.value)
 
 
 def _own_words(mention: Mention, other: Mention) -> list[str]:

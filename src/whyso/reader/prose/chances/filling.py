@@ -24,9 +24,17 @@ _ZERO = Figure("0", Fraction())
 _CERTAIN = {"NOBODY": _ZERO, "EVERYONE": Figure("1", Fraction(1))}
 
 
+def first_causes(edges: Edges) -> set[Concept]:
+    return {cause for cause, _ in edges} - {effect for _, effect in edges}
+
+
+def last_effects(edges: Edges) -> set[Concept]:
+    return {effect for _, effect in edges} - {cause for cause, _ in edges}
+
+
 def sole_outcome(edges: Edges) -> Concept | None:
     """What "the risk" is of: the one variable that affects nothing."""
-    ends = {effect for _, effect in edges} - {cause for cause, _ in edges}
+    ends = last_effects(edges)
     return ends.pop() if len(ends) == 1 else None
 
 
@@ -82,8 +90,7 @@ class Filler:
         if len(unspoken) != 1:
             return None
         self._cast.guesses.append(f'"{word}" is a state of "{unspoken[0].title}".')
-        unspoken[0].sides[word] = int(level([word]) != -1)
-        unspoken[0].learned.add(word)
+        unspoken[0].learn(word, int(level([word]) != -1))
         return unspoken[0]
 
     def _draft(self, sentence: Sentence, clause: Clause, head: Cell) -> Cell:
@@ -246,7 +253,7 @@ class Filler:
     def _outcome_of_the_risk(self, cell: Cell, clause: Clause, previous: Cell) -> list[Mention]:
         """After "55% are men", "among men, the risk is 12%" cannot be of the same event."""
         given = set(concepts(cell.given))
-        ends = {effect for _, effect in self._edges} - {cause for cause, _ in self._edges} - given
+        ends = last_effects(self._edges) - given
         has_a_measure = any(
             piece.role == "event" and not says_something(piece.words, self._cast) for piece in clause.pieces
         )

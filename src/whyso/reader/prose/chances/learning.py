@@ -86,8 +86,7 @@ def promote_groups(lines: Sequence[str], edges: Sequence[tuple[Concept, Concept]
                 causes = sorted(causes, key=lambda own: closest_pair(["drug", "therapy"], own.anchors))[-1:]
             akin = [cause for cause in causes if cause not in spoken]
         if not cast.owners(noun) and len(akin) == 1 and akin[0] not in cast.hidden:
-            akin[0].sides[noun] = 1
-            akin[0].learned.add(noun)
+            akin[0].learn(noun)
 
 
 def _objects_of(acts: frozenset[str], words: list[str], cast: Cast) -> list[Concept]:
@@ -108,8 +107,7 @@ def promote_verbs(lines: Sequence[str], cast: Cast) -> None:
         if vocabulary.is_light_verb(verb) and stem(verb) not in TOO_GENERAL and not cast.owners(verb):
             meant = [c for c in cast.concepts if any(stem(verb) in map(stem, name[:-1]) for name in c.names)]
             if len(meant) == 1 and not vocabulary.is_function(verb) and not vocabulary.is_unit(verb):
-                meant[0].sides[verb] = 1
-                meant[0].learned.add(verb)
+                meant[0].learn(verb)
 
 
 def conjuncts(words: Sequence[_Token]) -> Iterator[tuple[_Token, ...]]:
@@ -204,8 +202,7 @@ def _is_another(word: str, named: list[Mention], parts: list[Words], cast: Cast)
     best = max(near, key=near.__getitem__, default=None)
     if best and near[best] >= max(_NEAR, closest_pair([word], concept.anchors) + _NEARER) and not cast.owners(word):
         cast.guesses.append(f'"{word}" is a state of "{best.title}".')
-        best.sides[word] = 1
-        best.learned.add(word)
+        best.learn(word)
         return True
     beside = [m for part in parts if word in part for m in mentions(spot(part, cast)) if m.named is concept]
     is_described = not vocabulary.is_plural(word) and all(part[-1] != word for part in parts if len(part) > 1)
@@ -241,8 +238,7 @@ def _add_the_opposites(parts: list[Words], cast: Cast) -> None:
             owners = cast.owners(other[0])
             known = owners[0].own(other[0]) if len(owners) == 1 else None
             if known and not cast.owners(own[0]) and not is_level(own[0]) and not owners[0].side_by_meaning(own[0]):
-                owners[0].sides[own[0]] = 1 - owners[0].sides[known]
-                owners[0].learned.add(own[0])
+                owners[0].learn(own[0], 1 - owners[0].sides[known])
 
 
 def _add_the_doers(parts: list[Words], cast: Cast) -> None:
@@ -283,8 +279,7 @@ def _extend(part: Words, new: list[str], named: list[Mention], items: list[Item]
             raise NotUnderstood(f'it is not clear which state of "{nearest.concept.title}" "{" ".join(part)}" is')
         elif not nearest.concept.own(word):
             is_a_noun = bool(before) and is_mark(before[-1])  # "the damp block"
-            nearest.concept.sides[word] = int(is_a_noun or stem(word) not in vocabulary.REMOVING)
-            nearest.concept.learned.add(word)
+            nearest.concept.learn(word, int(is_a_noun or stem(word) not in vocabulary.REMOVING))
 
 
 def _stands_apart(word: str, part: Words) -> bool:
@@ -297,8 +292,7 @@ def _note_marks(mention: Mention) -> None:
     concept.levels |= _heights(mention.words)
     for word in mention.words:
         if not is_level(word) and not concept.own(word) and not concept.side_by_meaning(word) and not concept.states:
-            concept.sides[word] = 1
-            concept.learned.add(word)
+            concept.learn(word)
         elif not is_level(word) and (meaning := concept.side_by_meaning(word)) and not concept.own(word):
             concept.ranked &= bool(meaning[1]) or meaning[0] not in concept.learned
 

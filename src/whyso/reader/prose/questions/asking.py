@@ -12,7 +12,7 @@ from whyso.reader.prose.faults import NotUnderstood
 from whyso.reader.prose.questions.causes import HYPOTHETICAL, cause_of
 from whyso.reader.prose.questions.outcomes import distinct, named, opposite, outcome_of
 from whyso.reader.prose.questions.pronouns import resolved
-from whyso.reader.prose.questions.roles import Part
+from whyso.reader.prose.questions.roles import VERBS_OF_CHANGE, Part
 from whyso.reader.prose.questions.setting import Setting
 from whyso.reader.prose.questions.valence import valence
 from whyso.reader.prose.vocabulary import NEGATORS
@@ -28,7 +28,6 @@ _REQUESTS = word_set("find determine report give work obtain state provide need 
 _BEFORE_A_REQUEST = word_set(". , : ; ( please and so now then i we you")
 _YES_OR_NO = word_set("is are does do did would will was were whether has have can")
 _OF_A_CHANGE = word_set("CHANGES ETT EFFECT MORE LESS RAISES LOWERS")
-_VERBS_OF_CHANGE = word_set("RAISES LOWERS IMPROVES CHANGES HELPS HARMS")
 _BROUGHT_ABOUT = word_set("made turned brought introduced provided applied")
 _SIZE_OF_A_FALL = re.compile(
     r"FALL|(?:AMOUNT|what RR) (?:LESS|LOWERS|(?:does|do|did|would|will|has|is) (?:[a-z]\S* |SET |PROB |NDE |NIE )*"
@@ -146,7 +145,7 @@ def _implied_cause(parts: list[Part], outcome: Concept, words: Sequence[str], se
         return [Part(Mention(setting.implied_cause), "set", "EFFECT", 0)]
     said = [word for word in words if word not in ("actually", "really", "doing", "so", "that", "this")]
     by_a_pronoun = any(
-        before in ("does", "did", "would", "will") and word in _VERBS_OF_CHANGE for before, word in pairwise(said)
+        before in ("does", "did", "would", "will") and word in VERBS_OF_CHANGE for before, word in pairwise(said)
     )
     if not others and setting.is_plain and setting.treatment and by_a_pronoun:
         return [Part(Mention(setting.treatment), "set", "SET", 0)]

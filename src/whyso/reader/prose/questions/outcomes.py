@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from whyso.reader.lexicon import word_set
 from whyso.reader.phrases import stem
 from whyso.reader.prose.concepts import Concept, Mention, is_mark
-from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.faults import NotUnderstood, unclear_state
 from whyso.reader.prose.questions.mishaps import is_a_mishap
 from whyso.reader.prose.questions.roles import Part, Role
 from whyso.reader.prose.questions.setting import Setting
@@ -48,7 +48,7 @@ def _check_more_than_its_subject(outcome: Mention, words: Sequence[str]) -> None
     if is_a_clause and list(map(concept.own, outcome.words)) == [subject]:
         verbs = [verb for verb in _verbs_after_would(words) if stem(verb) not in _COMING_ABOUT]
         if verbs and ("have", verbs[0]) in pairwise(words) and stem(verbs[0]) not in map(stem, said):
-            raise NotUnderstood(f'it is not clear which state of "{concept.title}" is "{verbs[0]}"')
+            raise NotUnderstood(unclear_state(concept.title, verbs[0]))
 
 
 def named(parts: Iterable[Part], *roles: Role) -> list[Part]:

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from whyso.reader.phrases import stem
 from whyso.reader.prose.chances.cells import concepts
+from whyso.reader.prose.chances.filling import last_effects
 from whyso.reader.prose.concepts import Cast, Concept, Mention
 from whyso.reader.prose.doubts import check_query
 from whyso.reader.prose.faults import Declined, NotUnderstood, blaming
@@ -140,7 +141,7 @@ def _read(parts: Sorted, reports: list[Sentence], story: Story) -> tuple[list[Pa
     asked, told = asking(), reporting()
     if not story.pairs and strangers.learn_mediators(asked, cast, stated):
         asked, told = asking(), reporting()
-    ends = {effect for _, effect in story.pairs} - {cause for cause, _ in story.pairs}
+    ends = last_effects(story.pairs)
     if strangers.learn_the_cause(asked, cast, [sentence.line for sentence in (*statements, *others)]):
         asked, told = asking(), reporting()
     if strangers.learn_general_words(asked + told, cast):

@@ -11,7 +11,7 @@ from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances.cells import concepts
 from whyso.reader.prose.chances.learning import conjuncts
 from whyso.reader.prose.concepts import Cast, Concept, Mention
-from whyso.reader.prose.faults import Declined, NotUnderstood
+from whyso.reader.prose.faults import MAY_REPORT, Declined, NotUnderstood, unclear_state
 from whyso.reader.prose.questions.asking import Query
 from whyso.reader.prose.questions.question import is_whole, items_of
 from whyso.reader.prose.questions.states import check_states, subject_of
@@ -82,7 +82,7 @@ def _check_verbs(items: Sequence[Item]) -> None:
         if isinstance(subject, Mention) and subject.named and isinstance(verb, str) and stem(verb) in _RESTING:
             own = {stem(word) for name in subject.concept.names[:1] for word in name[1:] if vocabulary.is_verb(word)}
             if own - vocabulary.AUXILIARIES and stem(verb) not in own and len(subject.concept.sides) == 1:
-                raise NotUnderstood(f'it is not clear which state of "{subject.concept.title}" is "{verb}"')
+                raise NotUnderstood(unclear_state(subject.concept.title, verb))
 
 
 def _check_predicates(items: Sequence[Item]) -> None:
@@ -98,7 +98,7 @@ def _check_predicates(items: Sequence[Item]) -> None:
         said = name[:1] if copula is None and vocabulary.is_verb(name[0]) else name[copula:] if copula else ()
         telling = {word for word in said if word in concept.anchors}
         if telling and telling.isdisjoint(map(concept.own, item.words)) and verb not in _HAPPENED:
-            raise NotUnderstood(f'it is not clear which state of "{concept.title}" is "not {verb}"')
+            raise NotUnderstood(unclear_state(concept.title, f"not {verb}"))
 
 
 def check_the_case(
@@ -130,7 +130,7 @@ def check_the_case(
                 raise Declined(sentence.text, f'it is not clear which variable "{event}" speaks of')
     for sentence in _passed_over(parts, reports):
         if any(_tells_of(clause, unknown, story.cast) for clause in _CLAUSE_BREAK.split(sentence.line)):
-            raise Declined(sentence.text, "it may tell what happened in the case that is asked about")
+            raise Declined(sentence.text, MAY_REPORT)
 
 
 def cases_among_the_trials(parts: Sorted, story: Story) -> list[Sentence]:

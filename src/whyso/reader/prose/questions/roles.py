@@ -23,7 +23,7 @@ _ROLES: dict[str, Role] = {
     "HELPS": "outcome", "HARMS": "outcome", "THAN": "instead", "ADJUSTED": "adjusted", "CRUDE": "main",
     "ITSVALUE": "value",
 }  # fmt: skip
-_VERBS_OF_CHANGE = word_set("RAISES LOWERS IMPROVES CHANGES HELPS HARMS")
+VERBS_OF_CHANGE = word_set("RAISES LOWERS IMPROVES CHANGES HELPS HARMS")
 _COMPARATIVES = word_set("LIKELY MORE LESS")
 _RELATIVES = word_set("who whose where that which")
 _PEOPLE = word_set("those someone somebody anyone")
@@ -169,7 +169,7 @@ class _Walk:
         joined |= not since and self.before[-2:-1] in (["are"], ["were"]) and self.after == ["?"]  # "are late trains"
         if ("would" in since or is_a_subject) and not supposed and mention.named:
             self._begin("main", "would")
-        elif link[-1:] == ["from"] and not _VERBS_OF_CHANGE.isdisjoint(self.before):
+        elif link[-1:] == ["from"] and not VERBS_OF_CHANGE.isdisjoint(self.before):
             self._begin("set", "from")
         elif link in (["from"], ["following"], ["inside"]):
             self._begin("weak", link[0])
@@ -240,9 +240,9 @@ class _Walk:
             self._recast_last("seen")
         if cue == "ITSVALUE" and self.role in ("if", "main") and "but" in self.before and self.previous != "MOVING":
             self._recast_last("held")
-        if cue in _VERBS_OF_CHANGE and follows and self.role == "main" and self.own[-1].mention.pointer:
+        if cue in VERBS_OF_CHANGE and follows and self.role == "main" and self.own[-1].mention.pointer:
             self.own[-1].cue = "subject"
-        ends_the_outcome = cue in _VERBS_OF_CHANGE and self.role == "outcome" and self.own
+        ends_the_outcome = cue in VERBS_OF_CHANGE and self.role == "outcome" and self.own
         self._begin("main" if ends_the_outcome else _ROLES[cue], cue)
 
     def _held(self) -> None:
@@ -333,7 +333,7 @@ class _Walk:
     def _follows_a_passive(self) -> bool:
         """As in "is it raised by" and "is it made more likely by"."""
         is_made = self.previous == "LIKELY" and not {"made", "rendered", "become", "becomes"}.isdisjoint(self.before)
-        return (is_made or self.previous in _VERBS_OF_CHANGE) and _MENTION in _to_next_cue(self.after)
+        return (is_made or self.previous in VERBS_OF_CHANGE) and _MENTION in _to_next_cue(self.after)
 
     def _is_a_predicate(self) -> bool:
         """As in "would they be without power", where nothing else says what would be."""

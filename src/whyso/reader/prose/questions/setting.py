@@ -48,7 +48,7 @@ def setting_of(parts: Sorted, story: Story, cues: Collection[str]) -> Setting:
         implied = _only({effect for cause, effect in story.pairs if cause is story.assigned})
     if story.screening:
         treatment, outcome = story.screening.positive, story.screening.condition
-    each = [[part for way in own.ways for part in way] for own in story.mechanisms]
+    each = [own.inputs for own in story.mechanisms]
     pairs = [own for own in each if len(own) == 2]
     inputs = pairs[0] if len(pairs) == 1 and len(each[-1]) == 1 else next(reversed(each), [])
     variables = story.cast.concepts

@@ -9,7 +9,7 @@ from whyso.reader.meaning import same_side
 from whyso.reader.phrases import level, stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.concepts import Mention, is_level, is_mark
-from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.faults import NotUnderstood, unclear_state
 from whyso.reader.prose.questions.question import is_whole
 from whyso.reader.prose.spotting import Item, mentions
 from whyso.reader.prose.vocabulary import ADVERBS, AUXILIARIES, REMOVING, stems
@@ -79,7 +79,7 @@ def check_states(items: Sequence[Item], familiar: set[str]) -> None:
                 item.endswith(("ing", "well")) and stem(item) in familiar
             )
             if is_a_clause and not is_its_own:
-                raise NotUnderstood(f'it is not clear which state of "{concept.title}" is "{item}"')
+                raise NotUnderstood(unclear_state(concept.title, item))
 
 
 def _ends_a_verb(place: int, items: Sequence[Item]) -> bool:
@@ -129,7 +129,7 @@ def _check_marks(mention: Mention) -> None:
     for word in mention.words if mention.named else ():  # "frozen" is akin to "freezer", and opposed to "thaws"
         sides, own = mention.concept.sides, mention.concept.own(word)
         if own and own != word and any(same_side(word, mine) is False and sides[mine] == sides[own] for mine in sides):
-            raise NotUnderstood(f'it is not clear which state of "{mention.concept.title}" is "{word}"')
+            raise NotUnderstood(unclear_state(mention.concept.title, word))
     heights = {level([word]) for word in foreign if is_level(word)}
     is_a_third_state = 0 in heights and mention.named and mention.concept.levels == {1, -1}
     if {1, -1} <= heights or is_a_third_state:
@@ -141,4 +141,4 @@ def _check_marks(mention: Mention) -> None:
         if not concept.described:
             concept.sides[word] = 1
         elif stem(word) not in OF_ASKING:
-            raise NotUnderstood(f'it is not clear which state of "{concept.title}" is "{word}"')
+            raise NotUnderstood(unclear_state(concept.title, word))

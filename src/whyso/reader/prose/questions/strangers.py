@@ -11,7 +11,7 @@ from whyso.reader.phrases import stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances.learning import conjuncts
 from whyso.reader.prose.concepts import Cast, Concept, Mention, is_level, is_mark
-from whyso.reader.prose.faults import NotUnderstood
+from whyso.reader.prose.faults import NotUnderstood, unclear_state
 from whyso.reader.prose.questions.states import OF_ASKING, UNDOES_A_NAME, check_states, subject_of
 from whyso.reader.prose.questions.valence import valence
 from whyso.reader.prose.spotting import Item, mentions
@@ -168,7 +168,7 @@ def check_the_outcome_is_not_guessed(outcome: Sequence[Mention], guessed: dict[s
             stated = [own for own in mention.concept.sides if own not in guessed]
             is_told_anyway = stated[-1] in map(mention.concept.own, mention.words)
             if not is_a_form and not is_told_anyway:
-                raise NotUnderstood(f'it is not clear which state of "{mention.concept.title}" is "{word}"')
+                raise NotUnderstood(unclear_state(mention.concept.title, word))
 
 
 def learn_the_cause(lines: Sequence[Sequence[Item]], cast: Cast, text: Sequence[str]) -> bool:

@@ -8,7 +8,7 @@ from whyso.reader.phrases import stem
 from whyso.reader.prose import vocabulary
 from whyso.reader.prose.chances.cells import concepts
 from whyso.reader.prose.concepts import Concept, Mention
-from whyso.reader.prose.faults import Declined
+from whyso.reader.prose.faults import Declined, unclear_state
 from whyso.reader.prose.questions import question
 from whyso.reader.prose.sentences import remarks
 from whyso.reader.prose.sentences.cases import said_outright
@@ -238,18 +238,19 @@ class _Judge:
         if self._names_both_states(line):
             raise Declined(sentence.text, "it seems to report both states of one variable")
         for clause in re.split(r" (?:[,;]|and|but) ", line) if self._story.mechanisms else ():
-            *_, subject, verb = "", "", *question.items_of(clause, self._story.cast, cues=False)
+            items = question.items_of(clause, self._story.cast, cues=False)
+            *_, subject, verb = "", "", *items
             if isinstance(subject, Mention) and subject.named and isinstance(verb, str) and _lacks(subject, verb):
-                raise Declined(sentence.text, f'it is not clear which state of "{subject.concept.title}" is "{verb}"')
-            for one, other in pairwise(question.items_of(clause, self._story.cast, cues=False)):
+                raise Declined(sentence.text, unclear_state(subject.concept.title, verb))
+            for one, other in pairwise(items):
                 if (
                     isinstance(one, Mention)
                     and one.named
                     and isinstance(other, str)
                     and _does_another_thing(one, other)
                 ):
-                    raise Declined(sentence.text, f'it is not clear which state of "{one.concept.title}" is "{other}"')
-            if stray := _mere_object(question.items_of(clause, self._story.cast, cues=False)):
+                    raise Declined(sentence.text, unclear_state(one.concept.title, other))
+            if stray := _mere_object(items):
                 raise Declined(sentence.text, f'it is not clear what it says of "{stray.text}"')
 
     def _names_both_states(self, line: str) -> bool:

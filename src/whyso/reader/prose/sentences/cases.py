@@ -66,7 +66,7 @@ def _with_the_others_denied(line: str, story: Story) -> str:
     """The others are the other conditions of its rule, where the rule has each of them happen."""
     found = _ONLY.fullmatch(line)
     named = _named(found["what"], story) if found else []
-    rules = [[part for way in own.ways for part in way] for own in story.mechanisms]
+    rules = [own.inputs for own in story.mechanisms]
     its_own = [parts for parts in rules if len(named) == 1 and named[0] in concepts(parts)]
     if not found or len(its_own) != 1 or not all(part.value for part in its_own[0]):
         return line

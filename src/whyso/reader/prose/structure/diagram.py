@@ -38,6 +38,10 @@ class Mechanism:
     ways: list[list[Mention]]
     whole: bool
 
+    @property
+    def inputs(self) -> list[Mention]:
+        return [part for way in self.ways for part in way]
+
 
 @dataclass
 class Diagram:
@@ -52,7 +56,7 @@ class Diagram:
     @property
     def pairs(self) -> list[Pair]:
         """Each cause with its direct effect, whether by an edge or by a rule."""
-        ruled = [(part.concept, own.effect.concept) for own in self.mechanisms for way in own.ways for part in way]
+        ruled = [(part.concept, own.effect.concept) for own in self.mechanisms for part in own.inputs]
         return [pair for _, pair in self.edges] + ruled
 
 
@@ -239,10 +243,7 @@ def _add_mechanisms(rules: list[tuple[Sentence, Rule]], known: dict[Name, Concep
             ways = [[_proposition(name, known.get(name), cast) for name in way] for way in rule.ways]
             effect = _proposition(rule.effect, known.get(rule.effect), cast)
         diagram.mechanisms.append(Mechanism(sentence, effect, ways, rule.whole))
-    as_cells = [
-        Cell(own.sentence, Figure("", Fraction()), [own.effect], [part for way in own.ways for part in way])
-        for own in diagram.mechanisms
-    ]
+    as_cells = [Cell(own.sentence, Figure("", Fraction()), [own.effect], own.inputs) for own in diagram.mechanisms]
     if as_cells and not known:
         match_to_the_graph(as_cells, [pair for _, pair in diagram.edges], [], cast)
     for cell in as_cells:
